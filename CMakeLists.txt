@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.22)
+project(ringmill LANGUAGES CXX)
+
+option(RINGMILL_RTL "Build the simulated engines, which need Verilator" ON)
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# Generated Python, laid out as it is installed, where mypy can also find it.
+set(stubs ${PROJECT_BINARY_DIR}/stubs)
+file(MAKE_DIRECTORY ${stubs}/ringmill_accel)
+
+add_subdirectory(accel/native)
+add_subdirectory(proto)
+add_subdirectory(rtl)

@@ -1,0 +1,76 @@
+# `make run` and `make test` each do all their own set-up. `make help` lists the rest.
+
+PYTHON ?= python3
+RTL ?= 1
+WERROR ?= 0
+ARGS ?=
+
+VENV := .venv
+BIN := $(CURDIR)/$(VENV)/bin
+export RTL
+export PATH := $(BIN):$(PATH)
+
+NATIVE_SOURCES = $(shell find accel/native tests -name '*.cpp' -o -name '*.hpp')
+# Folders are listed too, so that adding or removing a file also counts as a change.
+BUILD_INPUTS := CMakeLists.txt pyproject.toml tools/build_model.py \
+	$(shell find accel/native proto rtl) accel/ringmill_accel/simulation/compiler.py
+PYTHON_FILES := $(shell find accel service -name '*.py' | sort | cksum | cut -d' ' -f1)
+INSTALLED := $(VENV)/installed-rtl$(RTL)-werror$(WERROR)-$(PYTHON_FILES)
+
+.PHONY: build run test bench lint format wheel lock clean help system-packages
+
+build: $(INSTALLED) ## Set everything up, leaving .venv/bin/ringmill. RTL=0: software only
+
+run: build ## Serve on 127.0.0.1: REST on 8080, gRPC on 50051. ARGS: more flags
+	exec $(BIN)/ringmill serve $(ARGS)
+
+test: build ## Run the tests. ARGS: more arguments for pytest
+	$(BIN)/pytest -n auto --dist loadgroup $(ARGS)
+
+bench: build ## Measure speed against the peers, which need Rust's cargo
+	$(BIN)/python -m tests.bench $(ARGS)
+
+lint: build ## Check format, types, RTL and the API
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	@$(BIN)/clang-format --dry-run --Werror $(NATIVE_SOURCES)
+	$(BIN)/python tools/lint_rtl.py
+	$(BIN)/buf lint proto
+	$(BIN)/buf format --diff --exit-code proto
+
+format: $(VENV)/locked ## Format Python, C++ and the API
+	$(BIN)/ruff check --select I --fix-only --quiet
+	$(BIN)/ruff format
+	@$(BIN)/clang-format -i $(NATIVE_SOURCES)
+	$(BIN)/buf format --write proto
+
+wheel: build ## Build a wheel into dist/
+	$(BIN)/pip wheel --quiet --no-deps $(BUILD_OPTIONS) --wheel-dir dist .
+
+lock: ## Lock the dependencies in pyproject.toml. Needs uv
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--group build --group test --group lint pyproject.toml --output-file requirements.lock
+
+clean: ## Remove everything that was built or installed here
+	rm -rf $(VENV) build dist
+
+help:
+	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+system-packages:
+	@PYTHON=$(PYTHON) tools/system-packages.sh
+
+$(VENV)/locked: requirements.lock | system-packages
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --requirement requirements.lock
+	@touch $@
+
+BUILD_OPTIONS = --no-build-isolation --config-settings=build-dir=build/native \
+	--config-settings=cmake.define.RINGMILL_WERROR=$(WERROR)
+
+$(INSTALLED): $(VENV)/locked $(BUILD_INPUTS) | system-packages
+	@echo "Building Ringmill. The first time, this takes a few minutes."
+	$(BIN)/pip install --quiet --no-deps $(BUILD_OPTIONS) --editable .
+	@rm -f $(VENV)/installed-*
+	@touch $@

@@ -1,0 +1,47 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+option(RINGMILL_WERROR "Treat warnings as errors" OFF)
+
+find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
+find_package(nanobind CONFIG REQUIRED)
+
+add_library(native_options INTERFACE)
+target_include_directories(native_options INTERFACE .)
+target_compile_options(native_options INTERFACE -Wall -Wextra $<$<BOOL:${RINGMILL_WERROR}>:-Werror>)
+target_link_libraries(native_options INTERFACE OpenSSL::Crypto)
+
+# The Python module: bindings, the harness, drivers and big integers.
+file(GLOB module_sources CONFIGURE_DEPENDS
+     bignum/*.cpp bindings/*.cpp drivers/*.cpp sim/core.cpp support/*.cpp)
+nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${module_sources})
+target_link_libraries(_native PRIVATE native_options ${CMAKE_DL_LIBS})
+install(TARGETS _native LIBRARY DESTINATION ringmill_accel)
+
+nanobind_add_stub(native_stub MODULE _native OUTPUT ${stubs}/ringmill_accel/_native.pyi
+                  PYTHON_PATH $<TARGET_FILE_DIR:_native> DEPENDS _native)
+install(FILES ${stubs}/ringmill_accel/_native.pyi DESTINATION ringmill_accel)
+install(FILES sim/model.cpp sim/model.hpp DESTINATION ringmill_accel/sources/native/sim)
+
+# The schemes, as one library for each instruction set. Separate libraries cannot share an inline
+# function by accident, and one that the processor cannot run is never loaded. The processor is
+# asked for the same features in bindings/module.cpp.
+file(GLOB_RECURSE scheme_sources CONFIGURE_DEPENDS hash/*.cpp kernels/*.cpp schemes/*.cpp)
+
+function(add_schemes instruction_set)
+  add_library(${instruction_set} MODULE ${scheme_sources})
+  set_target_properties(${instruction_set} PROPERTIES PREFIX "" SUFFIX .so)
+  target_compile_options(${instruction_set} PRIVATE ${ARGN})
+  target_link_libraries(${instruction_set} PRIVATE native_options)
+  install(TARGETS ${instruction_set} LIBRARY DESTINATION ringmill_accel/schemes)
+endfunction()
+
+add_schemes(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt -mtune=skylake)
+  add_schemes(avx2 ${avx2_flags})
+  add_schemes(avx512 ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+endif()

@@ -1,0 +1,96 @@
+#include "bindings/batch.hpp"
+
+namespace ringmill::bindings {
+namespace {
+
+// One item's results. They are written straight into Python's objects, so that no copy of a
+// secret stays behind.
+class Outputs {
+ public:
+  explicit Outputs(const std::vector<size_t>& sizes) {
+    for (const size_t size : sizes) {
+      const nb::bytes string(nullptr, size);
+      views_.emplace_back(reinterpret_cast<uint8_t*>(PyBytes_AsString(string.ptr())), size);
+      strings_.append(string);
+    }
+  }
+
+  std::span<const MutableBytes> views() const { return views_; }
+
+  void refuse(const Error& error) {
+    for (const MutableBytes view : views_) {
+      wipe(view.data(), view.size());
+    }
+    refusal_ = error;
+  }
+
+  nb::object result() const { return refusal_ ? to_python(*refusal_) : nb::tuple(strings_); }
+
+ private:
+  nb::list strings_;
+  std::vector<MutableBytes> views_;
+  std::optional<Error> refusal_;
+};
+
+void fill(std::span<Outputs> outputs, const Work& work, const Cancellation& cancellation,
+          sim::Core* core) {
+  for (size_t index = 0; index < outputs.size(); ++index) {
+    cancellation.throw_if_cancelled();
+    try {
+      work(index, outputs[index].views(), core);
+    } catch (const Error& error) {
+      if (!error.concerns_one_item()) {
+        throw;
+      }
+      outputs[index].refuse(error);
+    }
+    if (core) {
+      core->wipe();
+    }
+  }
+}
+
+const char* class_name(Error::Kind kind) {
+  switch (kind) {
+    case Error::Kind::invalid_argument:
+      return "InvalidArgumentError";
+    case Error::Kind::unsupported:
+      return "UnsupportedError";
+    case Error::Kind::cancelled:
+      return "CancelledError";
+    case Error::Kind::engine_fault:
+      break;
+  }
+  return "EngineFaultError";
+}
+
+}  // namespace
+
+nb::list run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& work) {
+  std::vector<Outputs> outputs;
+  outputs.reserve(items);
+  for (size_t index = 0; index < items; ++index) {
+    outputs.emplace_back(sizes(index));
+  }
+
+  if (const nb::gil_scoped_release unlocked; run.design) {
+    sim::Core core(*run.design, *run.cancellation);
+    fill(outputs, work, *run.cancellation, &core);
+    run.cost = core.cost();
+  } else {
+    fill(outputs, work, *run.cancellation, nullptr);
+  }
+
+  nb::list results;
+  for (const Outputs& item : outputs) {
+    results.append(item.result());
+  }
+  return results;
+}
+
+nb::object to_python(const Error& error) {
+  const nb::module_ errors = nb::module_::import_("ringmill_accel.errors");
+  return errors.attr(class_name(error.kind))(error.what(), error.field);
+}
+
+}  // namespace ringmill::bindings

@@ -1,0 +1,59 @@
+// What every bound operation shares: one native call runs a whole batch, without the GIL.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <functional>
+#include <optional>
+
+#include "sim/core.hpp"
+#include "support/bytes.hpp"
+#include "support/cancellation.hpp"
+
+namespace ringmill::bindings {
+
+namespace nb = nanobind;
+
+// Where a batch runs, and afterwards what it cost there.
+struct Run {
+  const Cancellation* cancellation;
+  const sim::Design* design;  // null for software
+  sim::Cost cost = {};
+};
+
+// The lengths of the byte strings that item `index` gives.
+using OutputSizes = std::function<std::vector<size_t>(size_t index)>;
+
+// Fills item `index`'s outputs. It runs without the GIL; `core` is null in software.
+using Work = std::function<void(size_t index, std::span<const MutableBytes> out, sim::Core* core)>;
+
+// Returns, for each item, a tuple of its outputs or the error that refused it. The core is wiped
+// after each item. A fault or a cancellation ends the whole batch.
+nb::list run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& work);
+
+// The exception from ringmill_accel.errors that stands for `error`.
+nb::object to_python(const Error& error);
+
+void bind_simulation(nb::module_& module);
+void bind_kems(nb::module_& module);
+
+}  // namespace ringmill::bindings
+
+// Reads `bytes` in place. They are immutable, and the call's arguments keep them alive.
+template <>
+struct nanobind::detail::type_caster<ringmill::ByteView> {
+  NB_TYPE_CASTER(ringmill::ByteView, const_name("bytes"))
+
+  bool from_python(handle source, uint8_t, cleanup_list*) noexcept {
+    if (!PyBytes_Check(source.ptr())) {
+      return false;
+    }
+    const auto string = borrow<bytes>(source);
+    value = {static_cast<const uint8_t*>(string.data()), string.size()};
+    return true;
+  }
+};

@@ -1,0 +1,119 @@
+// Key generation, encapsulation and decapsulation, in software or over a core's driver.
+#include <nanobind/stl/string_view.h>
+
+#include "bindings/batch.hpp"
+#include "drivers/offload.hpp"
+#include "seams/kem.hpp"
+#include "support/shared_library.hpp"
+
+namespace ringmill::bindings {
+namespace {
+
+using namespace nb::literals;
+using Randomness = std::optional<ByteView>;
+using DrawFunction = std::optional<nb::typed<nb::callable, nb::bytes(size_t)>>;
+
+// The caller's random source, a Python function.
+class CallerRandom final : public Random {
+ public:
+  explicit CallerRandom(nb::handle function) : function_(function) {}
+
+  void draw(MutableBytes out) override {
+    const nb::gil_scoped_acquire locked;
+    const nb::object drawn = function_(out.size());
+    GivenRandom given(nb::cast<ByteView>(drawn));
+    given.draw(out);
+    given.require_all_drawn();
+  }
+
+ private:
+  nb::handle function_;
+};
+
+// An item's own randomness comes before the call's source, and that before the system's.
+template <class Operation>
+void with_random(Randomness randomness, const DrawFunction& draw, Operation operation) {
+  if (randomness) {
+    GivenRandom random(*randomness);
+    operation(random);
+    random.require_all_drawn();
+  } else if (draw) {
+    CallerRandom random(*draw);
+    operation(random);
+  } else {
+    SystemRandom random;
+    operation(random);
+  }
+}
+
+// Python has already explained wrong lengths; this check keeps memory safe regardless.
+void require_length(bool correct, const char* field) {
+  if (!correct) {
+    throw invalid_argument(field, std::string(field) + " has the wrong length");
+  }
+}
+
+struct BoundKem {
+  BoundKem(const std::string& library, std::string_view name)
+      : kem(load_function<const Schemes*()>(library, "ringmill_schemes")()->find_kem(name)) {
+    if (!kem) {
+      throw engine_fault(library + " has no scheme named " + std::string(name));
+    }
+    sizes = kem->sizes();
+  }
+
+  nb::list keygen(Run& run, const std::vector<Randomness>& items, DrawFunction draw) const {
+    return run_batch(
+        run, items.size(),
+        [&](size_t) { return std::vector{sizes.public_key, sizes.private_key, sizes.seed}; },
+        [&](size_t index, auto out, sim::Core* core) {
+          const drivers::KemDriver driver(core);
+          with_random(items[index], draw, [&](Random& random) {
+            kem->keygen(out[0], out[1], out[2], random, driver.offload());
+          });
+        });
+  }
+
+  nb::list encaps(Run& run, const std::vector<std::tuple<ByteView, Randomness>>& items,
+                  DrawFunction draw) const {
+    return run_batch(
+        run, items.size(),
+        [&](size_t) { return std::vector{sizes.ciphertext, sizes.shared_secret}; },
+        [&](size_t index, auto out, sim::Core* core) {
+          const ByteView public_key = std::get<0>(items[index]);
+          require_length(public_key.size() == sizes.public_key, "public_key");
+          const drivers::KemDriver driver(core);
+          with_random(std::get<1>(items[index]), draw, [&](Random& random) {
+            kem->encaps(out[0], out[1], public_key, random, driver.offload());
+          });
+        });
+  }
+
+  nb::list decaps(Run& run, const std::vector<std::tuple<ByteView, ByteView>>& items) const {
+    return run_batch(
+        run, items.size(), [&](size_t) { return std::vector{sizes.shared_secret}; },
+        [&](size_t index, auto out, sim::Core* core) {
+          const auto [private_key, ciphertext] = items[index];
+          const bool is_seed = sizes.seed != 0 && private_key.size() == sizes.seed;
+          require_length(is_seed || private_key.size() == sizes.private_key, "private_key");
+          require_length(ciphertext.size() == sizes.ciphertext, "ciphertext");
+          const drivers::KemDriver driver(core);
+          kem->decaps(out[0], private_key, ciphertext, driver.offload());
+        });
+  }
+
+  const Kem* kem;
+  KemSizes sizes{};
+};
+
+}  // namespace
+
+void bind_kems(nb::module_& module) {
+  nb::class_<BoundKem>(module, "Kem")
+      .def(nb::init<const std::string&, std::string_view>(), "library"_a, "name"_a)
+      .def("keygen", &BoundKem::keygen, "run"_a, "items"_a, "draw"_a.none())
+      .def("encaps", &BoundKem::encaps, "run"_a, "items"_a, "draw"_a.none())
+      .def("decaps", &BoundKem::decaps, "run"_a, "items"_a);
+}
+
+}  // namespace ringmill::bindings

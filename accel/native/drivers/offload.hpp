@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+#include "seams/kem.hpp"
+#include "sim/core.hpp"
+
+namespace ringmill::drivers {
+
+// The driver that a core's command set calls for, seen through the KEM seams. With no core, every
+// seam stays in software.
+class KemDriver {
+ public:
+  explicit KemDriver(sim::Core* core) {
+    if (core) {
+      throw engine_fault("no KEM runs on the command set " + core->command_set());
+    }
+  }
+
+  Offload offload() const { return {.multiplier = multiplier_.get()}; }
+
+ private:
+  std::unique_ptr<RingMultiplier> multiplier_;
+};
+
+}  // namespace ringmill::drivers

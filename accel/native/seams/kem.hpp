@@ -1,0 +1,54 @@
+// The seam between the bindings and the schemes, which are built once for each instruction set.
+#pragma once
+
+#include <string_view>
+
+#include "seams/ring.hpp"
+#include "support/bytes.hpp"
+#include "support/random.hpp"
+
+namespace ringmill {
+
+// The seams that an accelerator's driver fills. A scheme uses software for those left empty.
+struct Offload {
+  RingMultiplier* multiplier = nullptr;
+};
+
+struct KemSizes {
+  size_t public_key;
+  size_t private_key;
+  size_t ciphertext;
+  size_t seed = 0;  // of the private key's short form, where there is one
+  size_t shared_secret = 32;
+};
+
+// Every string has the length in sizes(), except that a seed may stand in for a private key.
+// A key that fails its standard's checks throws invalid_argument.
+class Kem {
+ public:
+  virtual KemSizes sizes() const = 0;
+  virtual void keygen(MutableBytes public_key, MutableBytes private_key, MutableBytes seed,
+                      Random& random, Offload offload) const = 0;
+  virtual void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
+                      Random& random, Offload offload) const = 0;
+  virtual void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
+                      Offload offload) const = 0;
+
+ protected:
+  ~Kem() = default;
+};
+
+// One instruction set's build of every scheme.
+class Schemes {
+ public:
+  // By its exact name; null if there is none.
+  virtual const Kem* find_kem(std::string_view name) const = 0;
+
+ protected:
+  ~Schemes() = default;
+};
+
+}  // namespace ringmill
+
+// The only symbol that a schemes library exports.
+extern "C" [[gnu::visibility("default")]] const ringmill::Schemes* ringmill_schemes();

@@ -1,0 +1,121 @@
+#include "sim/core.hpp"
+
+#include <algorithm>
+
+#include "support/shared_library.hpp"
+
+namespace ringmill::sim {
+namespace {
+
+constexpr uint8_t op_describe = 0x01;
+constexpr uint8_t op_wipe = 0x02;
+constexpr size_t max_description_words = 16;
+
+// Cancellation and the watchdog are looked at this often: every few milliseconds at worst.
+constexpr uint64_t slice_cycles = 1024;
+
+// Names only the opcode: a header's arguments can be secret.
+Error command_fault(Word header, const std::string& what) {
+  return engine_fault("the core's command " + std::to_string(header & 0xff) + " " + what);
+}
+
+void require_success(Word header, std::span<const Word> reply) {
+  const Word success = (header & 0xff) << 8;
+  if (reply.back() != success) {
+    throw command_fault(header, "failed with status " + std::to_string(reply.back() & 0xff));
+  }
+}
+
+}  // namespace
+
+Design::Design(const std::string& library_path, std::string command_set, uint64_t watchdog_cycles)
+    : create_model(load_function<Model*()>(library_path, "ringmill_create_model")),
+      command_set(std::move(command_set)),
+      watchdog_cycles(watchdog_cycles) {}
+
+Core::Core(const Design& design, const Cancellation& cancellation)
+    : design_(design), model_(design.create_model()), cancellation_(cancellation) {
+  model_->reset();
+  const Word header = command(op_describe);
+  const SecretVector<Word> reply = exchange("describe", {&header, 1}, max_description_words + 1);
+  require_success(header, reply);
+  description_.assign(reply.begin(), reply.end() - 1);
+
+  // A real driver asks once, at start-up, so no request is charged for it.
+  cost_ = {};
+  holds_operands_ = false;
+}
+
+// A cancelled or faulty request leaves operands behind, perhaps in the middle of a command.
+Core::~Core() {
+  if (holds_operands_) {
+    const Word header = command(op_wipe);
+    Exchange wiping{.command = {&header, 1}, .reply = {}};
+    model_->reset();
+    model_->run(wiping, design_.watchdog_cycles, cost_.counters);
+  }
+}
+
+void Core::execute(std::string_view step, Word header, std::span<const Word> operands,
+                   std::span<Word> results) {
+  SecretVector<Word> packet(1 + operands.size(), header);
+  std::ranges::copy(operands, packet.begin() + 1);
+
+  const SecretVector<Word> reply = exchange(step, packet, results.size() + 1);
+  require_success(header, reply);
+  if (reply.size() != results.size() + 1) {
+    throw command_fault(header, "returned too few words");
+  }
+  std::copy(reply.begin(), reply.end() - 1, results.begin());
+}
+
+SecretVector<Word> Core::exchange(std::string_view step, std::span<const Word> packet,
+                                  size_t max_reply_words) {
+  SecretVector<Word> reply(max_reply_words);
+  Exchange exchange{.command = packet, .reply = reply};
+  const uint64_t first_cycle = cost_.counters.cycles;
+  holds_operands_ = true;
+  run(exchange);
+  charge(step, cost_.counters.cycles - first_cycle);
+
+  if (exchange.sent != packet.size()) {
+    throw command_fault(packet.front(), "replied before it had read its packet");
+  }
+  if (exchange.received > max_reply_words) {
+    throw command_fault(packet.front(), "returned too many words");
+  }
+  reply.resize(exchange.received);
+  return reply;
+}
+
+void Core::wipe() {
+  if (holds_operands_) {
+    execute("wipe", command(op_wipe));
+    holds_operands_ = false;
+  }
+}
+
+void Core::run(Exchange& exchange) {
+  const uint64_t limit = design_.watchdog_cycles;
+  const auto start = std::chrono::steady_clock::now();
+  for (uint64_t cycles = 0; !exchange.finished; cycles += slice_cycles) {
+    cancellation_.throw_if_cancelled();
+    if (cycles >= limit) {
+      throw command_fault(exchange.command.front(), "tripped the watchdog: no reply after " +
+                                                        std::to_string(limit) + " cycles");
+    }
+    model_->run(exchange, std::min(slice_cycles, limit - cycles), cost_.counters);
+  }
+  cost_.simulator_time += std::chrono::steady_clock::now() - start;
+}
+
+void Core::charge(std::string_view name, uint64_t cycles) {
+  auto step = std::ranges::find(cost_.steps, name, &Step::name);
+  if (step == cost_.steps.end()) {
+    step = cost_.steps.insert(step, Step{.name = std::string(name)});
+  }
+  ++step->count;
+  step->cycles += cycles;
+}
+
+}  // namespace ringmill::sim

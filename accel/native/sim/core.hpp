@@ -1,0 +1,78 @@
+// The harness: runs commands on a simulated core, and keeps the account of what they cost.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/model.hpp"
+#include "support/cancellation.hpp"
+#include "support/secret.hpp"
+
+namespace ringmill::sim {
+
+// A compiled core. Any number of threads may each make their own Core from it.
+struct Design {
+  Design(const std::string& library_path, std::string command_set, uint64_t watchdog_cycles);
+
+  Model* (*create_model)();
+  std::string command_set;   // chooses the driver
+  uint64_t watchdog_cycles;  // a single command that takes longer has hung
+};
+
+struct Step {
+  std::string name;
+  uint64_t count = 0;  // commands
+  uint64_t cycles = 0;
+};
+
+struct Cost {
+  Counters counters;
+  std::vector<Step> steps;  // in order of first use; their cycles add up to counters.cycles
+  std::chrono::nanoseconds simulator_time{};
+};
+
+// The first word of a command packet.
+constexpr Word command(uint8_t opcode, Word arguments = 0) { return arguments << 8 | opcode; }
+
+// One instance of a design, fresh from reset. It is made, used and destroyed on one thread.
+class Core {
+ public:
+  Core(const Design& design, const Cancellation& cancellation);
+  Core(const Core&) = delete;
+  ~Core();
+
+  const std::string& command_set() const { return design_.command_set; }
+
+  // The core's answer to `describe`: its parameters, as its command set lays them out.
+  std::span<const Word> description() const { return description_; }
+
+  // Runs one command and charges its cycles to `step`. Anything but success, with exactly
+  // results.size() words, is an engine fault.
+  void execute(std::string_view step, Word header, std::span<const Word> operands = {},
+               std::span<Word> results = {});
+
+  // Sends any packet, and returns the whole reply unjudged.
+  SecretVector<Word> exchange(std::string_view step, std::span<const Word> packet,
+                              size_t max_reply_words);
+
+  // Clears the core, if a command has run since the last time.
+  void wipe();
+
+  const Cost& cost() const { return cost_; }
+
+ private:
+  void run(Exchange& exchange);
+  void charge(std::string_view step, uint64_t cycles);
+
+  const Design& design_;
+  std::unique_ptr<Model> model_;
+  const Cancellation& cancellation_;
+  std::vector<Word> description_;
+  bool holds_operands_ = false;
+  Cost cost_;
+};
+
+}  // namespace ringmill::sim

@@ -1,0 +1,49 @@
+// Storage that is wiped when it goes out of scope, on every path.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+namespace ringmill {
+
+inline void wipe(void* data, size_t size) {
+  std::memset(data, 0, size);
+  // The compiler must assume that the zeros are read, and so cannot drop the store.
+  asm volatile("" : : "r"(data) : "memory");
+}
+
+// A T, such as an array or a plain struct, that holds a secret. It starts uninitialised.
+template <class T>
+  requires std::is_trivially_copyable_v<T>
+struct Secret : T {
+  Secret() {}
+  Secret(const Secret&) = delete;
+  Secret& operator=(const Secret&) = delete;
+  ~Secret() { wipe(static_cast<T*>(this), sizeof(T)); }
+};
+
+template <class T>
+struct WipingAllocator {
+  using value_type = T;
+
+  WipingAllocator() = default;
+  template <class U>
+  WipingAllocator(const WipingAllocator<U>&) {}
+
+  T* allocate(size_t count) { return std::allocator<T>().allocate(count); }
+
+  void deallocate(T* data, size_t count) {
+    wipe(data, count * sizeof(T));
+    std::allocator<T>().deallocate(data, count);
+  }
+
+  friend bool operator==(WipingAllocator, WipingAllocator) = default;
+};
+
+template <class T>
+using SecretVector = std::vector<T, WipingAllocator<T>>;
+
+}  // namespace ringmill

@@ -1,0 +1,62 @@
+"""Ringmill's engines, as a library that needs no server."""
+
+from ringmill_accel._native import Cancellation
+from ringmill_accel.algorithms import ALGORITHMS, Algorithm, find_algorithm
+from ringmill_accel.cost import HardwareCost, Step
+from ringmill_accel.engine import Call, Engine, EngineInfo, EngineKind, Outcome, Results
+from ringmill_accel.engines import default_engine_names, open_engine
+from ringmill_accel.errors import (
+    CancelledError,
+    EngineFaultError,
+    InvalidArgumentError,
+    RingmillError,
+    TooLargeError,
+    UnsupportedError,
+)
+from ringmill_accel.fields import FIELDS, Field, find_field
+from ringmill_accel.operations import (
+    Decaps,
+    Encaps,
+    Encapsulation,
+    FieldMultiply,
+    Item,
+    KeyGen,
+    KeyPair,
+    ModExp,
+    Operation,
+)
+
+__all__ = [
+    "ALGORITHMS",
+    "FIELDS",
+    "Algorithm",
+    "Call",
+    "Cancellation",
+    "CancelledError",
+    "Decaps",
+    "Encaps",
+    "Encapsulation",
+    "Engine",
+    "EngineFaultError",
+    "EngineInfo",
+    "EngineKind",
+    "Field",
+    "FieldMultiply",
+    "HardwareCost",
+    "InvalidArgumentError",
+    "Item",
+    "KeyGen",
+    "KeyPair",
+    "ModExp",
+    "Operation",
+    "Outcome",
+    "Results",
+    "RingmillError",
+    "Step",
+    "TooLargeError",
+    "UnsupportedError",
+    "default_engine_names",
+    "find_algorithm",
+    "find_field",
+    "open_engine",
+]

@@ -1,0 +1,30 @@
+"""What a call cost on a simulated core."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """All the commands of one name."""
+
+    name: str
+    count: int
+    cycles: int
+
+
+@dataclass(frozen=True, slots=True)
+class HardwareCost:
+    cycles: int
+    """Clock edges that the harness drove. The steps' cycles add up to this."""
+    clock_mhz: float
+    """Assumed, not timed."""
+    simulator_us: float
+    units: Mapping[str, int]
+    """Busy cycles, by unit."""
+    steps: tuple[Step, ...]
+
+    @property
+    def device_us(self) -> float:
+        """The time that silicon would take at the assumed clock."""
+        return self.cycles / self.clock_mhz

@@ -1,0 +1,130 @@
+"""The interface that every engine implements."""
+
+import math
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Generic, NoReturn
+
+from ringmill_accel._native import Cancellation
+from ringmill_accel.algorithms import Algorithm
+from ringmill_accel.cost import HardwareCost
+from ringmill_accel.errors import RingmillError, UnsupportedError
+from ringmill_accel.operations import (
+    Decaps,
+    Encaps,
+    Encapsulation,
+    FieldMultiply,
+    Item,
+    KemItem,
+    KeyGen,
+    KeyPair,
+    ModExp,
+    Operation,
+    Result,
+)
+
+Results = Iterable[Result | RingmillError]
+"""For each item, in order, its result or the error that refused it."""
+
+
+class EngineKind(StrEnum):
+    SOFTWARE = "software"
+    RTL = "rtl"
+
+
+@dataclass(frozen=True, slots=True)
+class EngineInfo:
+    name: str
+    description: str
+    operations: tuple[Operation, ...]
+    algorithms: tuple[Algorithm, ...] = ()
+    kind: EngineKind = EngineKind.SOFTWARE
+    clock_mhz: float = 0
+    units: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Call:
+    """What an engine call takes beside its items."""
+
+    random: Callable[[int], bytes] | None = None
+    """Gives that many bytes for each draw, so that a call can be replayed. None is the system's."""
+    cancellation: Cancellation = field(default_factory=Cancellation)
+    hardware: HardwareCost | None = None
+    """Left here by an engine that counts cycles."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome(Generic[Result]):
+    results: list[Result | RingmillError]
+    wall_us: float
+    hardware: HardwareCost | None
+
+    def only(self) -> Result:
+        """The result of a batch of one; raises its error if it was refused."""
+        (result,) = self.results
+        if isinstance(result, RingmillError):
+            raise result
+        return result
+
+
+class Engine:
+    """Runs batches of items, from any number of threads at once.
+
+    A subclass sets `info` and overrides the method of each operation that it lists there. That
+    method gets a batch that is not empty, has one algorithm, and has passed `check`.
+    """
+
+    info: EngineInfo
+
+    def run(self, items: Sequence[Item[Result]], call: Call | None = None) -> Outcome[Result]:
+        """Runs items of one operation and one algorithm. A bad item does not stop the others."""
+        call = call or Call()
+        start = time.perf_counter()
+        if len({(item.operation, getattr(item, "algorithm", None)) for item in items}) > 1:
+            raise ValueError("the items of a batch must share their operation and algorithm")
+        refusals = [self.refusal(item) for item in items]
+        accepted = [item for item, refusal in zip(items, refusals, strict=True) if not refusal]
+        computed = iter(getattr(self, items[0].operation)(accepted, call) if accepted else ())
+        results = [refusal or next(computed) for refusal in refusals]
+        return Outcome(results, (time.perf_counter() - start) * 1e6, call.hardware)
+
+    def refusal(self, item: Item[Any]) -> RingmillError | None:
+        """Why this engine would not run the item, as far as can be told without running it."""
+        try:
+            item.check()
+            self.check(item)
+        except RingmillError as error:
+            return error.with_traceback(None)
+        return None
+
+    def check(self, item: Item[Any]) -> None:
+        """Raises `UnsupportedError` for a valid item that is beyond this engine."""
+        if item.operation not in self.info.operations:
+            self._cannot(item.operation)
+        if isinstance(item, KemItem) and item.algorithm not in self.info.algorithms:
+            self._cannot(item.algorithm.name)
+
+    def estimate_seconds(self, items: Sequence[Item[Any]]) -> float:
+        """A rough upper guess at `run`'s time, for scheduling. It is never reported."""
+        return math.inf
+
+    def keygen(self, items: Sequence[KeyGen], call: Call) -> Results[KeyPair]:
+        self._cannot(Operation.KEYGEN)
+
+    def encaps(self, items: Sequence[Encaps], call: Call) -> Results[Encapsulation]:
+        self._cannot(Operation.ENCAPS)
+
+    def decaps(self, items: Sequence[Decaps], call: Call) -> Results[bytes]:
+        self._cannot(Operation.DECAPS)
+
+    def modexp(self, items: Sequence[ModExp], call: Call) -> Results[bytes]:
+        self._cannot(Operation.MODEXP)
+
+    def field_multiply(self, items: Sequence[FieldMultiply], call: Call) -> Results[bytes]:
+        self._cannot(Operation.FIELD_MULTIPLY)
+
+    def _cannot(self, what: str) -> NoReturn:
+        raise UnsupportedError(f"engine {self.info.name} cannot do {what}", "engine")

@@ -1,0 +1,48 @@
+"""The operations of engines that run in the native module, whether in software or on a core."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ringmill_accel import _native, installed
+from ringmill_accel.engine import Call, Engine, EngineInfo, Results
+from ringmill_accel.errors import RingmillError
+from ringmill_accel.names import Names
+from ringmill_accel.operations import Decaps, Encaps, Encapsulation, KeyGen, KeyPair, Result
+
+
+def choose_instruction_set(name: str | None = None) -> str:
+    """The one that is named here or in `RINGMILL_ISA`, or else the best that the processor has."""
+    available = _native.instruction_sets()
+    name = name or os.environ.get("RINGMILL_ISA") or available[-1]
+    return Names("instruction set", {isa: isa for isa in available}).find(name)
+
+
+class NativeEngine(Engine):
+    def __init__(self, info: EngineInfo, instruction_set: str) -> None:
+        self.info = info
+        library = str(installed.SCHEMES / f"{instruction_set}.so")
+        self._kems = {kem: _native.Kem(library, kem.name) for kem in info.algorithms}
+
+    def keygen(self, items: Sequence[KeyGen], call: Call) -> Results[KeyPair]:
+        inputs = [item.randomness for item in items]
+        kem = self._kems[items[0].algorithm]
+        return _shape(KeyPair, self._run(call, kem.keygen, inputs, call.random))
+
+    def encaps(self, items: Sequence[Encaps], call: Call) -> Results[Encapsulation]:
+        inputs = [(item.public_key, item.randomness) for item in items]
+        kem = self._kems[items[0].algorithm]
+        return _shape(Encapsulation, self._run(call, kem.encaps, inputs, call.random))
+
+    def decaps(self, items: Sequence[Decaps], call: Call) -> Results[bytes]:
+        inputs = [(item.private_key, item.ciphertext) for item in items]
+        kem = self._kems[items[0].algorithm]
+        return _shape(bytes, self._run(call, kem.decaps, inputs))
+
+    def _run(self, call: Call, batch: Callable[..., list[Any]], *arguments: object) -> list[Any]:
+        """Runs a native batch function where this engine does its work."""
+        return batch(_native.Run(call.cancellation, None), *arguments)
+
+
+def _shape(result: Callable[..., Result], rows: list[Any]) -> Results[Result]:
+    return [row if isinstance(row, RingmillError) else result(*row) for row in rows]

@@ -1,0 +1,49 @@
+"""Engines whose work is done by a Verilated core."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ringmill_accel import _native
+from ringmill_accel.cost import HardwareCost, Step
+from ringmill_accel.engine import Call, EngineInfo, EngineKind
+from ringmill_accel.engines.command_sets import COMMAND_SETS
+from ringmill_accel.engines.native import NativeEngine, choose_instruction_set
+from ringmill_accel.operations import Item
+from ringmill_accel.simulation.manifest import Manifest
+
+
+class SimulatedEngine(NativeEngine):
+    """Each call gets a core of its own, fresh from reset, so calls cannot affect one another."""
+
+    def __init__(self, manifest: Manifest, library: Path, clock_mhz: float | None = None) -> None:
+        self.manifest = manifest
+        self.design = _native.Design(str(library), manifest.command_set, manifest.watchdog_cycles)
+        self._command_set = COMMAND_SETS[manifest.command_set](manifest.name, self.design)
+        info = EngineInfo(
+            name=manifest.name,
+            description=manifest.description,
+            operations=self._command_set.operations,
+            algorithms=self._command_set.algorithms,
+            kind=EngineKind.RTL,
+            clock_mhz=clock_mhz or manifest.clock_mhz,
+            units=manifest.units,
+        )
+        super().__init__(info, choose_instruction_set())
+
+    def check(self, item: Item[Any]) -> None:
+        super().check(item)
+        self._command_set.check(item)
+
+    def _run(self, call: Call, batch: Callable[..., list[Any]], *arguments: object) -> list[Any]:
+        run = _native.Run(call.cancellation, self.design)
+        rows = batch(run, *arguments)
+        cost = run.cost
+        call.hardware = HardwareCost(
+            cycles=cost.cycles,
+            clock_mhz=self.info.clock_mhz,
+            simulator_us=cost.simulator_ns / 1000,
+            units=dict(zip(self.info.units, cost.busy, strict=False)),
+            steps=tuple(Step(step.name, step.count, step.cycles) for step in cost.steps),
+        )
+        return rows

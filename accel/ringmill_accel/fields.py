@@ -1,0 +1,34 @@
+"""The named finite fields, from NIST SP 800-186, SEC 2, RFC 5639, RFC 7748 and BLS12-381."""
+
+from dataclasses import dataclass
+
+from ringmill_accel.names import Names
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    modulus: int
+    aliases: tuple[str, ...] = ()
+
+
+def _bls12_prime(z: int) -> int:
+    return (z - 1) ** 2 * (z**4 - z**2 + 1) // 3 + z
+
+
+FIELDS = (
+    Field("P-192", 2**192 - 2**64 - 1, ("secp192r1", "prime192v1")),
+    Field("P-224", 2**224 - 2**96 + 1, ("secp224r1",)),
+    Field("P-256", 2**256 - 2**224 + 2**192 + 2**96 - 1, ("secp256r1", "prime256v1")),
+    Field("P-384", 2**384 - 2**128 - 2**96 + 2**32 - 1, ("secp384r1",)),
+    Field("P-521", 2**521 - 1, ("secp521r1",)),
+    Field("secp160r1", 2**160 - 2**31 - 1),
+    Field("secp256k1", 2**256 - 2**32 - 977),
+    Field("brainpoolP256r1", 0xA9FB57DBA1EEA9BC3E660A909D838D726E3BF623D52620282013481D1F6E5377),
+    Field("2^255-19", 2**255 - 19, ("Curve25519",)),
+    Field("BLS12-381", _bls12_prime(-0xD201000000010000)),
+)
+
+find_field = Names(
+    "field", {name: field for field in FIELDS for name in (field.name, *field.aliases)}
+).find

@@ -1,0 +1,44 @@
+"""Looking things up by name, the way people type it."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from typing import Generic, TypeVar
+
+from ringmill_accel.errors import InvalidArgumentError
+
+T = TypeVar("T")
+
+_SEPARATORS = re.compile(r"[\s_-]+")
+_LONGEST_QUOTE = 40
+
+
+def fold(name: str) -> str:
+    """Drops what does not matter in a name: case, spaces, `-` and `_`."""
+    return _SEPARATORS.sub("", name).casefold()
+
+
+class Names(Generic[T]):
+    """The things of one kind, by name. `kind` is also the request field that holds such a name."""
+
+    def __init__(self, kind: str, entries: Mapping[str, T]) -> None:
+        self._kind = kind
+        self._entries = dict(entries)
+        self._spellings = {fold(name): name for name in entries}
+
+    def find(self, name: str) -> T:
+        spelling = name if name in self._entries else self._spellings.get(fold(name))
+        if spelling is None:
+            raise InvalidArgumentError(self._explain(name), self._kind)
+        return self._entries[spelling]
+
+    def _explain(self, name: str) -> str:
+        choices = f"choose from {', '.join(self._entries)}"
+        if not fold(name):
+            return f"{self._kind} is missing; {choices}"
+        # Anything longer is no misspelt name, and could be a key pasted into the wrong field.
+        if len(name) > _LONGEST_QUOTE:
+            return f"unknown {self._kind} of {len(name)} characters; {choices}"
+        nearest = difflib.get_close_matches(fold(name), self._spellings, n=1)
+        cure = f"the nearest known name is {self._spellings[nearest[0]]}" if nearest else choices
+        return f"unknown {self._kind} {name!r}; {cure}"

@@ -1,0 +1,1 @@
+"""Ringmill's server, client and command line."""

@@ -1,0 +1,28 @@
+"""Compiles one core for the wheel: `build_model.py MANIFEST WORK_FOLDER LIBRARY`."""
+
+import sys
+import types
+from pathlib import Path
+
+ACCEL = Path(__file__).resolve().parents[1] / "accel"
+
+
+def main() -> None:
+    # The package's `__init__` imports the native module, which is still being built.
+    package = types.ModuleType("ringmill_accel")
+    package.__path__ = [str(ACCEL / "ringmill_accel")]
+    sys.modules[package.__name__] = package
+
+    from ringmill_accel.errors import RingmillError
+    from ringmill_accel.simulation.compiler import compile_model
+    from ringmill_accel.simulation.manifest import read_manifest
+
+    manifest, work, library = map(Path, sys.argv[1:])
+    try:
+        compile_model(read_manifest(manifest), ACCEL / "native", work, library)
+    except RingmillError as error:
+        sys.exit(error.message)
+
+
+if __name__ == "__main__":
+    main()
