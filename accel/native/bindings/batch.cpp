@@ -66,7 +66,7 @@ const char* class_name(Error::Kind kind) {
 
 }  // namespace
 
-nb::list run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& work) {
+Rows run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& work) {
   std::vector<Outputs> outputs;
   outputs.reserve(items);
   for (size_t index = 0; index < items; ++index) {
@@ -81,7 +81,7 @@ nb::list run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work&
     fill(outputs, work, *run.cancellation, nullptr);
   }
 
-  nb::list results;
+  Rows results;
   for (const Outputs& item : outputs) {
     results.append(item.result());
   }

@@ -31,9 +31,11 @@ using OutputSizes = std::function<std::vector<size_t>(size_t index)>;
 // Fills item `index`'s outputs. It runs without the GIL; `core` is null in software.
 using Work = std::function<void(size_t index, std::span<const MutableBytes> out, sim::Core* core)>;
 
-// Returns, for each item, a tuple of its outputs or the error that refused it. The core is wiped
-// after each item. A fault or a cancellation ends the whole batch.
-nb::list run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& work);
+// For each item, a tuple of its outputs or the error that refused it.
+using Rows = nb::typed<nb::list, nb::any>;
+
+// The core is wiped after each item. A fault or a cancellation ends the whole batch.
+Rows run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& work);
 
 // The exception from ringmill_accel.errors that stands for `error`.
 nb::object to_python(const Error& error);

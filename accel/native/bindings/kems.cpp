@@ -62,7 +62,7 @@ struct BoundKem {
     sizes = kem->sizes();
   }
 
-  nb::list keygen(Run& run, const std::vector<Randomness>& items, DrawFunction draw) const {
+  Rows keygen(Run& run, const std::vector<Randomness>& items, DrawFunction draw) const {
     return run_batch(
         run, items.size(),
         [&](size_t) { return std::vector{sizes.public_key, sizes.private_key, sizes.seed}; },
@@ -74,8 +74,8 @@ struct BoundKem {
         });
   }
 
-  nb::list encaps(Run& run, const std::vector<std::tuple<ByteView, Randomness>>& items,
-                  DrawFunction draw) const {
+  Rows encaps(Run& run, const std::vector<std::tuple<ByteView, Randomness>>& items,
+              DrawFunction draw) const {
     return run_batch(
         run, items.size(),
         [&](size_t) { return std::vector{sizes.ciphertext, sizes.shared_secret}; },
@@ -89,7 +89,7 @@ struct BoundKem {
         });
   }
 
-  nb::list decaps(Run& run, const std::vector<std::tuple<ByteView, ByteView>>& items) const {
+  Rows decaps(Run& run, const std::vector<std::tuple<ByteView, ByteView>>& items) const {
     return run_batch(
         run, items.size(), [&](size_t) { return std::vector{sizes.shared_secret}; },
         [&](size_t index, auto out, sim::Core* core) {
