@@ -1,0 +1,151 @@
+"""Drives a core's port from Python, clock by clock. It shares no code with the C++ harness."""
+
+import hashlib
+import random
+import subprocess
+import tempfile
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pyverilator import PyVerilator  # type: ignore[import-untyped]
+
+from ringmill_accel.errors import EngineFaultError
+from ringmill_accel.simulation.manifest import Manifest
+
+
+class Reply(NamedTuple):
+    words: list[int]
+    """The results, then the status word."""
+    cycles: int
+
+
+def build_bench(manifest: Manifest, cache: Path) -> Path:
+    """Compiles a design for `Bench`, unless `cache` already holds it."""
+    digest = hashlib.sha256(subprocess.check_output(["verilator", "--version"]))
+    digest.update(repr(sorted(manifest.parameters.items())).encode())
+    for source in manifest.sources:
+        digest.update(source.read_bytes())
+    library = cache / f"{manifest.top}-{digest.hexdigest()[:16]}.so"
+    if not library.exists():
+        cache.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache) as work:
+            _compile(manifest, Path(work)).replace(library)
+    return library
+
+
+def _compile(manifest: Manifest, work: Path) -> Path:
+    *arguments, last_source = manifest.verilator_arguments
+    model = f"V{Path(last_source).stem}"  # The name that pyverilator looks for.
+    try:
+        PyVerilator.build(
+            last_source,
+            args=[*arguments, "--prefix", model, "--trace-depth", "1"],
+            # pyverilator insists on one argument here, and on tracing, which is slow to compile.
+            preceding_files="--no-trace-params",
+            cargs="-std=c++17",
+            build_dir=str(work),
+            quiet=True,
+        )
+    except subprocess.CalledProcessError as error:
+        details = (error.stderr or b"").decode().strip()
+        raise EngineFaultError(f"{manifest.name} does not compile:\n{details}") from error
+    return work / model
+
+
+class Bench:
+    """One instance of a design, fresh from reset.
+
+    In each cycle, each stream stalls with probability `back_pressure`. A core that hangs or breaks
+    a rule of the port raises `EngineFaultError`.
+    """
+
+    def __init__(
+        self, manifest: Manifest, cache: Path, *, back_pressure: float = 0, seed: int = 0
+    ) -> None:
+        self._watchdog_cycles = manifest.watchdog_cycles
+        self._back_pressure = back_pressure
+        self._random = random.Random(seed)
+        self._pins = PyVerilator(str(build_bench(manifest, cache)), auto_eval=False)
+        self.reset()
+
+    def reset(self) -> None:
+        """Holds `rst_ni` low for one cycle, and forgets any packet in flight."""
+        self._unsent: deque[int] = deque()
+        self._offering = False
+        self._stalled_output: tuple[int, int] | None = None
+        self._pins["in_tvalid_i"] = 0
+        self._pins["rst_ni"] = 0
+        self._set_clock(0)
+        self._set_clock(1)
+        self._pins["rst_ni"] = 1
+        if self._pins["out_tvalid_o"]:
+            raise EngineFaultError("the core offers a word straight after reset")
+
+    def exchange(self, packet: Sequence[int]) -> Reply:
+        """Sends one command packet and returns its reply."""
+        self._start(packet)
+        words = []
+        # The bench's own stalls must not count against the core.
+        slowdown = 4 / (1 - self._back_pressure) if self._back_pressure else 1
+        for cycle in range(1, int(self._watchdog_cycles * slowdown) + 1):
+            if output := self._cycle():
+                word, last = output
+                words.append(word)
+                if last and self._unsent:
+                    raise EngineFaultError("the core ended its reply before it had read its packet")
+                if last:
+                    return Reply(words, cycle)
+        raise EngineFaultError(f"command {packet[0] & 0xFF} tripped the watchdog")
+
+    def interrupt(self, packet: Sequence[int], cycles: int) -> None:
+        """Starts to send a packet, and resets the core after that many cycles."""
+        self._start(packet)
+        for _ in range(cycles):
+            self._cycle()
+        self.reset()
+
+    def _start(self, packet: Sequence[int]) -> None:
+        self._unsent = deque(packet)
+        # A receiver may wait for `tvalid`, which hangs a core that waits for `tready`.
+        self._waits_for_valid = self._stalls()
+
+    def _cycle(self) -> tuple[int, int] | None:
+        """Drives one clock cycle. Returns the word and `tlast` that left the core, if any did."""
+        pins = self._pins
+        self._offer_input()
+        waits = self._waits_for_valid and self._stalled_output is None
+        ready = not (waits or self._stalls())
+        pins["out_tready_i"] = ready
+        self._set_clock(0)
+
+        if self._offering and pins["in_tready_o"]:
+            self._unsent.popleft()
+            self._offering = False
+        output = (pins["out_tdata_o"], pins["out_tlast_o"]) if pins["out_tvalid_o"] else None
+        if self._stalled_output not in (None, output):
+            raise EngineFaultError("the core changed or withdrew a stalled output word")
+        self._stalled_output = None if ready else output
+        self._set_clock(1)
+        return output if ready else None
+
+    def _offer_input(self) -> None:
+        """A word, once offered, stays until it is taken. In between, the wires carry noise."""
+        if self._offering:
+            return
+        self._offering = bool(self._unsent) and not self._stalls()
+        self._pins["in_tvalid_i"] = self._offering
+        if self._offering:
+            self._pins["in_tdata_i"] = self._unsent[0]
+            self._pins["in_tlast_i"] = len(self._unsent) == 1
+        elif self._back_pressure:
+            self._pins["in_tdata_i"] = self._random.getrandbits(64)
+            self._pins["in_tlast_i"] = self._random.getrandbits(1)
+
+    def _stalls(self) -> bool:
+        return self._random.random() < self._back_pressure
+
+    def _set_clock(self, level: int) -> None:
+        self._pins["clk_i"] = level
+        self._pins.eval()
