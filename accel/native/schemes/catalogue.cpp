@@ -1,18 +1,22 @@
-// Every scheme, by name.
-#include "seams/kem.hpp"
+#include "schemes/catalogue.hpp"
 
 namespace ringmill {
 namespace {
 
 class Catalogue final : public Schemes {
  public:
-  const Kem* find_kem(std::string_view) const override { return nullptr; }
+  const Kem* find_kem(std::string_view name) const override {
+    for (const Family family : {mlkem_family()}) {
+      const auto found = std::ranges::find(family, name, &NamedKem::name);
+      if (found != family.end()) {
+        return found->kem;
+      }
+    }
+    return nullptr;
+  }
 };
 
 }  // namespace
 }  // namespace ringmill
 
-const ringmill::Schemes* ringmill_schemes() {
-  static constexpr ringmill::Catalogue catalogue;
-  return &catalogue;
-}
+const ringmill::Schemes* ringmill_schemes() { return &ringmill::instance<ringmill::Catalogue>; }
