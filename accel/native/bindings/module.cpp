@@ -51,6 +51,7 @@ void bind(nb::module_& module) {
       .def_ro("cost", &Run::cost);
 
   bind_kems(module);
+  bind_arithmetic(module);
 }
 
 }  // namespace

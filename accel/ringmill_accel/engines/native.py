@@ -8,7 +8,16 @@ from ringmill_accel import _native, installed
 from ringmill_accel.engine import Call, Engine, EngineInfo, Results
 from ringmill_accel.errors import RingmillError
 from ringmill_accel.names import Names
-from ringmill_accel.operations import Decaps, Encaps, Encapsulation, KeyGen, KeyPair, Result
+from ringmill_accel.operations import (
+    Decaps,
+    Encaps,
+    Encapsulation,
+    FieldMultiply,
+    KeyGen,
+    KeyPair,
+    ModExp,
+    Result,
+)
 
 
 def choose_instruction_set(name: str | None = None) -> str:
@@ -39,6 +48,20 @@ class NativeEngine(Engine):
         kem = self._kems[items[0].algorithm]
         return _shape(bytes, self._run(call, kem.decaps, inputs))
 
+    def modexp(self, items: Sequence[ModExp], call: Call) -> Results[bytes]:
+        inputs = [
+            (_operand(item.base, item.modulus), _integer(item.exponent), _integer(item.modulus))
+            for item in items
+        ]
+        return _shape(bytes, self._run(call, _native.modexp, inputs))
+
+    def field_multiply(self, items: Sequence[FieldMultiply], call: Call) -> Results[bytes]:
+        inputs = [
+            (_operand(item.a, item.modulus), _operand(item.b, item.modulus), _integer(item.modulus))
+            for item in items
+        ]
+        return _shape(bytes, self._run(call, _native.field_multiply, inputs))
+
     def _run(self, call: Call, batch: Callable[..., list[Any]], *arguments: object) -> list[Any]:
         """Runs a native batch function where this engine does its work."""
         return batch(_native.Run(call.cancellation, None), *arguments)
@@ -46,3 +69,12 @@ class NativeEngine(Engine):
 
 def _shape(result: Callable[..., Result], rows: list[Any]) -> Results[Result]:
     return [row if isinstance(row, RingmillError) else result(*row) for row in rows]
+
+
+def _integer(value: int) -> bytes:
+    return value.to_bytes((value.bit_length() + 7) // 8, "little")
+
+
+def _operand(value: int, modulus: int) -> bytes:
+    """Padded to the modulus's length, so that a short operand is no quicker than a long one."""
+    return value.to_bytes((max(value.bit_length(), modulus.bit_length()) + 7) // 8, "little")

@@ -1,14 +1,19 @@
 """`software`: SIMD kernels and libcrypto."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 from ringmill_accel.algorithms import ALGORITHMS
 from ringmill_accel.engine import EngineInfo
 from ringmill_accel.engines.native import NativeEngine, choose_instruction_set
-from ringmill_accel.operations import Item, KemItem, Operation
+from ringmill_accel.operations import FieldMultiply, Item, KemItem, ModExp, Operation
 
 _KEM_SECONDS = 50e-6
+_ITEM_SECONDS = 10e-6
+# For each pair of 64-bit limbs in a modular product.
+_LIBCRYPTO_LIMB_SECONDS = 1.5e-9
+_DIVISION_LIMB_SECONDS = 6e-9
 
 
 class SoftwareEngine(NativeEngine):
@@ -21,4 +26,27 @@ class SoftwareEngine(NativeEngine):
     def estimate_seconds(self, items: Sequence[Item[Any]]) -> float:
         if items and isinstance(items[0], KemItem):
             return len(items) * _KEM_SECONDS
-        return super().estimate_seconds(items)
+        return sum(map(_arithmetic_seconds, items))
+
+
+def _arithmetic_seconds(item: Item[Any]) -> float:
+    if isinstance(item, FieldMultiply):
+        return _ITEM_SECONDS + _division_seconds(item.a, item.b, item.modulus)
+    if isinstance(item, ModExp):
+        if item.modulus % 2:
+            product = _LIBCRYPTO_LIMB_SECONDS * (_limbs(item.modulus) + 4) ** 2
+        else:
+            product = _division_seconds(item.modulus)
+        products = 1.25 * item.exponent.bit_length() + 80  # the table, and a last limb's padding
+        return _ITEM_SECONDS + _division_seconds(item.base, item.modulus) + products * product
+    return math.inf
+
+
+def _division_seconds(*integers: int) -> float:
+    """One product of such integers, and its reduction by long division."""
+    limbs = max(map(_limbs, integers))
+    return _DIVISION_LIMB_SECONDS * limbs * (limbs + 64)
+
+
+def _limbs(integer: int) -> int:
+    return integer.bit_length() // 64 + 1

@@ -1,0 +1,73 @@
+#include "drivers/montgomery_driver.hpp"
+
+namespace ringmill::drivers {
+namespace {
+
+using sim::Word;
+
+enum class Opcode : uint8_t {
+  set_modulus = 0x10,
+  load = 0x11,
+  store = 0x12,
+  multiply = 0x13,
+  select = 0x16,
+};
+
+// The words of a core's answer to `describe`.
+enum Description { max_bits, slot_count, radix_step, description_words };
+
+struct Arguments {
+  Word to = 0;
+  Word a = 0;
+  Word b = 0;
+  Word size = 0;
+};
+
+Word header(Opcode opcode, const Arguments& arguments) {
+  const auto [to, a, b, size] = arguments;
+  return sim::command(static_cast<uint8_t>(opcode), to | a << 8 | b << 16 | size << 24);
+}
+
+}  // namespace
+
+MontgomeryDriver::MontgomeryDriver(sim::Core& core) : core_(core) {
+  const std::span<const Word> description = core.description();
+  if (core.command_set() != "montgomery" || description.size() < description_words ||
+      description[slot_count] < slots || description[radix_step] == 0) {
+    throw engine_fault("the core does not describe itself as a Montgomery core with " +
+                       std::to_string(slots) + " slots or more");
+  }
+  max_bits_ = description[max_bits];
+  radix_step_ = description[radix_step];
+}
+
+size_t MontgomeryDriver::set_modulus(const bignum::Modulus& modulus) {
+  // Python has already explained such a refusal; this check keeps a wrong answer from leaving.
+  if (!modulus.is_odd() || modulus.bits() > max_bits_) {
+    throw unsupported("modulus", "modulus must be odd, and fit the core");
+  }
+  limbs_ = modulus.value().size();
+  core_.execute("load", header(Opcode::set_modulus, {.size = modulus.bits()}), modulus.value());
+  return ceil_div(modulus.bits(), radix_step_) * radix_step_;
+}
+
+void MontgomeryDriver::load(Slot to, bignum::NaturalView residue) {
+  core_.execute("load", header(Opcode::load, {.to = to}), residue);
+}
+
+bignum::Natural MontgomeryDriver::store(Slot from) {
+  bignum::Natural residue(limbs_);
+  core_.execute("store", header(Opcode::store, {.a = from}), {}, residue);
+  return residue;
+}
+
+void MontgomeryDriver::multiply(Slot to, Slot a, Slot b) {
+  core_.execute("mont_mul", header(Opcode::multiply, {.to = to, .a = a, .b = b}));
+}
+
+void MontgomeryDriver::select(Slot to, Slot first, size_t count, size_t index) {
+  core_.execute("select",
+                header(Opcode::select, {.to = to, .a = first, .b = index, .size = count}));
+}
+
+}  // namespace ringmill::drivers

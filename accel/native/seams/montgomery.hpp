@@ -1,0 +1,31 @@
+// The seam between exponentiation and whatever multiplies its residues.
+#pragma once
+
+#include "bignum/modulus.hpp"
+
+namespace ringmill {
+
+// Numbered slots that hold residues modulo M, and arithmetic between them. A result may go to the
+// slot of an operand. Time and cycles depend only on the calls made and on M's length in bits.
+class MontgomeryUnit {
+ public:
+  using Slot = uint8_t;
+  static constexpr size_t slots = 32;
+
+  virtual ~MontgomeryUnit() = default;
+
+  // Leaves the slots undefined, and returns log2 of the Montgomery radix R.
+  virtual size_t set_modulus(const bignum::Modulus& modulus) = 0;
+
+  // A residue is below M, and has as many limbs.
+  virtual void load(Slot to, bignum::NaturalView residue) = 0;
+  virtual bignum::Natural store(Slot from) = 0;
+
+  // to = a * b / R mod M.
+  virtual void multiply(Slot to, Slot a, Slot b) = 0;
+
+  // Copies slot first + index, for a secret index below `count`, by reading all `count` slots.
+  virtual void select(Slot to, Slot first, size_t count, size_t index) = 0;
+};
+
+}  // namespace ringmill
