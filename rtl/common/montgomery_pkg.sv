@@ -1,0 +1,43 @@
+// The Montgomery command set. docs/montgomery-commands.md is the specification.
+package montgomery_pkg;
+
+  import port_pkg::opcode_t;
+
+  localparam opcode_t OpSetModulus = 8'h10;
+  localparam opcode_t OpLoad = 8'h11;
+  localparam opcode_t OpStore = 8'h12;
+  localparam opcode_t OpMultiply = 8'h13;
+  localparam opcode_t OpAdd = 8'h14;
+  localparam opcode_t OpSubtract = 8'h15;
+  localparam opcode_t OpSelect = 8'h16;
+
+  typedef logic [15:0] size_t;
+
+  typedef struct packed {
+    logic [15:0] reserved;  // must be zero
+    size_t       size;      // the modulus's bits, or the number of slots to select from
+    logic [7:0]  b;         // a slot, or select's secret index
+    logic [7:0]  a;
+    logic [7:0]  to;
+  } arguments_t;
+
+  // A command whose arguments have been accepted.
+  typedef enum logic [3:0] {
+    Idle,
+    Describe,
+    Wipe,
+    SetModulus,
+    Load,
+    Store,
+    Multiply,
+    Add,
+    Subtract,
+    Select
+  } operation_e;
+
+  // Enough to number the 64-bit words of an operand, or the three of a description.
+  function automatic int index_bits(int max_bits);
+    return max_bits > 256 ? $clog2(max_bits) - 6 : 2;
+  endfunction
+
+endpackage
