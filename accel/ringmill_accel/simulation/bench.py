@@ -31,17 +31,20 @@ def build_bench(manifest: Manifest, cache: Path) -> Path:
     if not library.exists():
         cache.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cache) as work:
-            _compile(manifest, Path(work)).replace(library)
+            _compile(manifest, Path(work), library.stem.replace("-", "_")).replace(library)
     return library
 
 
-def _compile(manifest: Manifest, work: Path) -> Path:
-    *arguments, last_source = manifest.verilator_arguments
-    model = f"V{Path(last_source).stem}"  # The name that pyverilator looks for.
+def _compile(manifest: Manifest, work: Path, name: str) -> Path:
+    # pyverilator names the model after a source file. Each design needs a name of its own, because
+    # the dynamic linker merges the constant tables of models that share one.
+    namesake = work / f"{name}.sv"
+    namesake.touch()
+    model = f"V{name}"
     try:
         PyVerilator.build(
-            last_source,
-            args=[*arguments, "--prefix", model, "--trace-depth", "1"],
+            str(namesake),
+            args=[*manifest.verilator_arguments, "--prefix", model, "--trace-depth", "1"],
             # pyverilator insists on one argument here, and on tracing, which is slow to compile.
             preceding_files="--no-trace-params",
             cargs="-std=c++17",
