@@ -62,7 +62,7 @@ def test_sample_program_uses_every_opcode(core):
     assert set(one_of_each_opcode(core.program())) == {DESCRIBE, WIPE, *core.commands.OPCODES}
 
 
-@pytest.mark.parametrize(("seed", "back_pressure"), enumerate([0.1, 0.5, 0.8]))
+@pytest.mark.parametrize(("seed", "back_pressure"), [(0, 0.1), (1, 0.5), (2, 0.8)])
 def test_right_answers_under_back_pressure(core, seed, back_pressure):
     check_program(core.bench(back_pressure=back_pressure, seed=seed), core.program(seed))
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "drivers/ring_driver.hpp"
 #include "seams/kem.hpp"
 #include "sim/core.hpp"
 
@@ -12,7 +13,9 @@ namespace ringmill::drivers {
 class KemDriver {
  public:
   explicit KemDriver(sim::Core* core) {
-    if (core) {
+    if (core && core->command_set() == "ring") {
+      multiplier_ = std::make_unique<RingDriver>(*core);
+    } else if (core) {
       throw engine_fault("no KEM runs on the command set " + core->command_set());
     }
   }

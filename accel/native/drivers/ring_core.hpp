@@ -1,0 +1,41 @@
+// The ring command set (docs/xnet.md): one method for each command, and the port's word formats.
+#pragma once
+
+#include "seams/ring.hpp"
+#include "sim/core.hpp"
+
+namespace ringmill::drivers {
+
+class RingCore {
+ public:
+  // The words of `describe`, in order.
+  struct Description {
+    size_t lanes;
+    size_t small_per_word;
+    size_t results_per_word;
+    uint64_t small_bound;
+    uint64_t max_modulus;
+    bool any_modulus;    // or else only powers of two
+    uint64_t shapes;     // a bit for each Ring::Shape
+    uint64_t max_terms;  // that an accumulator can sum; 0 for no limit
+  };
+
+  explicit RingCore(sim::Core& core);
+
+  const Description& description() const { return description_; }
+
+  void configure(const Ring& ring);
+
+  // Each of these moves one polynomial of the configured ring.
+  void load(std::span<const int16_t> small);
+  // Adds the loaded polynomial times `large` times 2^shift to the accumulators, and uses it up.
+  void multiply(Residues large, unsigned shift);
+  // Leaves the accumulators at zero.
+  void store(MutableResidues out);
+
+ private:
+  sim::Core& core_;
+  Description description_;
+};
+
+}  // namespace ringmill::drivers

@@ -1,0 +1,95 @@
+"""The ring command set, from docs/xnet.md, and schoolbook products to check it against."""
+
+from typing import NamedTuple
+
+from tests.rtl.port import BAD_ARGUMENT, Command
+
+OPCODES = CONFIGURE, LOAD, MULTIPLY, STORE = range(0x10, 0x14)
+SHAPES = CYCLIC, NEGACYCLIC, NTRU_PRIME = range(3)
+
+
+class Description(NamedTuple):
+    lanes: int
+    small_per_word: int
+    results_per_word: int
+    small_bound: int
+    max_modulus: int
+    any_modulus: int
+    shapes: int
+    max_terms: int
+
+    def built_shapes(self):
+        return [shape for shape in SHAPES if self.shapes >> shape & 1]
+
+    def digit_bound(self, shape):
+        return self.small_bound // 2 if shape == NTRU_PRIME else self.small_bound
+
+
+def schoolbook(shape, q, pairs):
+    """The sum of each pair's product: multiplied out in full, then folded from the top."""
+    n = len(pairs[0][0])
+    full = [0] * (2 * n - 1)
+    for a, b in pairs:
+        for i, factor in enumerate(a):
+            full[i : i + n] = [c + factor * x for c, x in zip(full[i : i + n], b, strict=True)]
+    for degree in range(2 * n - 2, n - 1, -1):
+        full[degree - n] += -full[degree] if shape == NEGACYCLIC else full[degree]
+        if shape == NTRU_PRIME:
+            full[degree - n + 1] += full[degree]
+    return [coefficient % q for coefficient in full[:n]]
+
+
+def pack(coefficients, per_word, width):
+    return [
+        sum(c % 2**width << i * width for i, c in enumerate(coefficients[start : start + per_word]))
+        for start in range(0, len(coefficients), per_word)
+    ]
+
+
+def configure(shape, n, q):
+    length = (q - 1).bit_length()
+    return [(shape << 32 | q << 16 | n) << 8 | CONFIGURE, length << 32 | 2 ** (31 + length) // q]
+
+
+def load(core, small):
+    return [LOAD, *reversed(pack(small, core.small_per_word, 4))]
+
+
+def multiply(large, shift=0):
+    return [shift << 8 | MULTIPLY, *pack(large, 4, 16)]
+
+
+def random_terms(core, rng, shape, n, q, shifts):
+    """Commands that add a product for each shift, and what the accumulators then hold."""
+    bound = core.digit_bound(shape)
+    commands, pairs = [], []
+    for shift in shifts:
+        small = [rng.randint(-bound, bound) for _ in range(n)]
+        large = [rng.randrange(q) for _ in range(n)]
+        commands += [Command(load(core, small)), Command(multiply(large, shift))]
+        pairs.append(([c << shift for c in small], large))
+    return commands, schoolbook(shape, q, pairs)
+
+
+def sample_program(description, rng):
+    core = Description(*description)
+    program = []
+    for shape in core.built_shapes():
+        n = rng.randint(min(core.lanes, 8), min(core.lanes, 50))
+        q = rng.randint(3, core.max_modulus) if core.any_modulus else core.max_modulus // 2
+        terms, total = random_terms(core, rng, shape, n, q, [0, rng.randrange(1, 15), 15])
+        program += [
+            Command(configure(shape, n, q)),
+            Command(configure(shape, core.lanes + 1, q), status=BAD_ARGUMENT),
+            *terms,
+            Command([STORE], pack(total, core.results_per_word, 16)),
+        ]
+    left_behind, _ = random_terms(core, rng, shape, n, q, [3])
+    return program + left_behind
+
+
+def read_back(description):
+    """Every accumulator; then the whole small register, times one."""
+    core = Description(*description)
+    ring = configure(core.built_shapes()[0], core.lanes, core.max_modulus)
+    return [ring, [STORE], multiply([1] + [0] * (core.lanes - 1)), [STORE]]
