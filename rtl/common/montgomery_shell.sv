@@ -130,9 +130,18 @@ module montgomery_shell
 
   // The sweep paces every command but Multiply.
 
-  index_t word, next_word;
-  slot_t slot, next_slot;
+  index_t word, next_word, end_word;
+  slot_t slot, next_slot, end_slot;
   logic step, at_last_slot, at_end, reduced_done;
+
+  always_comb begin
+    unique case (operation_q)
+      Describe: {end_slot, end_word} = {slot_t'(0), index_t'($size(Description) - 1)};
+      Wipe:     {end_slot, end_word} = {used_slot_q, used_word_q};
+      Select:   {end_slot, end_word} = {slot_t'(arguments.size - 1'b1), last_word};
+      default:  {end_slot, end_word} = {slot_t'(0), last_word};
+    endcase
+  end
 
   assign step = receiving ? operand_valid :
                 sending   ? result_ready  : !(wipe_o && multiplier_dirty_i);
@@ -146,8 +155,8 @@ module montgomery_shell
       .clk_i,
       .run_i(!(operation_q inside {Idle, Multiply})),
       .step_i(step),
-      .last_word_i(wipe_o ? used_word_q : operation_q == Describe ? index_t'(2) : last_word),
-      .last_slot_i(wipe_o ? used_slot_q : operation_q == Select ? slot_t'(arguments.size - 1'b1) : '0),
+      .last_word_i(end_word),
+      .last_slot_i(end_slot),
       .word_o(word),
       .slot_o(slot),
       .next_word_o(next_word),

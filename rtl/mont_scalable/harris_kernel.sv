@@ -40,12 +40,12 @@ module harris_kernel #(
   endfunction
 
   // Element i's least significant bit is bit i % W of word i / W.
-  localparam slice_t LowBitInSlice0 = {(P / W) {W'(1)}};
+  localparam slice_t LowBitInSlice0 = {(P / W) {{(W - 1) {1'b0}}, 1'b1}};
 
   // Word 0 is in element i when token_q[i] is set, so word i / W is there i / W cycles later.
   logic [P+P/W-2:0] token_q, token_d;
   slice_t has_low_word;
-  assign token_d = token_q << 1 | $bits(token_q)'(start_i);
+  assign token_d = {token_q[P+P/W-3:0], start_i};
 
   for (genvar group = 0; group < P / W; group++) begin : g_token
     assign has_low_word[group*W+:W] = token_q[group*(W+1)+:W];

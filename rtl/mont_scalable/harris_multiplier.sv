@@ -44,7 +44,7 @@ module harris_multiplier
   // Counts the bits of X, or the cycles of the last pass.
   typedef logic [$clog2(MaxBits + Latency + 64)-1:0] count_t;
 
-  // The sequencer. In cycle j of a pass, word j and the pass's bit j of X are at the kernel's inputs.
+  // The sequencer. In cycle j of a pass, word j and the pass's bit j of X enter the kernel.
 
   count_t words, span;  // e, and the paper's max(e, p)
   logic queued;  // the paper's case I
