@@ -27,6 +27,9 @@ module xnet_lanes
     output logic [Gamma-1:0][SumWidth-1:0] sums_o
 );
 
+  // Lanes are enabled by the bank first, so that a simulator skips the idle ones in strides.
+  localparam int unsigned BankLanes = 16;
+
   typedef logic [SumWidth-1:0] sum_t;
 
   function automatic sum_t add(sum_t sum, logic [ModulusWidth-1:0] term);
@@ -36,17 +39,22 @@ module xnet_lanes
   logic [Lanes-1:0][SumWidth-1:0] sums_q;
   assign sums_o = $bits(sums_o)'(sums_q);
 
+  function automatic sum_t next_sum(int unsigned lane);
+    sum_t sum = add(sums_q[lane], multiples_i[0][selectors_i[0][lane]]);
+    return Beta == 1 ? sum : add(sum, multiples_i[Beta-1][selectors_i[Beta-1][lane]]);
+  endfunction
+
   always_ff @(posedge clk_i) begin
     if (clear_i) begin
       sums_q <= $bits(sums_q)'(0);
     end else if (drain_i) begin
       sums_q <= sums_q >> Gamma * SumWidth;
     end else if (accumulate_i) begin
-      for (int unsigned lane = 0; lane < Lanes; lane++) begin
-        if (lane < n_i) begin
-          automatic sum_t sum = add(sums_q[lane], multiples_i[0][selectors_i[0][lane]]);
-          if (Beta == 2) sum = add(sum, multiples_i[Beta-1][selectors_i[Beta-1][lane]]);
-          sums_q[lane] <= sum;
+      for (int unsigned first = 0; first < Lanes; first += BankLanes) begin
+        if (first < n_i) begin
+          for (int unsigned i = 0; i < BankLanes; i++) begin
+            if (first + i < Lanes && first + i < n_i) sums_q[first+i] <= next_sum(first + i);
+          end
         end
       end
     end
