@@ -1,4 +1,5 @@
-# Generates the package ringmill.v1: messages, service stubs and their types.
+# Generates the package ringmill.v1: messages, service stubs and their types. api.binpb keeps the
+# comments, for the OpenAPI description.
 
 file(GLOB protos CONFIGURE_DEPENDS ringmill/v1/*.proto)
 
@@ -9,6 +10,7 @@ add_custom_command(
   COMMAND Python::Interpreter -m grpc_tools.protoc -I${CMAKE_CURRENT_SOURCE_DIR} ${protos}
           --python_out=${stubs} --grpc_python_out=${stubs}
           --mypy_out=quiet:${stubs} --mypy_grpc_out=quiet:${stubs}
+          --descriptor_set_out=${stubs}/ringmill/v1/api.binpb --include_source_info
   COMMAND ${CMAKE_COMMAND} -E touch ${stubs}/ringmill/v1/__init__.py
   DEPENDS ${protos}
   COMMENT "Generating the gRPC stubs"

@@ -1,1 +1,33 @@
-"""Ringmill's server, client and command line."""
+"""Ringmill's client. The names below and the stubs in `ringmill.v1` are public; the rest is not."""
+
+from ringmill.client import Client
+from ringmill.errors import DeadlineExceededError, OverloadedError, UnavailableError
+from ringmill.replies import Batch, DecapsReply, EncapsReply, IntegerReply, KeyGenReply
+from ringmill.v1.report_pb2 import Report
+from ringmill_accel import (
+    CancelledError,
+    EngineFaultError,
+    InvalidArgumentError,
+    RingmillError,
+    TooLargeError,
+    UnsupportedError,
+)
+
+__all__ = [
+    "Batch",
+    "CancelledError",
+    "Client",
+    "DeadlineExceededError",
+    "DecapsReply",
+    "EncapsReply",
+    "EngineFaultError",
+    "IntegerReply",
+    "InvalidArgumentError",
+    "KeyGenReply",
+    "OverloadedError",
+    "Report",
+    "RingmillError",
+    "TooLargeError",
+    "UnavailableError",
+    "UnsupportedError",
+]

@@ -1,0 +1,5 @@
+"""`python -m ringmill`."""
+
+from ringmill.cli import main
+
+main(prog_name="ringmill")

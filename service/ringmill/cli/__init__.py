@@ -1,0 +1,38 @@
+"""The `ringmill` command."""
+
+from typing import Any
+
+import click
+
+from ringmill.cli import arithmetic, kem, listings, serve
+from ringmill_accel import RingmillError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RingmillError as error:
+            raise click.ClickException(error.message) from None
+
+
+@click.group(
+    cls=_Commands,
+    commands=[
+        serve.serve,
+        kem.keygen,
+        kem.encaps,
+        kem.decaps,
+        arithmetic.modexp,
+        arithmetic.field_multiply,
+        listings.engines,
+        listings.algorithms,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="ringmill")
+def main() -> None:
+    """Post-quantum KEMs, RSA and ECC arithmetic, on software or simulated accelerators.
+
+    `serve` starts a server. The other commands are its clients.
+    """

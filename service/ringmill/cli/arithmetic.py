@@ -1,0 +1,95 @@
+"""`ringmill modexp` and `field-multiply`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from ringmill.cli import options
+from ringmill.cli.inputs import read_integer
+from ringmill.cli.outputs import OutputFiles
+from ringmill.cli.printing import print_outcome
+from ringmill.client import Client
+from ringmill.replies import IntegerReply
+from ringmill.text import write_hex_integer
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+_FORMS = "An INTEGER is 65537, 0x10001, 01:00:01, or @FILE for a file that holds one of these."
+
+_out = click.option(
+    "--out",
+    "-o",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the result to this private file instead of printing it.",
+)
+
+
+def _integer(name: str, meaning: str, required: bool = True) -> Callable[[_Command], _Command]:
+    return click.option(
+        f"--{name}",
+        metavar="INTEGER",
+        required=required,
+        callback=lambda context, parameter, text: (
+            None if text is None else read_integer(text, name)
+        ),
+        help=meaning,
+    )
+
+
+def _deliver(reply: IntegerReply, files: OutputFiles, as_json: bool) -> None:
+    result = write_hex_integer(reply.result)
+    files.write(result=f"{result}\n".encode())
+    print_outcome({} if files.paths else {"result": result}, files, reply.report, as_json)
+
+
+@click.command(epilog=_FORMS)
+@_integer("base", "The number to raise.")
+@_integer("exponent", "The power to raise it to.")
+@_integer("modulus", "The modulus.")
+@_out
+@options.engine
+@options.target
+@options.force
+@options.as_json
+def modexp(
+    base: int,
+    exponent: int,
+    modulus: int,
+    out: Path | None,
+    engine: str,
+    client: Client,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Raise a base to a power, modulo a modulus."""
+    files = OutputFiles({"result": out} if out else {}, force)
+    _deliver(client.modexp(base, exponent, modulus, engine=engine), files, as_json)
+
+
+@click.command(epilog=_FORMS)
+@_integer("a", "One factor.")
+@_integer("b", "The other factor.")
+@click.option("--field", metavar="NAME", default="", help="A named field, such as P-256.")
+@_integer("modulus", "The modulus, instead of --field.", required=False)
+@_out
+@options.engine
+@options.target
+@options.force
+@options.as_json
+def field_multiply(
+    a: int,
+    b: int,
+    field: str,
+    modulus: int | None,
+    out: Path | None,
+    engine: str,
+    client: Client,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Multiply two elements of a field."""
+    files = OutputFiles({"result": out} if out else {}, force)
+    product = client.field_multiply(a, b, field=field, modulus=modulus, engine=engine)
+    _deliver(product, files, as_json)

@@ -1,0 +1,79 @@
+"""Reads keys, ciphertexts and integers as people save and type them."""
+
+import codecs
+import re
+from decimal import Decimal
+from pathlib import Path
+
+from ringmill.text import read_base64, read_hex_integer
+from ringmill_accel import InvalidArgumentError, TooLargeError
+from ringmill_accel.checks import check_length
+
+_MAX_FILE_BYTES = 2**20
+
+_HEX = re.compile(r"(?:0[xX])?((?:[0-9a-fA-F]{2}:?)+)")
+_BASE64 = re.compile(r"[A-Za-z0-9+/_-]+={0,2}")
+# With a leading zero it is more likely hex that lacks its prefix.
+_DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,9999})")
+
+
+def read_bytes(path: Path, field: str, algorithm: str, size: int, seed_size: int = 0) -> bytes:
+    """Reads a file of raw bytes, hex or base64, which must hold one of these sizes.
+
+    Keys and ciphertexts look random, so a file of nothing but digits is never the raw form.
+    """
+    content = _read_file(path)
+    text = _as_text(content)
+    if "-----BEGIN" in text:
+        raise InvalidArgumentError(f"{path} is PEM; give the bare {field}: raw, hex or base64")
+    digits = "".join(text.split())
+    try:
+        if hexadecimal := _HEX.fullmatch(digits):
+            form, value = "hex", bytes.fromhex(hexadecimal[1].replace(":", ""))
+        elif _BASE64.fullmatch(digits):
+            form, value = "base64", read_base64(digits, field)
+        else:
+            form, value = "raw bytes", _without_line_end(content, size, seed_size)
+    except InvalidArgumentError as error:
+        raise InvalidArgumentError(f"{path}: {error.message}; is it cut short?", field) from None
+    try:
+        check_length(value, field, algorithm, size, seed_size)
+    except InvalidArgumentError as error:
+        raise InvalidArgumentError(
+            f"{path}, read as {form}: {error.message}; check the file and --algorithm", field
+        ) from None
+    return value
+
+
+def read_integer(argument: str, field: str) -> int:
+    """Reads decimal, hex, or `@FILE`."""
+    is_file = argument.startswith("@")
+    text = _as_text(_read_file(Path(argument[1:]).expanduser())) if is_file else argument
+    if _DECIMAL.fullmatch(text.strip()):
+        return int(Decimal(text))  # `int` alone stops at 4,300 digits, short of our limit.
+    return read_hex_integer(text, field)
+
+
+def _read_file(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(_MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InvalidArgumentError(f"cannot read {path}: {error.strerror}") from None
+    if len(content) > _MAX_FILE_BYTES:
+        raise TooLargeError(f"{path} is over 1 MiB, too large for a key, ciphertext or integer")
+    return content
+
+
+def _as_text(content: bytes) -> str:
+    # Windows PowerShell's `>` writes UTF-16.
+    encoding = "utf-16" if content.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig"
+    return content.decode(encoding, errors="replace")
+
+
+def _without_line_end(content: bytes, *sizes: int) -> bytes:
+    """Drops a line end only where it is surplus: raw bytes may end in one by chance."""
+    for size in sizes:
+        if size and content[size:] in (b"\n", b"\r\n"):
+            return content[:size]
+    return content

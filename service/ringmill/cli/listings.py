@@ -1,0 +1,53 @@
+"""`ringmill engines` and `algorithms`."""
+
+import click
+
+from ringmill.cli import options
+from ringmill.cli.printing import plain, print_json, print_table
+from ringmill.client import Client
+
+
+@click.command()
+@options.target
+@options.as_json
+def engines(client: Client, as_json: bool) -> None:
+    """List the server's engines. The first is the default."""
+    listed = client.engines()
+    if as_json:
+        print_json({"engines": [plain(engine) for engine in listed]})
+        return
+    rows = [
+        (
+            engine.name,
+            engine.kind,
+            f"{engine.clock_mhz:g} MHz" if engine.clock_mhz else "",
+            ", ".join(engine.operations),
+            len(engine.algorithms),
+            "yes" if engine.healthy else "no",
+        )
+        for engine in listed
+    ]
+    print_table(("engine", "kind", "clock", "operations", "KEMs", "healthy"), rows)
+
+
+@click.command()
+@options.target
+@options.as_json
+def algorithms(client: Client, as_json: bool) -> None:
+    """List the server's KEMs, with their sizes in bytes."""
+    listed = client.algorithms()
+    if as_json:
+        print_json({"algorithms": [plain(kem) for kem in listed]})
+        return
+    rows = [
+        (
+            kem.name,
+            kem.standard or "none",
+            kem.nist_level,
+            kem.public_key_size,
+            kem.private_key_size,
+            kem.ciphertext_size,
+        )
+        for kem in listed
+    ]
+    print_table(("algorithm", "standard", "level", "public key", "private key", "ciphertext"), rows)

@@ -1,0 +1,82 @@
+"""Tables for people, and JSON for programs."""
+
+import json
+from collections.abc import Mapping, MutableSequence, Sequence
+
+import click
+from google.protobuf.message import Message
+
+from ringmill.cli.outputs import OutputFiles
+from ringmill.v1.report_pb2 import Report
+
+
+def plain(value: object) -> object:
+    """A message as JSON's types. protobuf's own converter would write cycles as strings."""
+    if isinstance(value, Message):
+        return {
+            field.name: plain(getattr(value, field.name))
+            for field in value.DESCRIPTOR.fields
+            if not field.has_presence or value.HasField(field.name)
+        }
+    if isinstance(value, Mapping):
+        return {key: plain(value[key]) for key in sorted(value)}
+    if isinstance(value, MutableSequence):
+        return [plain(element) for element in value]
+    return value
+
+
+def print_json(document: Mapping[str, object]) -> None:
+    click.echo(json.dumps(document, indent=2))
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[str | float]]) -> None:
+    """Numbers are set to the right."""
+    # Imported here, so that a script that asks for JSON does not wait for it.
+    from rich import box, console, table
+
+    grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column, heading in enumerate(headings):
+        is_text = all(isinstance(row[column], str) for row in rows)
+        grid.add_column(heading, justify="left" if is_text else "right", overflow="fold")
+    for row in rows:
+        grid.add_row(*(cell if isinstance(cell, str) else f"{cell:,}" for cell in row))
+    console.Console(markup=False, highlight=False, emoji=False).print(grid)
+
+
+def print_outcome(
+    values: Mapping[str, str], files: OutputFiles, report: Report, as_json: bool
+) -> None:
+    paths = {field: click.format_filename(path) for field, path in files.paths.items()}
+    if as_json:
+        print_json({**values, "files": paths, "report": plain(report)})
+        return
+    for field, value in {**values, **paths}.items():
+        click.echo(f"{field.replace('_', ' ')}: {value}")
+    click.echo()
+    _print_report(report)
+
+
+def _print_report(report: Report) -> None:
+    summary: dict[str, str | float] = {
+        "engine": report.engine,
+        "queue µs": report.queue_us,
+        "wall µs": report.wall_us,
+    }
+    if report.cycles:
+        summary["host µs"] = report.host_us
+        summary["cycles"] = report.cycles
+        summary["clock MHz"] = report.clock_mhz
+        summary["device µs"] = round(report.device_us, 2)
+    print_table(list(summary), [list(summary.values())])
+    if not report.cycles:
+        return
+
+    def share(cycles: int) -> float:
+        return round(100 * cycles / report.cycles, 1)
+
+    steps = [(step.name, step.count, step.cycles, share(step.cycles)) for step in report.steps]
+    click.echo()
+    print_table(("step", "count", "cycles", "%"), steps)
+    units = [(unit, busy, share(busy)) for unit, busy in sorted(report.units.items())]
+    click.echo()
+    print_table(("unit", "busy cycles", "%"), units)

@@ -1,0 +1,72 @@
+"""`ringmill serve`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from ringmill import constants
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def _setting(flags: str, **attributes: Any) -> Callable[[_Command], _Command]:
+    """An option that is also a variable. Its default is left to the file and to `Settings`."""
+    variable = "RINGMILL_" + flags.split("/")[0].removeprefix("--").replace("-", "_").upper()
+    return click.option(flags, envvar=variable, show_envvar=True, default=None, **attributes)
+
+
+def _read_clock(assignment: str) -> tuple[str, float]:
+    # A variant's name may itself hold "=".
+    engine, _, megahertz = assignment.rpartition("=")
+    if not engine:
+        raise ValueError("write it as ENGINE=MHZ")
+    return engine, float(megahertz)
+
+
+@click.command()
+@_setting("--host", metavar="HOST", help=f"Where to listen. Default: {constants.DEFAULT_HOST}.")
+@_setting(
+    "--http-port",
+    type=int,
+    help=f"For REST, health and metrics; 0 picks one. Default: {constants.DEFAULT_HTTP_PORT}.",
+)
+@_setting(
+    "--grpc-port", type=int, help=f"For gRPC; 0 picks one. Default: {constants.DEFAULT_GRPC_PORT}."
+)
+@_setting("--engine", metavar="NAME", multiple=True, help="Offer this engine too. Repeatable.")
+@_setting(
+    "--clock-mhz",
+    metavar="ENGINE=MHZ",
+    type=_read_clock,
+    multiple=True,
+    help="The clock that a simulated engine assumes. Repeatable.",
+)
+@_setting(
+    "--queue-size",
+    type=int,
+    help=f"Requests that may wait for each engine. Default: {constants.DEFAULT_QUEUE_SIZE}.",
+)
+@_setting(
+    "--allow-test-inputs/--no-allow-test-inputs",
+    help="Let requests choose their randomness. For tests only.",
+)
+@_setting(
+    "--config",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A TOML file of settings. Flags and variables override it.",
+)
+def serve(
+    config: Path | None,
+    engine: tuple[str, ...],
+    clock_mhz: tuple[tuple[str, float], ...],
+    **flags: object,
+) -> None:
+    """Serve REST and gRPC until interrupted."""
+    # Imported here, so that client commands start without FastAPI.
+    from ringmill.server import lifecycle, settings
+
+    flags.update(engine=list(engine) or None, clock_mhz=dict(clock_mhz) or None)
+    given = {name: value for name, value in flags.items() if value is not None}
+    lifecycle.serve(settings.load_settings(config, given))

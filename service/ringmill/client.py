@@ -1,0 +1,198 @@
+"""A typed client for a Ringmill server, over gRPC."""
+
+import dataclasses
+from collections.abc import Callable, Iterable
+from typing import Any, Self, TypeVar
+
+import grpc
+
+from ringmill.constants import DEFAULT_TARGET
+from ringmill.errors import FIELD_TRAILER, REASON_TRAILER, error_from_status
+from ringmill.replies import Batch, DecapsReply, EncapsReply, IntegerReply, KeyGenReply, ReplyT
+from ringmill.v1 import arithmetic_pb2 as arithmetic
+from ringmill.v1 import engine_pb2 as listings
+from ringmill.v1 import kem_pb2 as kem
+from ringmill.v1.arithmetic_pb2_grpc import ArithmeticServiceStub
+from ringmill.v1.engine_pb2_grpc import EngineServiceStub
+from ringmill.v1.kem_pb2_grpc import KemServiceStub
+from ringmill_accel import InvalidArgumentError, RingmillError
+
+_Response = TypeVar("_Response")
+
+_CHANNEL_OPTIONS = (
+    # A full batch of key pairs is larger than gRPC's default of 4 MiB.
+    ("grpc.max_receive_message_length", -1),
+    # Keys must not pass through whichever web proxy the environment happens to name.
+    ("grpc.enable_http_proxy", 0),
+)
+
+
+class Client:
+    """One connection, which any number of threads may share.
+
+    `timeout` bounds each call, in seconds. Every operation takes an `engine`, which must then run
+    it. A call that fails raises a `RingmillError`; a batch returns its items' errors instead.
+    """
+
+    def __init__(self, target: str = DEFAULT_TARGET, *, timeout: float | None = None) -> None:
+        self._target = target
+        self._timeout = timeout
+        self._channel = grpc.insecure_channel(target, _CHANNEL_OPTIONS)
+        self._kem = KemServiceStub(self._channel)
+        self._arithmetic = ArithmeticServiceStub(self._channel)
+        self._listings = EngineServiceStub(self._channel)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def keygen(
+        self, algorithm: str, *, engine: str = "", randomness: bytes | None = None
+    ) -> KeyGenReply:
+        """Makes a key pair. `randomness` is for tests."""
+        request = kem.KeyGenRequest(engine=engine, algorithm=algorithm, randomness=randomness)
+        return _reply(KeyGenReply, self._call(self._kem.KeyGen, request))
+
+    def encaps(
+        self,
+        algorithm: str,
+        public_key: bytes,
+        *,
+        engine: str = "",
+        randomness: bytes | None = None,
+    ) -> EncapsReply:
+        """Makes a shared secret, and its ciphertext for the key's owner."""
+        request = kem.EncapsRequest(
+            engine=engine, algorithm=algorithm, public_key=public_key, randomness=randomness
+        )
+        return _reply(EncapsReply, self._call(self._kem.Encaps, request))
+
+    def decaps(
+        self, algorithm: str, private_key: bytes, ciphertext: bytes, *, engine: str = ""
+    ) -> DecapsReply:
+        """Recovers a shared secret. The private key may be given as its seed."""
+        request = kem.DecapsRequest(
+            engine=engine, algorithm=algorithm, private_key=private_key, ciphertext=ciphertext
+        )
+        return _reply(DecapsReply, self._call(self._kem.Decaps, request))
+
+    def modexp(self, base: int, exponent: int, modulus: int, *, engine: str = "") -> IntegerReply:
+        """Computes `base ** exponent % modulus`."""
+        operands = _integers(base=base, exponent=exponent, modulus=modulus)
+        request = arithmetic.ModExpRequest(engine=engine, **operands)
+        return _reply(IntegerReply, self._call(self._arithmetic.ModExp, request))
+
+    def field_multiply(
+        self, a: int, b: int, *, field: str = "", modulus: int | None = None, engine: str = ""
+    ) -> IntegerReply:
+        """Multiplies in the field that has this name, or else this modulus."""
+        operands = _integers(a=a, b=b, modulus=modulus)
+        request = arithmetic.FieldMultiplyRequest(engine=engine, field=field, **operands)
+        return _reply(IntegerReply, self._call(self._arithmetic.FieldMultiply, request))
+
+    def batch_keygen(self, algorithm: str, count: int, *, engine: str = "") -> Batch[KeyGenReply]:
+        items = [kem.KeyGenItem()] * count
+        request = kem.BatchKeyGenRequest(engine=engine, algorithm=algorithm, items=items)
+        return _batch(KeyGenReply, self._call(self._kem.BatchKeyGen, request))
+
+    def batch_encaps(
+        self, algorithm: str, public_keys: Iterable[bytes], *, engine: str = ""
+    ) -> Batch[EncapsReply]:
+        items = [kem.EncapsItem(public_key=key) for key in public_keys]
+        request = kem.BatchEncapsRequest(engine=engine, algorithm=algorithm, items=items)
+        return _batch(EncapsReply, self._call(self._kem.BatchEncaps, request))
+
+    def batch_decaps(
+        self, algorithm: str, pairs: Iterable[tuple[bytes, bytes]], *, engine: str = ""
+    ) -> Batch[DecapsReply]:
+        """Each pair is a private key and a ciphertext."""
+        items = [kem.DecapsItem(private_key=key, ciphertext=sent) for key, sent in pairs]
+        request = kem.BatchDecapsRequest(engine=engine, algorithm=algorithm, items=items)
+        return _batch(DecapsReply, self._call(self._kem.BatchDecaps, request))
+
+    def batch_modexp(
+        self, triples: Iterable[tuple[int, int, int]], *, engine: str = ""
+    ) -> Batch[IntegerReply]:
+        """Each triple is a base, an exponent and a modulus."""
+        items = [
+            arithmetic.ModExpItem(**_integers(base=base, exponent=exponent, modulus=modulus))
+            for base, exponent, modulus in triples
+        ]
+        request = arithmetic.BatchModExpRequest(engine=engine, items=items)
+        return _batch(IntegerReply, self._call(self._arithmetic.BatchModExp, request))
+
+    def batch_field_multiply(
+        self,
+        pairs: Iterable[tuple[int, int]],
+        *,
+        field: str = "",
+        modulus: int | None = None,
+        engine: str = "",
+    ) -> Batch[IntegerReply]:
+        """Multiplies each pair, all in one field."""
+        items = [
+            arithmetic.FieldMultiplyItem(field=field, **_integers(a=a, b=b, modulus=modulus))
+            for a, b in pairs
+        ]
+        request = arithmetic.BatchFieldMultiplyRequest(engine=engine, items=items)
+        return _batch(IntegerReply, self._call(self._arithmetic.BatchFieldMultiply, request))
+
+    def engines(self) -> list[listings.Engine]:
+        """The server's engines, with the default one first."""
+        response = self._call(self._listings.ListEngines, listings.ListEnginesRequest())
+        return list(response.engines)
+
+    def algorithms(self) -> list[listings.Algorithm]:
+        response = self._call(self._listings.ListAlgorithms, listings.ListAlgorithmsRequest())
+        return list(response.algorithms)
+
+    def _call(self, method: Callable[..., _Response], request: object) -> _Response:
+        try:
+            return method(request, timeout=self._timeout)
+        except grpc.RpcError as failure:
+            raise self._translate(failure) from None
+
+    def _translate(self, failure: Any) -> RingmillError:
+        trailers = dict(failure.trailing_metadata() or ())
+        message = failure.details()
+        # Whatever the server itself refuses has the trailer, if only an empty one.
+        if failure.code() is grpc.StatusCode.UNAVAILABLE and FIELD_TRAILER not in trailers:
+            message = (
+                f"no Ringmill server answers gRPC at {self._target}; "
+                f"start one with `ringmill serve`, or name another target ({message})"
+            )
+        field, reason = trailers.get(FIELD_TRAILER, ""), trailers.get(REASON_TRAILER, "")
+        return error_from_status(failure.code().name, message, field, reason)
+
+
+def _integers(**values: int | None) -> dict[str, Any]:
+    """The values that are given, as the API's big-endian bytes, which have no sign."""
+    encoded = {}
+    for name, value in values.items():
+        if value is None:
+            continue
+        if value < 0:
+            raise InvalidArgumentError(f"{name} must not be negative", name)
+        encoded[name] = value.to_bytes((value.bit_length() + 7) // 8 or 1)
+    return encoded
+
+
+def _reply(kind: type[ReplyT], response: Any) -> ReplyT:
+    return kind(*(getattr(response, field.name) for field in dataclasses.fields(kind)))
+
+
+def _batch(kind: type[ReplyT], response: Any) -> Batch[ReplyT]:
+    report = response.report
+    outputs = [field.name for field in dataclasses.fields(kind) if field.name != "report"]
+    results = [
+        error_from_status(result.error.code, result.error.message, result.error.field)
+        if result.HasField("error")
+        else kind(report, *(getattr(result, name) for name in outputs))
+        for result in response.results
+    ]
+    return Batch(report, results)

@@ -1,0 +1,10 @@
+"""The defaults and limits that the server, the client and the command line share."""
+
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_HTTP_PORT = 8080
+DEFAULT_GRPC_PORT = 50051
+DEFAULT_TARGET = f"{DEFAULT_HOST}:{DEFAULT_GRPC_PORT}"
+DEFAULT_QUEUE_SIZE = 128
+
+MAX_MESSAGE_BYTES = 16 * 2**20
+MAX_BATCH_ITEMS = 1024

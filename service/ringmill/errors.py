@@ -1,0 +1,62 @@
+"""The errors that the service adds to the engines', and the status that stands for each error."""
+
+from typing import NamedTuple
+
+from ringmill_accel import (
+    CancelledError,
+    EngineFaultError,
+    InvalidArgumentError,
+    RingmillError,
+    TooLargeError,
+    UnsupportedError,
+)
+
+FIELD_TRAILER = "ringmill-field"
+REASON_TRAILER = "ringmill-reason"
+
+
+class OverloadedError(RingmillError):
+    """The engine's queue is full. The same request may succeed later."""
+
+
+class UnavailableError(RingmillError):
+    """The server cannot be reached, or is shutting down."""
+
+
+class DeadlineExceededError(RingmillError):
+    """The client's timeout passed before the reply came."""
+
+
+class Status(NamedTuple):
+    code: str
+    """The name of a gRPC status code."""
+    http: int
+    reason: str = ""
+    """Tells apart, over gRPC, errors that share a code."""
+
+
+_STATUSES: dict[type[RingmillError], Status] = {
+    InvalidArgumentError: Status("INVALID_ARGUMENT", 400),
+    UnsupportedError: Status("FAILED_PRECONDITION", 400),
+    TooLargeError: Status("RESOURCE_EXHAUSTED", 413),
+    OverloadedError: Status("RESOURCE_EXHAUSTED", 429, "overloaded"),
+    CancelledError: Status("CANCELLED", 499),
+    EngineFaultError: Status("INTERNAL", 500, "engine-fault"),
+    RingmillError: Status("INTERNAL", 500),
+    UnavailableError: Status("UNAVAILABLE", 503),
+    DeadlineExceededError: Status("DEADLINE_EXCEEDED", 504),
+}
+_CLASSES = {(status.code, status.reason): kind for kind, status in _STATUSES.items()}
+
+
+def status_of(error: RingmillError) -> Status:
+    return next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
+
+
+def error_fields(error: RingmillError) -> dict[str, str]:
+    """The error as the API's `Error` message."""
+    return {"code": status_of(error).code, "message": error.message, "field": error.field}
+
+
+def error_from_status(code: str, message: str, field: str, reason: str = "") -> RingmillError:
+    return _CLASSES.get((code, reason), RingmillError)(message, field)

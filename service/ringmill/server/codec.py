@@ -1,0 +1,45 @@
+"""What the dispatcher needs of a wire format."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import Any, ClassVar, NamedTuple
+
+from ringmill.server.endpoints import Fields, Route
+from ringmill_accel import RingmillError
+
+
+class Transport(StrEnum):
+    GRPC = "grpc"
+    REST = "rest"
+
+
+class Envelope(NamedTuple):
+    """A request whose items are still in their wire form. A single request has one item."""
+
+    engine: str
+    algorithm: str
+    items: Sequence[Any]
+
+
+class Codec(ABC):
+    """Translates one route's messages. It refuses only what it cannot read."""
+
+    transport: ClassVar[Transport]
+
+    def __init__(self, route: Route) -> None:
+        self.route = route
+        self.has_algorithm = route.has_algorithm
+
+    @abstractmethod
+    def read_envelope(self, payload: bytes) -> Envelope: ...
+
+    @abstractmethod
+    def read_item(self, item: Any) -> list[Any]:
+        """The values of the endpoint's inputs, in order."""
+
+    @abstractmethod
+    def write_single(self, result: Any, report: Fields) -> bytes: ...
+
+    @abstractmethod
+    def write_batch(self, results: Sequence[Any | RingmillError], report: Fields) -> bytes: ...

@@ -1,0 +1,184 @@
+"""The one path of every request: limits, validation, routing, the report and the metrics."""
+
+import asyncio
+import logging
+import time
+import traceback
+from dataclasses import dataclass
+from typing import Any
+
+from ringmill.constants import MAX_BATCH_ITEMS
+from ringmill.errors import status_of
+from ringmill.server.codec import Codec
+from ringmill.server.endpoints import Fields
+from ringmill.server.lane import Departure, Lane
+from ringmill.server.metrics import NO_ALGORITHM, UNKNOWN, Metrics
+from ringmill.server.pool import Pool
+from ringmill_accel import (
+    Algorithm,
+    InvalidArgumentError,
+    Item,
+    Outcome,
+    RingmillError,
+    TooLargeError,
+    UnsupportedError,
+    find_algorithm,
+)
+
+_log = logging.getLogger(__name__)
+
+# Up to these sizes, translation takes about a millisecond. Larger messages go to a thread.
+_INLINE_PAYLOAD_BYTES = 512 * 1024
+_INLINE_RESULTS = 256
+
+_Entry = Item[Any] | RingmillError
+"""An item of a request, or the reason why it could not be read."""
+
+
+@dataclass(slots=True)
+class _Labels:
+    """What is known of a request so far, for counting it however it ends."""
+
+    algorithm: str
+    engine: str = UNKNOWN
+    status: str = "OK"
+
+
+class Dispatcher:
+    def __init__(self, pool: Pool, metrics: Metrics, allow_test_inputs: bool) -> None:
+        self._pool = pool
+        self._metrics = metrics
+        self._allow_test_inputs = allow_test_inputs
+
+    async def dispatch(
+        self, codec: Codec, payload: bytes | RingmillError, departure: Departure | None = None
+    ) -> bytes:
+        """Answers a request, or raises a `RingmillError`. Either way it has been counted.
+
+        `payload` is an error if the front end could not receive the message.
+        """
+        start = time.perf_counter()
+        labels = _Labels(UNKNOWN if codec.has_algorithm else NO_ALGORITHM)
+        try:
+            if isinstance(payload, RingmillError):
+                raise payload
+            return await self._answer(codec, payload, labels, departure)
+        except RingmillError as error:
+            labels.status = status_of(error).code
+            raise
+        except asyncio.CancelledError:
+            labels.status = "CANCELLED"
+            raise
+        except Exception as bug:
+            labels.status = "INTERNAL"
+            # The exception's own text is left out, since it could quote an operand.
+            trace = "".join(traceback.format_tb(bug.__traceback__))
+            _log.error("%s while serving %s\n%s", type(bug).__name__, codec.route.path, trace)
+            raise RingmillError("the server failed; its log says where") from None
+        finally:
+            self._metrics.count_request(
+                codec.route.endpoint.operation,
+                labels.algorithm,
+                labels.engine,
+                codec.transport,
+                labels.status,
+                time.perf_counter() - start,
+            )
+
+    async def _answer(
+        self, codec: Codec, payload: bytes, labels: _Labels, departure: Departure | None
+    ) -> bytes:
+        if len(payload) <= _INLINE_PAYLOAD_BYTES:
+            lane, entries = self._read(codec, payload, labels)
+        else:
+            lane, entries = await asyncio.to_thread(self._read, codec, payload, labels)
+
+        items = [entry for entry in entries if not isinstance(entry, RingmillError)]
+        outcome, queue_us = await lane.run(items, departure)
+        results = outcome.results
+        computed = sum(not isinstance(result, RingmillError) for result in results)
+        self._metrics.count_work(
+            codec.route.endpoint.operation, labels.algorithm, lane.name, computed, outcome.hardware
+        )
+        if computed < len(entries):
+            results = self._with_refusals(entries, results)
+
+        report = _report(lane.name, queue_us, outcome)
+        if not codec.route.batch:
+            if isinstance(results[0], RingmillError):
+                raise results[0]
+            return codec.write_single(results[0], report)
+        if len(results) <= _INLINE_RESULTS:
+            return codec.write_batch(results, report)
+        return await asyncio.to_thread(codec.write_batch, results, report)
+
+    def _read(self, codec: Codec, payload: bytes, labels: _Labels) -> tuple[Lane, list[_Entry]]:
+        envelope = codec.read_envelope(payload)
+        lane = self._pool.choose(envelope.engine)
+        labels.engine = lane.name
+        algorithm = None
+        if codec.has_algorithm:
+            algorithm = find_algorithm(envelope.algorithm)
+            labels.algorithm = algorithm.name
+        if codec.route.batch:
+            _check_batch_size(len(envelope.items))
+            self._pool.require_offer(lane, codec.route.endpoint.operation, algorithm)
+        return lane, [self._build(codec, algorithm, item) for item in envelope.items]
+
+    def _build(self, codec: Codec, algorithm: Algorithm | None, wire_item: object) -> _Entry:
+        build = codec.route.endpoint.build
+        try:
+            values = codec.read_item(wire_item)
+            item = build(algorithm, *values) if algorithm else build(*values)
+        except RingmillError as error:
+            return error.with_traceback(None)
+        if not self._allow_test_inputs and getattr(item, "randomness", None) is not None:
+            return InvalidArgumentError(
+                "randomness is for tests; leave it out, or start the server with "
+                "--allow-test-inputs",
+                "randomness",
+            )
+        return item
+
+    def _with_refusals(self, entries: list[_Entry], results: list[Any]) -> list[Any]:
+        """Puts unreadable items back among the results, and says who could do unsupported ones."""
+        remaining = iter(results)
+        merged = []
+        for entry in entries:
+            if isinstance(entry, RingmillError):
+                merged.append(entry)
+            elif isinstance(result := next(remaining), UnsupportedError):
+                merged.append(self._pool.with_alternatives(result, entry))
+            else:
+                merged.append(result)
+        return merged
+
+
+def _check_batch_size(size: int) -> None:
+    if size == 0:
+        raise InvalidArgumentError("items is empty; a batch needs at least one", "items")
+    if size > MAX_BATCH_ITEMS:
+        raise TooLargeError(
+            f"the batch has {size} items; the limit is {MAX_BATCH_ITEMS}, so split it", "items"
+        )
+
+
+def _report(engine: str, queue_us: float, outcome: Outcome[Any]) -> Fields:
+    report: Fields = {
+        "engine": engine,
+        "queue_us": round(queue_us, 1),
+        "wall_us": round(outcome.wall_us, 1),
+    }
+    if cost := outcome.hardware:
+        report.update(
+            host_us=round(outcome.wall_us - cost.simulator_us, 1),
+            cycles=cost.cycles,
+            clock_mhz=cost.clock_mhz,
+            device_us=cost.device_us,
+            units=dict(cost.units),
+            steps=[
+                {"name": step.name, "count": step.count, "cycles": step.cycles}
+                for step in cost.steps
+            ],
+        )
+    return report

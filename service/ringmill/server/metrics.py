@@ -1,0 +1,117 @@
+"""The server's Prometheus metrics. Label values come from fixed sets, never from a request."""
+
+from functools import cache
+from importlib.metadata import version
+from typing import NamedTuple
+
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    ProcessCollector,
+    disable_created_metrics,
+)
+
+from ringmill.server.codec import Transport
+from ringmill.server.endpoints import ROUTES
+from ringmill_accel import EngineInfo, EngineKind, HardwareCost
+
+UNKNOWN = "unknown"
+"""The algorithm or engine of a request that was refused before it was known."""
+NO_ALGORITHM = "none"
+
+# From 10 µs, less than a software KEM takes, to 50 s, a long simulation.
+_BUCKETS = [float(f"{step}e{power}") for power in range(-5, 2) for step in (1, 2.5, 5)]
+
+
+class EngineMeters(NamedTuple):
+    busy_seconds: Counter
+    queue_depth: Gauge
+    instances: Gauge
+
+
+class Metrics:
+    def __init__(self) -> None:
+        disable_created_metrics()  # type: ignore[no-untyped-call]
+        self.registry = CollectorRegistry()
+        ProcessCollector(registry=self.registry)
+
+        def counter(name: str, meaning: str, *labels: str) -> Counter:
+            return Counter(name, meaning, labels, "ringmill", registry=self.registry)
+
+        def gauge(name: str, meaning: str, *labels: str) -> Gauge:
+            return Gauge(name, meaning, labels, "ringmill", registry=self.registry)
+
+        work = ("operation", "algorithm", "engine")
+        requests = counter("requests", "Requests answered.", *work, "transport", "status")
+        operations = counter("operations", "Items computed, singly or in batches.", *work)
+        cycles = counter("engine_cycles", "Clock cycles simulated.", *work)
+        units = counter("engine_unit_cycles", "Cycles in which a unit was busy.", "engine", "unit")
+        duration = Histogram(
+            "ringmill_request_duration_seconds",
+            "Time from a request's last byte to its reply.",
+            ("operation", "engine", "transport"),
+            buckets=_BUCKETS,
+            registry=self.registry,
+        )
+        # `labels` validates and takes a lock each time, which costs more than counting does.
+        self._requests = cache(requests.labels)
+        self._operations = cache(operations.labels)
+        self._cycles = cache(cycles.labels)
+        self._unit_cycles = cache(units.labels)
+        self._duration = cache(duration.labels)
+
+        self._busy = counter("engine_busy_seconds", "Time spent running requests.", "engine")
+        self._depth = gauge("engine_queue_depth", "Requests waiting for their turn.", "engine")
+        self._instances = gauge("engine_instances", "Queued requests that run at once.", "engine")
+        self._clock = gauge("engine_clock_hertz", "A simulated core's assumed clock.", "engine")
+        gauge("build_info", "The server's version.", "version").labels(version("ringmill")).set(1)
+
+    def add_engine(self, info: EngineInfo) -> EngineMeters:
+        """Exports the engine's series at zero, so that a rate sees their first increase."""
+        name = info.name
+        simulated = info.kind is EngineKind.RTL
+        kems = [algorithm.name for algorithm in info.algorithms]
+        offers = {
+            (route.endpoint.operation, algorithm)
+            for route in ROUTES
+            if route.endpoint.operation in info.operations
+            for algorithm in (kems if route.has_algorithm else [NO_ALGORITHM])
+        }
+        for operation, algorithm in sorted(offers):
+            self._operations(operation, algorithm, name)
+            if simulated:
+                self._cycles(operation, algorithm, name)
+            for transport in Transport:
+                self._requests(operation, algorithm, name, transport, "OK")
+                self._duration(operation, name, transport)
+        for unit in info.units:
+            self._unit_cycles(name, unit)
+        if simulated:
+            self._clock.labels(name).set(info.clock_mhz * 1e6)
+        return EngineMeters(
+            self._busy.labels(name), self._depth.labels(name), self._instances.labels(name)
+        )
+
+    def count_request(
+        self,
+        operation: str,
+        algorithm: str,
+        engine: str,
+        transport: Transport,
+        status: str,
+        seconds: float,
+    ) -> None:
+        self._requests(operation, algorithm, engine, transport, status).inc()
+        self._duration(operation, engine, transport).observe(seconds)
+
+    def count_work(
+        self, operation: str, algorithm: str, engine: str, items: int, cost: HardwareCost | None
+    ) -> None:
+        if items:
+            self._operations(operation, algorithm, engine).inc(items)
+        if cost:
+            self._cycles(operation, algorithm, engine).inc(cost.cycles)
+            for unit, busy in cost.units.items():
+                self._unit_cycles(engine, unit).inc(busy)

@@ -1,0 +1,76 @@
+"""The server's engines: which there are, and which of them can do what."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ringmill.server.lane import Lane
+from ringmill.server.metrics import Metrics
+from ringmill.server.settings import Settings
+from ringmill_accel import (
+    Algorithm,
+    Engine,
+    EngineKind,
+    InvalidArgumentError,
+    Item,
+    Operation,
+    UnsupportedError,
+    default_engine_names,
+    open_engine,
+)
+from ringmill_accel.names import Names
+
+
+def open_engines(settings: Settings) -> list[Engine]:
+    """The installation's engines, then those that the settings add, each once."""
+    opened = map(open_engine, [*default_engine_names(), *settings.engine])
+    engines = {engine.info.name: engine for engine in opened}
+    find = Names("engine", engines).find
+    for name, clock_mhz in settings.clock_mhz.items():
+        info = find(name).info
+        if info.kind is not EngineKind.RTL:
+            raise InvalidArgumentError(f"engine {info.name} is not simulated, so it has no clock")
+        engines[info.name] = open_engine(info.name, clock_mhz)
+    return list(engines.values())
+
+
+class Pool:
+    """The first engine is the default."""
+
+    def __init__(self, engines: Sequence[Engine], queue_size: int, metrics: Metrics) -> None:
+        self.lanes = [
+            Lane(engine, queue_size, metrics.add_engine(engine.info)) for engine in engines
+        ]
+        self.open = True
+        self._find = Names("engine", {lane.name: lane for lane in self.lanes}).find
+
+    def choose(self, name: str) -> Lane:
+        return self._find(name) if name else self.lanes[0]
+
+    def require_offer(self, lane: Lane, operation: Operation, algorithm: Algorithm | None) -> None:
+        """Raises if the engine could do no item at all of such a batch."""
+        if lacking := _lacks(lane, operation, algorithm):
+            able = (other for other in self.lanes if not _lacks(other, operation, algorithm))
+            raise UnsupportedError(
+                f"engine {lane.name} cannot do {lacking}; {_cure(able)}", "engine"
+            )
+
+    def with_alternatives(self, refusal: UnsupportedError, item: Item[Any]) -> UnsupportedError:
+        able = (lane for lane in self.lanes if not lane.engine.refusal(item))
+        return UnsupportedError(f"{refusal.message}; {_cure(able)}", refusal.field)
+
+    def close(self) -> None:
+        self.open = False
+        for lane in self.lanes:
+            lane.close()
+
+
+def _lacks(lane: Lane, operation: Operation, algorithm: Algorithm | None) -> str:
+    info = lane.engine.info
+    if operation not in info.operations:
+        return operation
+    return algorithm.name if algorithm and algorithm not in info.algorithms else ""
+
+
+def _cure(able: Iterable[Lane]) -> str:
+    names = ", ".join(lane.name for lane in able)
+    return f"engines that can do it: {names}" if names else "no engine on this server can do it"

@@ -1,0 +1,75 @@
+"""The API's messages as protocol buffers."""
+
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+from typing import Any
+
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.message_factory import GetMessageClass
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+from ringmill.errors import error_fields
+from ringmill.server.codec import Codec, Envelope, Transport
+from ringmill.server.endpoints import Fields, Kind, Route
+from ringmill_accel import InvalidArgumentError, RingmillError
+
+
+def parse(kind: type[Message], payload: bytes) -> Any:
+    try:
+        message = kind.FromString(payload)
+    except DecodeError:
+        raise InvalidArgumentError(f"the message is not a {kind.DESCRIPTOR.full_name}") from None
+    _refuse_unknown_fields(message)
+    return message
+
+
+def _refuse_unknown_fields(message: Message) -> None:
+    if unknown := UnknownFieldSet(message):
+        raise InvalidArgumentError(
+            f"{message.DESCRIPTOR.name} has no field number {unknown[0].field_number} of that "
+            "type; the client's stubs may be newer than this server"
+        )
+
+
+def _reader(name: str, kind: Kind) -> Callable[[Message], Any]:
+    get = attrgetter(name)
+    match kind:
+        case Kind.NAME | Kind.BYTES:
+            return get
+        case Kind.OPTIONAL_BYTES:
+            return lambda message: get(message) if message.HasField(name) else None
+        case Kind.INTEGER:
+            return lambda message: int.from_bytes(digits) if (digits := get(message)) else None
+
+
+class ProtoCodec(Codec):
+    transport = Transport.GRPC
+
+    def __init__(self, route: Route) -> None:
+        super().__init__(route)
+        self._request = GetMessageClass(route.method.input_type)
+        self._response: Callable[..., Any] = GetMessageClass(route.method.output_type)
+        self._readers = [_reader(name, kind) for name, kind in route.endpoint.inputs.items()]
+        self._present = route.endpoint.present
+
+    def read_envelope(self, payload: bytes) -> Envelope:
+        request = parse(self._request, payload)
+        algorithm = request.algorithm if self.has_algorithm else ""
+        return Envelope(request.engine, algorithm, request.items if self.route.batch else [request])
+
+    def read_item(self, item: Any) -> list[Any]:
+        if self.route.batch:
+            _refuse_unknown_fields(item)
+        return [read(item) for read in self._readers]
+
+    def write_single(self, result: Any, report: Fields) -> bytes:
+        response: Message = self._response(report=report, **self._present(result))
+        return response.SerializeToString()
+
+    def write_batch(self, results: Sequence[Any | RingmillError], report: Fields) -> bytes:
+        rows = [
+            {"error": error_fields(row)} if isinstance(row, RingmillError) else self._present(row)
+            for row in results
+        ]
+        response: Message = self._response(report=report, results=rows)
+        return response.SerializeToString()

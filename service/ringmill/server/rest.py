@@ -1,0 +1,120 @@
+"""The REST front end, with the health and metrics pages."""
+
+import difflib
+from functools import cache, partial
+
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import JSONResponse
+from prometheus_client.exposition import choose_encoder
+from starlette.exceptions import HTTPException
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from ringmill.constants import MAX_MESSAGE_BYTES
+from ringmill.errors import error_fields, status_of
+from ringmill.server.dispatcher import Dispatcher
+from ringmill.server.endpoints import ROUTES
+from ringmill.server.json_codec import JsonCodec
+from ringmill.server.listings import LISTINGS, Listing
+from ringmill.server.metrics import Metrics
+from ringmill.server.openapi import describe_api
+from ringmill.server.pool import Pool
+from ringmill_accel import CancelledError, RingmillError, TooLargeError
+
+# Replies hold secrets, which no cache may keep.
+_HEADERS = ((b"content-type", b"application/json"), (b"cache-control", b"no-store"))
+
+
+class _Operation:
+    """A bare ASGI endpoint: FastAPI's request models would validate all over again."""
+
+    def __init__(self, dispatcher: Dispatcher, codec: JsonCodec) -> None:
+        self._dispatcher = dispatcher
+        self._codec = codec
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        payload = await _receive_body(scope, receive)
+        try:
+            # After the body, `receive` returns only when the client has gone.
+            body = await self._dispatcher.dispatch(self._codec, payload, departure=receive)
+        except RingmillError as error:
+            refusal = JSONResponse({"error": error_fields(error)}, status_of(error).http)
+            await refusal(scope, receive, send)
+            return
+        headers = [*_HEADERS, (b"content-length", b"%d" % len(body))]
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        await send({"type": "http.response.body", "body": body})
+
+
+async def _receive_body(scope: Scope, receive: Receive) -> bytes | RingmillError:
+    announced = int(dict(scope["headers"]).get(b"content-length", 0))
+    chunks = []
+    received = 0
+    while max(announced, received) <= MAX_MESSAGE_BYTES:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            return CancelledError("the client left")
+        chunks.append(message["body"])
+        received += len(message["body"])
+        if not message["more_body"] and received <= MAX_MESSAGE_BYTES:
+            return b"".join(chunks)
+    return TooLargeError(f"the body is over the limit of {MAX_MESSAGE_BYTES // 2**20} MiB")
+
+
+async def _list(listing: Listing, pool: Pool, request: Request) -> Response:
+    return JSONResponse(listing.describe(pool))
+
+
+async def _alive(request: Request) -> Response:
+    return JSONResponse({"status": "ok"})
+
+
+async def _ready(pool: Pool, request: Request) -> Response:
+    if pool.open:
+        return JSONResponse({"status": "ok"})
+    return _refusal(503, "UNAVAILABLE", "the server is shutting down")
+
+
+def _scrape(metrics: Metrics, request: Request) -> Response:
+    encode, content_type = choose_encoder(request.headers.get("accept", ""))
+    return Response(encode(metrics.registry), media_type=content_type)
+
+
+async def _no_such_path(request: Request, error: HTTPException) -> Response:
+    paths = [route.path for route in request.app.routes]
+    nearest = difflib.get_close_matches(request.scope["path"][:64], paths, n=1)
+    cure = f"the nearest is {nearest[0]}" if nearest else "/openapi.json lists them"
+    return _refusal(404, "NOT_FOUND", f"there is no such path; {cure}")
+
+
+async def _wrong_method(request: Request, error: HTTPException) -> Response:
+    allowed = (error.headers or {})["Allow"]
+    response = _refusal(405, "UNIMPLEMENTED", f"this path takes only {allowed}")
+    response.headers["Allow"] = allowed
+    return response
+
+
+def _refusal(status: int, code: str, message: str) -> Response:
+    return JSONResponse({"error": {"code": code, "message": message, "field": ""}}, status)
+
+
+def create_app(dispatcher: Dispatcher, pool: Pool, metrics: Metrics) -> FastAPI:
+    operations = [
+        Route(route.path, _Operation(dispatcher, JsonCodec(route)), methods=["POST"])
+        for route in ROUTES
+    ]
+    app = FastAPI(
+        title="Ringmill",
+        routes=[
+            *operations,
+            *(Route(listing.path, partial(_list, listing, pool)) for listing in LISTINGS),
+            Route("/healthz", _alive),
+            Route("/readyz", partial(_ready, pool)),
+            Route("/metrics", partial(_scrape, metrics)),
+        ],
+        exception_handlers={404: _no_such_path, 405: _wrong_method},
+        redirect_slashes=False,
+        redoc_url=None,
+    )
+    app.openapi = cache(describe_api)  # type: ignore[method-assign]
+    return app

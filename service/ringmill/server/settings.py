@@ -1,0 +1,54 @@
+"""The server's settings. Each has the name of its flag."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from ringmill import constants
+from ringmill_accel import InvalidArgumentError
+from ringmill_accel.names import Names
+
+_Port = Annotated[int, Field(ge=0, le=65535)]
+_Clock = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+_OneOrMore = BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
+
+    host: Annotated[str, Field(min_length=1)] = constants.DEFAULT_HOST
+    http_port: _Port = constants.DEFAULT_HTTP_PORT
+    grpc_port: _Port = constants.DEFAULT_GRPC_PORT
+    engine: Annotated[list[str], _OneOrMore] = []
+    clock_mhz: dict[str, _Clock] = {}
+    queue_size: Annotated[int, Field(ge=0)] = constants.DEFAULT_QUEUE_SIZE
+    allow_test_inputs: bool = False
+
+
+_find_setting = Names("setting", {name: name for name in Settings.model_fields}).find
+
+
+def load_settings(config: Path | None, overrides: Mapping[str, Any]) -> Settings:
+    """Reads the file, if there is one. `overrides` come from flags and variables, and win."""
+    try:
+        return Settings(**{**(_read_file(config) if config else {}), **overrides})
+    except ValidationError as invalid:
+        problems = (
+            f"setting {'.'.join(map(str, error['loc']))}: {error['msg'].lower()}"
+            for error in invalid.errors()
+        )
+        raise InvalidArgumentError("; ".join(problems)) from None
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        settings = {_find_setting(key): value for key, value in table.items()}
+    except (OSError, ValueError, InvalidArgumentError) as error:
+        raise InvalidArgumentError(f"cannot use {path}: {error}") from None
+    if len(settings) < len(table):
+        raise InvalidArgumentError(f"cannot use {path}: it has two spellings of one setting")
+    return settings
