@@ -1,0 +1,30 @@
+"""Builds and loads the peers: PQClean's AVX2 code, as the `pqcrypto` crates ship it."""
+
+import ctypes
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+CRATE = Path(__file__).with_name("pqcrypto")
+TARGET = Path(__file__).resolve().parents[2] / "build" / "peers"
+
+PEER_NAMES = {"ML-KEM-768": "mlkem768"}
+
+
+class Peers:
+    def __init__(self):
+        if not shutil.which("cargo"):
+            sys.exit("The peers are Rust crates: install cargo (rustup.rs) and run this again.")
+        build = ["cargo", "build", "--quiet", "--release", "--target-dir", TARGET]
+        subprocess.run(build, cwd=CRATE, check=True)
+        suffix = "dylib" if sys.platform == "darwin" else "so"
+        self._library = ctypes.CDLL(TARGET / "release" / f"libpeers.{suffix}")
+
+    def exchange(self, algorithm, count):
+        """Seconds for `count` key generations, encapsulations and decapsulations."""
+        function = self._library[PEER_NAMES[algorithm.name]]
+        function.restype = ctypes.c_bool
+        seconds = (ctypes.c_double * 3)()
+        assert function(ctypes.c_size_t(count), seconds), "the peer's secrets differ"
+        return list(seconds)

@@ -1,0 +1,37 @@
+//! Times the peers' KEMs. The benchmark loads this into its own process.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use pqcrypto_traits::kem::SharedSecret;
+
+fn timed<T>(seconds: &mut f64, work: impl FnOnce() -> T) -> T {
+    let start = Instant::now();
+    let result = black_box(work());
+    *seconds = start.elapsed().as_secs_f64();
+    result
+}
+
+/// Exports `$name(count, seconds)`, which runs `count` exchanges with distinct keys, writes the
+/// time of all key generations, encapsulations and decapsulations, and says if the secrets agreed.
+macro_rules! peer {
+    ($family:ident :: $name:ident) => {
+        #[no_mangle]
+        pub extern "C" fn $name(count: usize, seconds: &mut [f64; 3]) -> bool {
+            use $family::$name::{decapsulate, encapsulate, keypair};
+
+            let keys: Vec<_> = timed(&mut seconds[0], || (0..count).map(|_| keypair()).collect());
+            let sent: Vec<_> = timed(&mut seconds[1], || {
+                keys.iter().map(|key| encapsulate(&key.0)).collect()
+            });
+            let received: Vec<_> = timed(&mut seconds[2], || {
+                let pairs = sent.iter().zip(&keys);
+                pairs.map(|(sent, key)| decapsulate(&sent.1, &key.1)).collect()
+            });
+            let mut pairs = sent.iter().zip(&received);
+            pairs.all(|(sent, received)| sent.0.as_bytes() == received.as_bytes())
+        }
+    };
+}
+
+peer!(pqcrypto_mlkem::mlkem768);
