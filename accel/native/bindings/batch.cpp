@@ -32,8 +32,13 @@ class Outputs {
   std::optional<Error> refusal_;
 };
 
+struct StackWiper {
+  ~StackWiper() { wipe_stack(); }
+};
+
 void fill(std::span<Outputs> outputs, const Work& work, const Cancellation& cancellation,
           sim::Core* core) {
+  const StackWiper on_every_exit;
   for (size_t index = 0; index < outputs.size(); ++index) {
     cancellation.throw_if_cancelled();
     try {

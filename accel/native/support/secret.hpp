@@ -10,9 +10,17 @@
 namespace ringmill {
 
 inline void wipe(void* data, size_t size) {
+  // Told the size, the compiler would inline a string instruction, which is slower than libc.
+  asm("" : "+r"(size));
   std::memset(data, 0, size);
   // The compiler must assume that the zeros are read, and so cannot drop the store.
   asm volatile("" : : "r"(data) : "memory");
+}
+
+// Clears what the caller's callees left on the stack: kernels' temporaries, and spilled registers.
+[[gnu::noinline]] inline void wipe_stack() {
+  unsigned char deepest_frames[128 * 1024];
+  wipe(deepest_frames, sizeof deepest_frames);
 }
 
 // A T, such as an array or a plain struct, that holds a secret. It starts uninitialised.
