@@ -7,6 +7,7 @@ ARGS ?=
 
 VENV := .venv
 BIN := $(CURDIR)/$(VENV)/bin
+PYTEST := $(BIN)/pytest -n auto --dist loadgroup
 export RTL
 export PATH := $(BIN):$(PATH)
 
@@ -17,7 +18,7 @@ BUILD_INPUTS := CMakeLists.txt pyproject.toml tools/build_model.py \
 PYTHON_FILES := $(shell find accel service -name '*.py' | sort | cksum | cut -d' ' -f1)
 INSTALLED := $(VENV)/installed-rtl$(RTL)-werror$(WERROR)-$(PYTHON_FILES)
 
-.PHONY: build run test bench lint format wheel lock clean help system-packages
+.PHONY: build run test test-slow test-packaging bench lint format wheel lock clean help system-packages
 
 build: $(INSTALLED) ## Set everything up, leaving .venv/bin/ringmill. RTL=0: software only
 
@@ -25,7 +26,13 @@ run: build ## Serve on 127.0.0.1: REST on 8080, gRPC on 50051. ARGS: more flags
 	exec $(BIN)/ringmill serve $(ARGS)
 
 test: build ## Run the tests. ARGS: more arguments for pytest
-	$(BIN)/pytest -n auto --dist loadgroup $(ARGS)
+	$(PYTEST) -m 'not slow and not packaging' $(ARGS)
+
+test-slow: build ## Run the tests that are too long for `make test`
+	$(PYTEST) -m slow $(ARGS)
+
+test-packaging: wheel ## Install the wheel, and the repository by URL, and serve from each
+	$(BIN)/pytest -m packaging $(ARGS)
 
 bench: build ## Measure speed against the peers, which need Rust's cargo
 	$(BIN)/python -m tests.bench $(ARGS)
@@ -46,6 +53,7 @@ format: $(VENV)/locked ## Format Python, C++ and the API
 	$(BIN)/buf format --write proto
 
 wheel: build ## Build a wheel into dist/
+	@rm -rf dist
 	$(BIN)/pip wheel --quiet --no-deps $(BUILD_OPTIONS) --wheel-dir dist .
 
 lock: ## Lock the dependencies in pyproject.toml. Needs uv
@@ -56,7 +64,7 @@ clean: ## Remove everything that was built or installed here
 	rm -rf $(VENV) build dist
 
 help:
-	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F':.*## ' '/^[a-z-]+:.*## / { printf "%-15s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 system-packages:
 	@PYTHON=$(PYTHON) tools/system-packages.sh
