@@ -1,0 +1,71 @@
+"""Runs a real `ringmill serve` on loopback, on ports that the system picks."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+RINGMILL = Path(sys.executable).with_name("ringmill")
+ANY_PORTS = {"RINGMILL_HTTP_PORT": "0", "RINGMILL_GRPC_PORT": "0"}
+_STOP_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Server:
+    process: subprocess.Popen
+    url: str
+    """Of the HTTP port, with no slash at its end."""
+    target: str
+    """The gRPC port, as HOST:PORT."""
+    banner: str
+    """What it printed while it started."""
+    stderr: IO[str]
+
+    def log(self):
+        return Path(self.stderr.name).read_text()
+
+
+def environment(variables=None):
+    """This process's variables without its Ringmill settings, plus `variables`. None unsets."""
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("RINGMILL_")}
+    merged = inherited | (variables or {})
+    return {key: str(value) for key, value in merged.items() if value is not None}
+
+
+@contextmanager
+def running_server(*flags, executable=RINGMILL, env=None, cwd=None):
+    """Yields a `Server` that is ready for requests, and stops it afterwards."""
+    with (
+        tempfile.NamedTemporaryFile("w+") as stderr,
+        subprocess.Popen(
+            [executable, "serve", *map(str, flags)],
+            env=environment(ANY_PORTS | (env or {})),
+            cwd=cwd,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            text=True,
+        ) as process,
+    ):
+        try:
+            yield _wait_until_ready(process, stderr)
+        finally:
+            process.terminate()
+            try:
+                process.wait(_STOP_SECONDS)
+            finally:
+                process.kill()
+
+
+def _wait_until_ready(process, stderr):
+    banner = ""
+    for line in process.stdout:
+        banner += line
+        if addresses := re.search(r"REST +(\S+)\n +gRPC +(\S+)\n", banner):
+            return Server(process, *addresses.groups(), banner, stderr)
+    raise RuntimeError(f"the server did not start:\n{banner}{Path(stderr.name).read_text()}")
