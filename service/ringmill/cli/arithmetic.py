@@ -71,7 +71,13 @@ def modexp(
 @click.command(epilog=_FORMS)
 @_integer("a", "One factor.")
 @_integer("b", "The other factor.")
-@click.option("--field", metavar="NAME", default="", help="A named field, such as P-256.")
+@click.option(
+    "--field",
+    metavar="NAME",
+    type=options.as_name,
+    default="",
+    help="A named field, such as P-256.",
+)
 @_integer("modulus", "The modulus, instead of --field.", required=False)
 @_out
 @options.engine

@@ -1,20 +1,25 @@
 """Reads keys, ciphertexts and integers as people save and type them."""
 
 import codecs
+import os
 import re
 from decimal import Decimal
 from pathlib import Path
 
 from ringmill.text import read_base64, read_hex_integer
 from ringmill_accel import InvalidArgumentError, TooLargeError
-from ringmill_accel.checks import check_length
+from ringmill_accel.checks import MAX_INTEGER_BITS, check_length
 
 _MAX_FILE_BYTES = 2**20
 
-_HEX = re.compile(r"(?:0[xX])?((?:[0-9a-fA-F]{2}:?)+)")
+_HEX = re.compile(r"(?:0[xX])?([0-9a-fA-F][0-9a-fA-F:]*)")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]+={0,2}")
 # With a leading zero it is more likely hex that lacks its prefix.
-_DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,9999})")
+_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)")
+# Twice what the largest integer needs. Converting takes quadratic time.
+_MAX_DECIMAL_DIGITS = 10_000
+_SPACED_DECIMAL = re.compile(r"[0-9]+(\s+[0-9]+)+")
+_CONTINUATION = re.compile(r"\\\r?\n")
 
 
 def read_bytes(path: Path, field: str, algorithm: str, size: int, seed_size: int = 0) -> bytes:
@@ -29,7 +34,7 @@ def read_bytes(path: Path, field: str, algorithm: str, size: int, seed_size: int
     digits = "".join(text.split())
     try:
         if hexadecimal := _HEX.fullmatch(digits):
-            form, value = "hex", bytes.fromhex(hexadecimal[1].replace(":", ""))
+            form, value = "hex", _read_hex(hexadecimal[1].replace(":", ""), field)
         elif _BASE64.fullmatch(digits):
             form, value = "base64", read_base64(digits, field)
         else:
@@ -48,10 +53,33 @@ def read_bytes(path: Path, field: str, algorithm: str, size: int, seed_size: int
 def read_integer(argument: str, field: str) -> int:
     """Reads decimal, hex, or `@FILE`."""
     is_file = argument.startswith("@")
-    text = _as_text(_read_file(Path(argument[1:]).expanduser())) if is_file else argument
-    if _DECIMAL.fullmatch(text.strip()):
+    text = _as_text(_read_file(_home_expanded(argument[1:]))) if is_file else argument
+    # `bc` ends each full line of a long number with a backslash.
+    text = _CONTINUATION.sub("", text).strip()
+    if _DECIMAL.fullmatch(text):
+        if len(text) > _MAX_DECIMAL_DIGITS:
+            raise TooLargeError(
+                f"{field} has {len(text)} digits; the limit is {MAX_INTEGER_BITS} bits", field
+            )
         return int(Decimal(text))  # `int` alone stops at 4,300 digits, short of our limit.
+    if _SPACED_DECIMAL.fullmatch(text):
+        raise InvalidArgumentError(
+            f"{field} could be one number or several; write its digits with no break", field
+        )
+    if text.lower().startswith("0x"):
+        text = "".join(text.split())
     return read_hex_integer(text, field)
+
+
+def _read_hex(digits: str, field: str) -> bytes:
+    if len(digits) % 2:
+        raise InvalidArgumentError(f"{field} has an odd number of hex digits", field)
+    return bytes.fromhex(digits)
+
+
+def _home_expanded(name: str) -> Path:
+    """The shell leaves a `~` alone after `@`."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib's raises on an unknown user)
 
 
 def _read_file(path: Path) -> bytes:

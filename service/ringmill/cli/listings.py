@@ -28,6 +28,8 @@ def engines(client: Client, as_json: bool) -> None:
         for engine in listed
     ]
     print_table(("engine", "kind", "clock", "operations", "KEMs", "healthy"), rows)
+    click.echo()
+    print_table(("engine", "description"), [(each.name, each.description) for each in listed])
 
 
 @click.command()

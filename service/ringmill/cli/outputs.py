@@ -26,8 +26,10 @@ class OutputFiles:
 
     @classmethod
     def with_stem(cls, stem: str, force: bool, **suffixes: str) -> Self:
-        if not stem or stem.endswith(os.sep):
-            raise InvalidArgumentError(f"--out needs a name for the files, such as {stem}alice")
+        name = stem.rpartition(os.sep)[2]
+        if name in ("", os.curdir, os.pardir):
+            example = f"{stem}{os.sep if name else ''}alice"
+            raise InvalidArgumentError(f"--out needs a name for the files, such as {example}")
         return cls({field: Path(stem + suffix) for field, suffix in suffixes.items()}, force)
 
     def write(self, **contents: bytes) -> None:
