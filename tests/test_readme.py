@@ -1,0 +1,127 @@
+"""The README's commands work as printed, and the manual's links lead somewhere."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from ringmill.constants import DEFAULT_HOST, DEFAULT_HTTP_PORT, DEFAULT_TARGET
+from ringmill_accel import installed
+from tests.servers import running_server
+
+ROOT = Path(__file__).resolve().parents[1]
+README = ROOT / "README.md"
+PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
+DEFAULT_URL = f"http://{DEFAULT_HOST}:{DEFAULT_HTTP_PORT}"
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+needs_rtl = pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0")
+
+
+def blocks(page, language):
+    return [code for tag, code in FENCED.findall(page.read_text()) if tag == language]
+
+
+def block_starting(word):
+    [block] = (block for block in blocks(README, "sh") if block.startswith(word))
+    return block
+
+
+def prose(page):
+    return FENCED.sub("", page.read_text())
+
+
+def links(page):
+    """Each relative link, as a path and an anchor."""
+    for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose(page)):
+        name, _, anchor = link.partition("#")
+        yield (page.parent / name).resolve() if name else page, anchor
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)$", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def redirected(code, default, address):
+    assert default in code, "the example would not reach the test's server"
+    return code.replace(default, address)
+
+
+@pytest.fixture(scope="module")
+def newcomers_server():
+    """As `make run` starts it, but on free ports."""
+    with running_server() as server:
+        yield server
+
+
+@pytest.fixture
+def shell(newcomers_server, tmp_path):
+    (tmp_path / ".venv").symlink_to(sys.prefix)
+    environment = {**os.environ, "RINGMILL_TARGET": newcomers_server.target, "no_proxy": "*"}
+
+    def run(script):
+        command = ["sh", "-ec", script]
+        return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+
+    return run
+
+
+def test_every_block_of_commands_is_tested_here():
+    commands = [block.split()[0] for block in blocks(README, "sh")]
+    assert commands == ["make", ".venv/bin/ringmill", "curl", "make"]
+
+
+@needs_rtl
+def test_a_newcomer_gets_a_shared_secret_from_an_accelerator(shell, tmp_path):
+    printed = shell(block_starting(".venv/bin/ringmill"))
+    assert len(re.findall(r"^xnet ", printed, re.MULTILINE)) == 3
+    assert printed.endswith("The secrets match.\n")
+    assert len((tmp_path / "alice.secret").read_bytes()) == 32
+
+
+@needs_rtl
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
+def test_the_rest_example(shell, newcomers_server):
+    reply = json.loads(shell(redirected(block_starting("curl"), DEFAULT_URL, newcomers_server.url)))
+    assert int(reply["result"], 16) == pow(4, 13, 497)
+    assert reply["report"]["cycles"] > 0
+
+
+@needs_rtl
+def test_the_python_example(newcomers_server, capsys):
+    [example] = blocks(ROOT / "docs" / "clients.md", "python")
+    exec(redirected(example, DEFAULT_TARGET, newcomers_server.target), {})
+    assert re.fullmatch(r"True [1-9]\d+\n445\nmodulus must not be 0\n", capsys.readouterr().out)
+
+
+def test_every_make_target_that_is_named_exists():
+    targets = re.findall(r"^([a-z-]+):.*## ", (ROOT / "Makefile").read_text(), re.MULTILINE)
+    text = "".join(page.read_text() for page in PAGES)
+    named = set(re.findall(r"(?:`|^)make ([a-z-]+)(?:`| +[#&A-Z])", text, re.MULTILINE))
+    assert {"run", "test"} <= named <= {*targets, "help"}
+
+
+def test_the_headline_cycles_are_those_of_the_engines_pages():
+    rows = re.findall(r"\((docs/[\w-]+\.md)#cycles\)(.+)", README.read_text())
+    assert rows
+    for page, figures in rows:
+        lines = (ROOT / page).read_text().splitlines()
+        wanted = set(re.findall(r"\d[\d,]+", figures))
+        assert any(wanted <= set(re.findall(r"\d[\d,]*\d", line)) for line in lines), figures
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_relative_links_resolve(page):
+    for path, anchor in links(page):
+        assert path.exists()
+        assert not anchor or anchor in anchors(path)
+
+
+def test_the_readme_lists_every_page():
+    assert set(PAGES[1:]) <= {path for path, _ in links(README)}
