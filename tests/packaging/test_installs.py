@@ -1,0 +1,88 @@
+"""Each way of installing gives a `ringmill` that serves, far from the source tree."""
+
+import json
+import os
+import subprocess
+import sys
+import venv
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+
+from ringmill import Client
+from ringmill_accel import default_engine_names
+from tests.servers import environment, running_server
+
+pytestmark = [pytest.mark.packaging, pytest.mark.timeout(900)]
+
+ROOT = Path(__file__).resolve().parents[2]
+KEM = "ML-KEM-768"
+
+
+def install(folder, requirement, **variables):
+    """Installs into a fresh virtual environment, and returns its `bin`."""
+    venv.create(folder, with_pip=True, symlinks=True)
+    # Otherwise the build could lean on this checkout's CMake and Ninja.
+    own = Path(sys.executable).parent
+    path = os.pathsep.join(entry for entry in os.get_exec_path() if Path(entry) != own)
+    options = ["--quiet", "--no-compile", "--constraint", ROOT / "requirements.lock"]
+    subprocess.run(
+        [folder / "bin" / "pip", "install", *options, requirement],
+        env=environment({"PATH": path, "PYTHONPATH": None, **variables}),
+        cwd=folder,
+        check=True,
+    )
+    return folder / "bin"
+
+
+@contextmanager
+def serving(programs, folder):
+    """Yields the server and its engines. Its PATH is `programs` alone: no compiler or Verilator."""
+    folder.mkdir()
+    variables = {"PATH": programs, "HOME": folder, "PYTHONPATH": None, "XDG_CACHE_HOME": None}
+    with running_server(executable=programs / "ringmill", env=variables, cwd=folder) as server:
+        listing = subprocess.check_output(
+            [programs / "ringmill", "engines", "--json", "--target", server.target],
+            env=environment(variables),
+            cwd=folder,
+        )
+        yield server, json.loads(listing)["engines"]
+
+
+def check_service(server, engines):
+    with Client(server.target) as client:
+        for engine in engines:
+            name, replies = engine["name"], []
+            if KEM in engine["algorithms"]:
+                keys = client.keygen(KEM, engine=name)
+                sent = client.encaps(KEM, keys.public_key, engine=name)
+                received = client.decaps(KEM, keys.private_key, sent.ciphertext)
+                assert received.shared_secret == sent.shared_secret
+                replies.append(sent)
+            if "modexp" in engine["operations"]:
+                power = client.modexp(3, 65537, 2**255 - 19, engine=name)
+                assert power.value == pow(3, 65537, 2**255 - 19)
+                replies.append(power)
+            assert {reply.report.cycles > 0 for reply in replies} == {engine["kind"] == "rtl"}
+    # The description is made from a data file, which a wheel could lack.
+    description = httpx.get(f"{server.url}/openapi.json", trust_env=False).json()
+    assert "/v1/kem/encaps" in description["paths"]
+
+
+def test_the_wheel_serves_every_default_engine_with_no_tools(tmp_path):
+    wheels = list((ROOT / "dist").glob("ringmill-*.whl"))
+    assert len(wheels) == 1, "`make test-packaging` builds the wheel first"
+    programs = install(tmp_path / "venv", wheels[0])
+    with serving(programs, tmp_path / "elsewhere") as (server, engines):
+        assert [engine["name"] for engine in engines] == default_engine_names()
+        check_service(server, engines)
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a clone")
+def test_the_last_commit_installs_by_url_and_serves(tmp_path):
+    programs = install(tmp_path / "venv", f"git+{ROOT.as_uri()}", RTL="0")
+    with serving(programs, tmp_path / "elsewhere") as (server, engines):
+        assert [engine["name"] for engine in engines] == ["software"]
+        check_service(server, engines)
