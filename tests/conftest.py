@@ -1,6 +1,7 @@
 import pytest
 
 from tests.servers import running_server
+from tests.wire import TRANSPORTS
 
 
 @pytest.fixture(scope="session")
@@ -8,3 +9,9 @@ def server():
     """One server with every engine, shared by the tests that leave it as they found it."""
     with running_server("--allow-test-inputs") as running:
         yield running
+
+
+@pytest.fixture(scope="session", params=TRANSPORTS)
+def api(request, server):
+    """That server, over each transport."""
+    return TRANSPORTS[request.param](server)

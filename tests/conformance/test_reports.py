@@ -1,0 +1,75 @@
+"""An engine does what it declares, refuses the rest, and accounts for what it did."""
+
+import pytest
+
+from tests.offers import ENGINES, SIMULATED, by_name, small_request
+from tests.wire import OPERATIONS
+
+PAIRS = [(engine, operation) for engine in ENGINES for operation in OPERATIONS]
+OFFERED = [(engine, operation) for engine, operation in PAIRS if operation in engine.operations]
+LACKING = [pair for pair in PAIRS if pair not in OFFERED]
+
+
+@pytest.mark.parametrize(("engine", "operation"), OFFERED, ids=by_name)
+def test_a_report_adds_up(api, engine, operation):
+    envelope, item = small_request(api, engine, operation)
+    single = api.call(operation, **envelope, **item)["report"]
+    batch = api.call(operation, **envelope, items=[item] * 3)["report"]
+
+    for report in (single, batch):
+        assert report["engine"] == engine.name
+        assert report["wall_us"] > 0
+        if engine in SIMULATED:
+            check_hardware(report, engine)
+        else:
+            assert report.keys() <= {"engine", "queue_us", "wall_us"}
+    if engine in SIMULATED:
+        assert batch["cycles"] > single["cycles"]
+
+
+def check_hardware(report, engine):
+    cycles = report["cycles"]
+    steps = {step["name"]: step for step in report["steps"]}
+    assert len(steps) == len(report["steps"])
+    assert "wipe" in steps
+    assert sum(step["cycles"] for step in steps.values()) == cycles
+    assert all(0 < step["count"] <= step["cycles"] for step in steps.values())
+    assert report["units"].keys() == set(engine.units)
+    assert 0 < max(report["units"].values()) <= cycles
+    assert report["clock_mhz"] == engine.clock_mhz
+    assert report["device_us"] == pytest.approx(cycles / engine.clock_mhz)
+    assert 0 < report["host_us"] < report["wall_us"]
+
+
+@pytest.mark.parametrize(("engine", "operation"), LACKING, ids=by_name)
+def test_a_named_engine_is_never_replaced(api, engine, operation):
+    envelope, item = small_request(api, engine, operation)
+    for request in (item, {"items": [item]}):
+        refused = api.refusal(operation, **envelope, **request)
+        assert (refused.code, refused.field) == ("FAILED_PRECONDITION", "engine")
+        assert "engines that can do it: software" in refused.message
+
+
+def test_the_listing_has_what_each_engine_declares(api):
+    for listed, engine in zip(api.listing("engines"), ENGINES, strict=True):
+        assert (listed["name"], listed["kind"]) == (engine.name, engine.kind)
+        assert listed["operations"] == list(engine.operations)
+        assert listed.get("algorithms", []) == [kem.name for kem in engine.algorithms]
+        assert listed.get("clock_mhz", 0) == engine.clock_mhz
+        assert listed["healthy"]
+
+
+def test_the_listing_of_algorithms(api):
+    listed = {kem["name"]: kem for kem in api.listing("algorithms")}
+    assert listed.keys() == {kem.name for kem in ENGINES[0].algorithms}
+    assert listed["ML-KEM-768"] == {
+        "name": "ML-KEM-768",
+        "nist_level": 3,
+        "standardised": True,
+        "standard": "FIPS 203",
+        "public_key_size": 1184,
+        "private_key_size": 2400,
+        "seed_size": 64,
+        "ciphertext_size": 1088,
+        "shared_secret_size": 32,
+    }

@@ -1,0 +1,43 @@
+"""What this build's engines declare, so that a new engine or KEM is tested with no edit."""
+
+from ringmill_accel import EngineKind, default_engine_names, open_engine
+
+ENGINES = [open_engine(name).info for name in default_engine_names()]
+SIMULATED = [engine for engine in ENGINES if engine.kind is EngineKind.RTL]
+
+
+def engines_for(operation):
+    return [engine for engine in ENGINES if operation in engine.operations]
+
+
+def kem_offers(prefix=""):
+    """Pairs of an engine and a KEM that it does, whose name has the prefix."""
+    return [
+        (engine, kem)
+        for engine in ENGINES
+        for kem in engine.algorithms
+        if kem.name.startswith(prefix)
+    ]
+
+
+def by_name(value):
+    """For the ids of parameters."""
+    return getattr(value, "name", None)
+
+
+def small_request(api, engine, operation):
+    """The envelope and the item of a quick, valid request."""
+    envelope = {"engine": engine.name}
+    if operation == "modexp":
+        return envelope, {"base": 5, "exponent": 65537, "modulus": 2**127 - 1}
+    if operation == "field_multiply":
+        return envelope, {"a": 5, "b": 7, "field": "P-256"}
+    algorithm = (engine.algorithms or ENGINES[0].algorithms)[0].name
+    key = api.call("keygen", algorithm=algorithm)
+    sent = api.call("encaps", algorithm=algorithm, public_key=key["public_key"])
+    items = {
+        "keygen": {},
+        "encaps": {"public_key": key["public_key"]},
+        "decaps": {"private_key": key["private_key"], "ciphertext": sent["ciphertext"]},
+    }
+    return envelope | {"algorithm": algorithm}, items[operation]
