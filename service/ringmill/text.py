@@ -18,12 +18,14 @@ _MAX_INTEGER_CHARACTERS = 4 * MAX_INTEGER_BITS
 
 def read_base64(text: str, field: str) -> bytes:
     """Reads either alphabet, padded or not, on any number of lines."""
+    # PEM's armour is itself made of URL-safe digits and spaces, so it would decode.
+    if "-----BEGIN " in text:
+        raise InvalidArgumentError(f"{field} looks like PEM, where the bare key is expected", field)
     try:
         digits = text.encode("ascii").translate(_TO_STANDARD_ALPHABET, _WHITESPACE).rstrip(b"=")
         return binascii.a2b_base64(digits + b"=" * (-len(digits) % 4), strict_mode=True)
     except ValueError:
-        hint = "; it looks like PEM, where the bare key is expected" if "-----BEGIN" in text else ""
-        raise InvalidArgumentError(f"{field} is not valid base64{hint}", field) from None
+        raise InvalidArgumentError(f"{field} is not valid base64", field) from None
 
 
 def write_base64(value: bytes) -> str:

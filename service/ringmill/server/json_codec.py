@@ -10,6 +10,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from ringmill import text
+from ringmill.constants import MAX_BATCH_ITEMS
 from ringmill.errors import error_fields
 from ringmill.server.codec import Codec, Envelope, Transport
 from ringmill.server.endpoints import Fields, Kind, Route
@@ -20,7 +21,8 @@ NUMBER_LIMIT = 2**53
 
 # Many times what a valid request has. Parsing millions of values would hold the GIL for seconds.
 _MAX_VALUES = 65_536
-_MAX_OPENINGS = 16_384
+# Above the limit on values, so that a long batch is refused for its size and not its shape.
+_MAX_OPENINGS = 2 * _MAX_VALUES
 # Anything else is no misspelt name, and could be a secret in the wrong place.
 _QUOTABLE_KEY = re.compile(r"[A-Za-z0-9_ .-]{1,30}")
 
@@ -28,7 +30,10 @@ _QUOTABLE_KEY = re.compile(r"[A-Za-z0-9_ .-]{1,30}")
 def _parse(payload: bytes) -> object:
     if len(payload) > _MAX_VALUES:
         if payload.count(b",") >= _MAX_VALUES:
-            raise TooLargeError(f"the body has more than the limit of {_MAX_VALUES} JSON values")
+            raise TooLargeError(
+                f"the body has more than the limit of {_MAX_VALUES} JSON values; "
+                f"a batch takes at most {MAX_BATCH_ITEMS} items"
+            )
         if payload.count(b"[") + payload.count(b"{") > _MAX_OPENINGS:
             raise InvalidArgumentError("the body's JSON has too many nested lists and objects")
     try:

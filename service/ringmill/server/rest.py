@@ -11,7 +11,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from ringmill.constants import MAX_MESSAGE_BYTES
-from ringmill.errors import error_fields, status_of
+from ringmill.errors import OverloadedError, error_fields, status_of
 from ringmill.server.dispatcher import Dispatcher
 from ringmill.server.endpoints import ROUTES
 from ringmill.server.json_codec import JsonCodec
@@ -39,6 +39,8 @@ class _Operation:
             body = await self._dispatcher.dispatch(self._codec, payload, departure=receive)
         except RingmillError as error:
             refusal = JSONResponse({"error": error_fields(error)}, status_of(error).http)
+            if isinstance(error, OverloadedError):
+                refusal.headers["Retry-After"] = "1"
             await refusal(scope, receive, send)
             return
         headers = [*_HEADERS, (b"content-length", b"%d" % len(body))]
