@@ -1,0 +1,99 @@
+import pytest
+
+from tests.offers import ENGINES, SIMULATED, by_name, small_request
+from tests.servers import running_server
+from tests.service.scraping import Scrape
+
+WORK = {"operation", "algorithm", "engine"}
+FAMILIES = {
+    "requests": ("counter", WORK | {"transport", "status"}),
+    "operations": ("counter", WORK),
+    "request_duration_seconds": ("histogram", {"operation", "engine", "transport"}),
+    "engine_cycles": ("counter", WORK),
+    "engine_unit_cycles": ("counter", {"engine", "unit"}),
+    "engine_busy_seconds": ("counter", {"engine"}),
+    "engine_queue_depth": ("gauge", {"engine"}),
+    "engine_instances": ("gauge", {"engine"}),
+    "engine_clock_hertz": ("gauge", {"engine"}),
+    "build_info": ("gauge", {"version"}),
+}
+OF_CORES = {"engine_cycles", "engine_unit_cycles", "engine_clock_hertz"}
+
+
+def increases(server):
+    """Calling the result gives what a total has gained between now and its first call."""
+    scrapes = [Scrape(server)]
+
+    def increase(name, **labels):
+        if len(scrapes) == 1:
+            scrapes.append(Scrape(server))
+        before, after = (scrape.total(name, **labels) for scrape in scrapes)
+        return after - before
+
+    return increase
+
+
+def test_every_family_is_there_from_the_start():
+    with running_server() as server:
+        scrape = Scrape(server)
+    for name, (kind, labels) in FAMILIES.items():
+        family = scrape.families[f"ringmill_{name}"]
+        assert family.type == kind
+        assert bool(family.samples) == (bool(SIMULATED) or name not in OF_CORES)
+        assert all(sample.labels.keys() - {"le"} == labels for sample in family.samples)
+        if kind != "gauge":
+            assert not any(sample.value for sample in family.samples)
+    for engine in ENGINES:
+        assert scrape.total("engine_instances", engine=engine.name) >= 1
+        assert scrape.total("engine_clock_hertz", engine=engine.name) == engine.clock_mhz * 1e6
+
+
+@pytest.mark.parametrize("engine", ENGINES, ids=by_name)
+def test_the_counts_are_those_of_the_replies(server, api, engine):
+    operation = engine.operations[-1]
+    envelope, item = small_request(api, engine, operation)
+    timed = {"operation": operation, "engine": engine.name, "transport": api.name}
+    work = {"operation": operation, "engine": engine.name}
+    work["algorithm"] = envelope.get("algorithm", "none")
+
+    increase = increases(server)
+    reports = [
+        api.call(operation, **envelope, **item)["report"],
+        api.call(operation, **envelope, items=[item, {}, item])["report"],
+    ]
+    api.refusal(operation, **envelope)
+
+    assert increase("requests_total") == 3
+    assert increase("requests_total", **work | timed, status="OK") == 2
+    assert increase("requests_total", **work | timed, status="INVALID_ARGUMENT") == 1
+    assert increase("request_duration_seconds_count", **timed) == 3
+    assert increase("operations_total") == increase("operations_total", **work) == 3
+    assert increase("engine_busy_seconds_total", engine=engine.name) > 0
+    cycles = sum(report.get("cycles", 0) for report in reports)
+    assert increase("engine_cycles_total", **work) == cycles
+    for unit in engine.units:
+        busy = sum(report["units"][unit] for report in reports)
+        assert increase("engine_unit_cycles_total", engine=engine.name, unit=unit) == busy
+
+
+def test_no_label_comes_from_a_requests_text(server, api):
+    increase = increases(server)
+    api.refusal("keygen", algorithm="made-up")
+    api.refusal("keygen", algorithm="ML-KEM-512", engine="made-up")
+    api.refusal("field_multiply", a=1, b=1, field="made-up")
+    api.call("keygen", algorithm="mlkem512", engine="SOFTWARE")
+
+    assert increase("requests_total", algorithm="unknown") == 2
+    assert increase("requests_total", engine="unknown") == 1
+    assert increase("requests_total", algorithm="ML-KEM-512", engine="software") == 1
+    values = {value for sample in Scrape(server).samples for value in sample.labels.values()}
+    assert not values & {"made-up", "mlkem512", "SOFTWARE"}
+
+
+def test_pages_and_listings_are_not_counted(server, api, http):
+    increase = increases(server)
+    for path in ("/healthz", "/readyz"):
+        assert http.get(path).json() == {"status": "ok"}
+    assert http.get("/openapi.json").status_code == 200
+    api.listing("engines")
+    assert increase("requests_total") == increase("operations_total") == 0

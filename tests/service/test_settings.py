@@ -1,0 +1,107 @@
+"""Flags, variables and the file, through the real command."""
+
+import subprocess
+
+import pytest
+
+from ringmill.server.settings import load_settings
+from ringmill_accel import InvalidArgumentError
+from tests.offers import SIMULATED, small_request
+from tests.servers import ANY_PORTS, RINGMILL, environment, running_server
+from tests.wire import Rest
+
+TEST_INPUTS = "Test inputs are allowed"
+
+
+@pytest.fixture
+def config(tmp_path):
+    return tmp_path / "ringmill.toml"
+
+
+def failure(*flags):
+    """What a server that cannot start says."""
+    command = [RINGMILL, "serve", *map(str, flags)]
+    ended = subprocess.run(
+        command, env=environment(ANY_PORTS), capture_output=True, text=True, timeout=60
+    )
+    assert ended.returncode != 0
+    assert "Traceback" not in ended.stderr
+    return ended.stderr
+
+
+def test_the_defaults():
+    settings = load_settings(None, {})
+    assert (settings.host, settings.http_port, settings.grpc_port) == ("127.0.0.1", 8080, 50051)
+    assert not settings.allow_test_inputs
+
+
+@pytest.mark.parametrize(
+    ("in_file", "variable", "flags", "allowed"),
+    [
+        ("true", None, [], True),
+        ("true", "0", [], False),
+        ("false", "TRUE", [], True),
+        ("true", "1", ["--no-allow-test-inputs"], False),
+    ],
+)
+def test_a_flag_beats_a_variable_which_beats_the_file(config, in_file, variable, flags, allowed):
+    config.write_text(f"allow_test_inputs = {in_file}")
+    variables = {"RINGMILL_CONFIG": config, "RINGMILL_ALLOW_TEST_INPUTS": variable}
+    with running_server(*flags, env=variables) as server:
+        assert (TEST_INPUTS in server.banner) == allowed
+        item = {"randomness": bytes(64)}
+        (result,) = Rest(server).call("keygen", algorithm="ML-KEM-512", items=[item])["results"]
+        assert ("seed" in result) == allowed
+
+
+def test_a_file_as_people_save_it(config):
+    config.write_text('HTTP-Port = 81\r\nengine = "software"\r\n', encoding="utf-8-sig")
+    settings = load_settings(config, {})
+    assert (settings.http_port, settings.engine) == (81, ["software"])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("http_prot = 1", "nearest known name is http_port"),
+        ("http_port = 70000", "setting http_port: .* 65535"),
+        ('allow_test_inputs = "no"', "setting allow_test_inputs: .* boolean"),
+        ("queue_size = -1", "setting queue_size"),
+        ("clock_mhz = {xnet = nan}", "setting clock_mhz.xnet"),
+        ("http_port = 1\nhttp-port = 2", "two spellings"),
+        ("host = ", r"ringmill\.toml"),
+    ],
+)
+def test_a_bad_file(config, text, words):
+    config.write_text(text)
+    with pytest.raises(InvalidArgumentError, match=words):
+        load_settings(config, {})
+
+
+@pytest.mark.skipif(not SIMULATED, reason="this build has no simulated engine")
+def test_a_clock_can_be_set():
+    engine = SIMULATED[0]
+    with running_server("--clock-mhz", f"{engine.name.upper()}=12.5") as server:
+        api = Rest(server)
+        envelope, item = small_request(api, engine, engine.operations[0])
+        report = api.call(engine.operations[0], **envelope, **item)["report"]
+    assert report["device_us"] == pytest.approx(report["cycles"] / 12.5)
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (["--engine", "sofware"], "nearest known name is software"),
+        (["--clock-mhz", "software=100"], "has no clock"),
+        (["--clock-mhz", "100"], "ENGINE=MHZ"),
+        (["--config", "no-such-file.toml"], "cannot use no-such-file.toml"),
+    ],
+)
+def test_a_bad_flag(flags, words):
+    assert words in failure(*flags)
+
+
+@pytest.mark.parametrize(("flag", "address"), [("--http-port", "url"), ("--grpc-port", "target")])
+def test_a_port_that_another_server_has(server, flag, address):
+    port = getattr(server, address).rpartition(":")[2]
+    assert f"{port}: address already in use; choose another {flag}" in failure(flag, port)
