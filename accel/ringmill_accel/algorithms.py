@@ -1,6 +1,7 @@
 """The KEMs that Ringmill knows."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from ringmill_accel.names import Names
 
@@ -19,16 +20,57 @@ class Algorithm:
     """The size of the private key's short form; 0 where there is none."""
     standard: str = ""
     """The standard that defines it; empty where there is none."""
+    note: str = ""
+    """What to know before choosing it."""
 
     @property
     def standardised(self) -> bool:
         return bool(self.standard)
 
 
+_RESEARCH = "A round 3 candidate that NIST did not standardise; for research and comparison."
+
+_mlkem = partial(
+    Algorithm,
+    seed_size=64,
+    standard="FIPS 203",
+    note="Standardised. It does not interoperate with Kyber.",
+)
+_hybrid = partial(Algorithm, note="ML-KEM-768 with X25519; an Internet-Draft, and no standard.")
+_kyber = partial(
+    Algorithm,
+    note="ML-KEM's round 3 forerunner; for research and comparison. It does not interoperate with "
+    "ML-KEM: the sizes are equal, and mixing them gives different secrets and no error.",
+)
+_candidate = partial(Algorithm, note=_RESEARCH)
+
 ALGORITHMS = (
-    Algorithm("ML-KEM-512", 1, 800, 1632, 768, seed_size=64, standard="FIPS 203"),
-    Algorithm("ML-KEM-768", 3, 1184, 2400, 1088, seed_size=64, standard="FIPS 203"),
-    Algorithm("ML-KEM-1024", 5, 1568, 3168, 1568, seed_size=64, standard="FIPS 203"),
+    _mlkem("ML-KEM-512", 1, 800, 1632, 768),
+    _mlkem("ML-KEM-768", 3, 1184, 2400, 1088),
+    _mlkem("ML-KEM-1024", 5, 1568, 3168, 1568),
+    _hybrid("X-Wing", 1, 1216, 32, 1120),
+    _kyber("Kyber512", 1, 800, 1632, 768),
+    _kyber("Kyber768", 3, 1184, 2400, 1088),
+    _kyber("Kyber1024", 5, 1568, 3168, 1568),
+    _candidate("LightSaber", 1, 672, 1568, 736),
+    _candidate("Saber", 3, 992, 2304, 1088),
+    _candidate("FireSaber", 5, 1312, 3040, 1472),
+    _candidate("NTRU-HPS-2048-509", 1, 699, 935, 699),
+    _candidate("NTRU-HPS-2048-677", 3, 930, 1234, 930),
+    _candidate("NTRU-HPS-4096-821", 5, 1230, 1590, 1230),
+    _candidate("NTRU-HRSS-701", 3, 1138, 1450, 1138),
+    _candidate("sntrup653", 1, 994, 1518, 897),
+    _candidate("sntrup761", 2, 1158, 1763, 1039),
+    _candidate("sntrup857", 3, 1322, 1999, 1184),
+    _candidate("sntrup953", 4, 1505, 2254, 1349),
+    _candidate("sntrup1013", 4, 1623, 2417, 1455),
+    _candidate("sntrup1277", 5, 2067, 3059, 1847),
+    _candidate("ntrulpr653", 1, 897, 1125, 1025),
+    _candidate("ntrulpr761", 2, 1039, 1294, 1167),
+    _candidate("ntrulpr857", 3, 1184, 1463, 1312),
+    _candidate("ntrulpr953", 4, 1349, 1652, 1477),
+    _candidate("ntrulpr1013", 4, 1455, 1773, 1583),
+    _candidate("ntrulpr1277", 5, 1847, 2231, 1975),
 )
 
 find_algorithm = Names("algorithm", {algorithm.name: algorithm for algorithm in ALGORITHMS}).find

@@ -9,7 +9,15 @@ from pathlib import Path
 CRATE = Path(__file__).with_name("pqcrypto")
 TARGET = Path(__file__).resolve().parents[2] / "build" / "peers"
 
-PEER_NAMES = {"ML-KEM-768": "mlkem768"}
+PEER_NAMES = {
+    "ML-KEM-768": "mlkem768",
+    "Kyber768": "kyber768",
+    "Saber": "saber",
+    "NTRU-HPS-2048-677": "ntruhps2048677",
+    "NTRU-HRSS-701": "ntruhrss701",
+    "sntrup761": "sntrup761",
+    "ntrulpr761": "ntrulpr761",
+}
 
 
 class Peers:

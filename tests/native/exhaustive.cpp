@@ -1,4 +1,4 @@
-// Runs the small vector functions on every input, against plain integer arithmetic.
+// Runs the small vector functions on every input, and sorting on every length, against plain C++.
 #include <cstdio>
 #include <cstdlib>
 #include <random>
@@ -6,6 +6,7 @@
 
 #include "kernels/mlkem/field.hpp"
 #include "kernels/packing.hpp"
+#include "kernels/sorting.hpp"
 
 namespace {
 
@@ -37,8 +38,14 @@ void check_field() {
   using Field = simd::Modular<modulus>;
   for_all("canonical", INT16_MIN, INT16_MAX + 1, Field::canonical,
           [](int x, int y) { return y == residue(x, modulus); });
-  for_all("centre", INT16_MIN, INT16_MAX + 1, Field::centre,
-          [](int x, int y) { return (x - y) % modulus == 0 && std::abs(y) <= modulus / 2; });
+  for_all("centre", INT16_MIN, INT16_MAX + 1, Field::centre, [](int x, int y) {
+    return (x - y) % modulus == 0 && std::abs(y) <= modulus / 2 + (std::abs(x) > 1 << 14);
+  });
+  const auto times_inverse = [](simd::I16 x) {
+    return Field::multiply(x, Field::secret_inverse(x));
+  };
+  for_all("secret_inverse", 1, modulus, times_inverse,
+          [](int, int y) { return residue(y, modulus) == 1; });
   for (const int value : {1, 17, modulus / 2, modulus - 1}) {
     const auto multiply = [=](simd::I16 x) { return Field::multiply(x, Field::factor(value)); };
     for_all("multiply", INT16_MIN, INT16_MAX + 1, multiply, [=](int x, int y) {
@@ -72,6 +79,36 @@ void check_packing() {
   }
 }
 
+void check_mod_3() {
+  for_all("third", 0, INT16_MAX + 1, simd::third, [](int x, int y) { return y == x / 3; });
+  for_all("canonical_mod_3", -8192, 8193, simd::canonical_mod_3,
+          [](int x, int y) { return y == residue(x, 3); });
+  for_all("centre_mod_3", -8192, 8193, simd::centre_mod_3,
+          [](int x, int y) { return y == residue(x + 1, 3) - 1; });
+}
+
+// Every length up to the longest that a scheme sorts, with the extremes and with repeats.
+void check_sorting() {
+  std::mt19937 random(1);
+  for (size_t count = 1; count <= 1277; ++count) {
+    std::vector<int32_t> values(count);
+    std::ranges::generate(values, [&] {
+      const std::array<int32_t, 4> choices = {INT32_MIN, INT32_MAX, 7,
+                                              static_cast<int32_t>(random())};
+      return choices[std::min<size_t>(random() % 16, 3)];
+    });
+    std::vector<int32_t> expected = values;
+    std::ranges::sort(expected);
+    kernels::sort(values);
+    require(values == expected, "sort", static_cast<int>(count));
+  }
+}
+
+template <int... moduli>
+void check_fields() {
+  (check_field<moduli>(), ...);
+}
+
 template <unsigned... bits>
 void check_widths() {
   (check_packing<bits>(), ...);
@@ -81,7 +118,9 @@ void check_widths() {
 }  // namespace
 
 int main() {
-  check_field<q>();
+  check_fields<q, 4591, 4621, 5167, 6343, 7177, 7879, 10753, 11777, 12289, 13313>();
+  check_mod_3();
+  check_sorting();
   check_widths<1, 2, 3, 4, 5, 6, 8, 10, 11, 12, 13>();
   std::printf("%zu lanes\n", simd::lanes);
 }

@@ -16,5 +16,6 @@ def test_small_functions_on_every_input(isa, tmp_path):
     flags, lanes = FLAGS_AND_LANES[isa]
     program = tmp_path / "exhaustive"
     compiler = [os.environ.get("CXX", "c++"), "-std=c++20", "-O1", "-Wall", "-Wextra", *flags]
-    subprocess.run([*compiler, f"-I{NATIVE}", SOURCE, "-o", program], check=True)
+    sources = [SOURCE, NATIVE / "kernels" / "sorting.cpp"]
+    subprocess.run([*compiler, f"-I{NATIVE}", *sources, "-o", program], check=True)
     assert subprocess.run([program], capture_output=True, text=True).stdout == f"{lanes} lanes\n"

@@ -1,12 +1,15 @@
 #include "schemes/catalogue.hpp"
 
+#include "kernels/multiplier.hpp"
+
 namespace ringmill {
 namespace {
 
 class Catalogue final : public Schemes {
  public:
   const Kem* find_kem(std::string_view name) const override {
-    for (const Family family : {mlkem_family()}) {
+    for (const Family family : {mlkem_family(), saber_family(), ntru_family(),
+                                streamlined_ntru_prime_family(), ntru_lprime_family()}) {
       const auto found = std::ranges::find(family, name, &NamedKem::name);
       if (found != family.end()) {
         return found->kem;
@@ -14,6 +17,8 @@ class Catalogue final : public Schemes {
     }
     return nullptr;
   }
+
+  RingMultiplier& multiplier() const override { return kernels::software_multiplier(); }
 };
 
 }  // namespace

@@ -17,5 +17,9 @@ template <class Scheme>
 inline constexpr Scheme instance{};
 
 Family mlkem_family();
+Family saber_family();
+Family ntru_family();
+Family streamlined_ntru_prime_family();
+Family ntru_lprime_family();
 
 }  // namespace ringmill

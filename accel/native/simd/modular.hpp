@@ -26,6 +26,20 @@ struct Modular {
   // For a prime q.
   static constexpr int16_t inverse(int64_t value) { return power(value, q - 2); }
 
+  // The least number whose powers are all the units, for a prime q.
+  static constexpr int16_t generator() {
+    for (int16_t candidate = 2;; ++candidate) {
+      bool generates = true;
+      for (int32_t divisor = 2; divisor * divisor < q; ++divisor) {
+        generates &= (q - 1) % divisor != 0 ||
+                     (power(candidate, divisor) != 1 && power(candidate, (q - 1) / divisor) != 1);
+      }
+      if (generates) {
+        return candidate;
+      }
+    }
+  }
+
   static constexpr int16_t r = centred(1 << 16);
 
   // 1/q mod R, by Newton's iteration: q is its own inverse mod 8, and each step doubles the bits.
@@ -54,6 +68,23 @@ struct Modular {
     return factors([=](size_t) { return value; });
   }
 
+  // The factor b / R, for a secret b of magnitude up to q/2.
+  static Factor over_r(I16 b) { return {b, multiply_low(b, broadcast(q_inverse))}; }
+
+  // The factor 1 / a, for a prime q and a secret a, by Fermat's little theorem.
+  static Factor secret_inverse(I16 a) {
+    constexpr Factor by_r = factor(r);
+    const Factor by_a = over_r(centre(multiply(a, by_r)));
+    I16 scaled = broadcast(r);
+    for (int bit = 14; bit >= 0; --bit) {
+      scaled = centre(multiply(scaled, over_r(scaled)));
+      if ((q - 2) >> bit & 1) {
+        scaled = centre(multiply(scaled, by_a));
+      }
+    }
+    return over_r(scaled);
+  }
+
   // Takes any a; the magnitude is at most q/2 + |a| q / 2^17, and so at most 3q/4.
   static I16 multiply(I16 a, const Factor& factor) {
     return multiply_high(a, factor.scaled) -
@@ -65,7 +96,8 @@ struct Modular {
     return high - multiply_high(multiply_low(low, broadcast(q_inverse)), broadcast(q));
   }
 
-  // Takes any a to its centred residue, by Barrett's estimate of the quotient.
+  // Takes a to its centred residue, by Barrett's estimate of the quotient. That is exact for
+  // magnitudes up to 2^14; beyond, the result's may be one more than q/2.
   static I16 centre(I16 a) {
     constexpr int shift = std::bit_width(uint32_t{q}) - 2;
     constexpr int16_t half = 1 << shift >> 1;
@@ -80,5 +112,17 @@ struct Modular {
     return residue + ((residue >> 15) & broadcast(q));
   }
 };
+
+// Rounds down. Takes a from 0 up.
+inline I16 third(I16 a) { return multiply_high(a, broadcast((1 << 16) / 3 + 1)); }
+
+// a mod 3, as 0, 1 or 2. Takes magnitudes up to 2^13.
+inline I16 canonical_mod_3(I16 a) {
+  const I16 raised = a + 3 * 4096;
+  return raised - 3 * third(raised);
+}
+
+// The same, as -1, 0 or 1.
+inline I16 centre_mod_3(I16 a) { return canonical_mod_3(a + 1) - 1; }
 
 }  // namespace ringmill::simd

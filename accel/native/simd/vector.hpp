@@ -126,6 +126,22 @@ inline I16 high_halves(I32 even, I32 odd) {
   return as<I16>(as<U32>(even) >> 16 | (as<U32>(odd) & 0xffff0000));
 }
 
+// Lanes 2i, or lanes 2i + 1, widened.
+inline I32 even_lanes(I16 a) { return as<I32>(as<U32>(a) << 16) >> 16; }
+inline I32 odd_lanes(I16 a) { return as<I32>(a) >> 16; }
+
+// Each lane of `mask` is all ones or zero.
+template <class Vector>
+Vector choose(Vector mask, Vector if_set, Vector if_clear) {
+  return (mask & if_set) | (~mask & if_clear);
+}
+
+// a mod 2^bits: from zero up, or centred.
+inline I16 low_bits(I16 a, unsigned bits) { return a & static_cast<int16_t>((1 << bits) - 1); }
+inline I16 sign_extend(I16 a, unsigned bits) {
+  return as<I16>(as<U16>(a) << (16 - bits)) >> (16 - bits);
+}
+
 inline I16 swap_neighbours(I16 a) { return as<I16>(as<U32>(a) << 16 | as<U32>(a) >> 16); }
 
 }  // namespace ringmill::simd

@@ -8,7 +8,7 @@ namespace ringmill::mlkem {
 // Takes magnitudes up to q, and gives up to 6.25 q.
 void ntt(NttPolynomial& out, const Polynomial& in);
 
-// Takes any coefficients, and gives magnitudes up to 1.5 q.
+// Takes magnitudes up to 4095, and gives up to 0.75 q.
 void inverse_ntt(Polynomial& out, const NttPolynomial& in);
 
 // out = matrix * vector, with at most max_rank columns. The matrix is in 0..4095 and the vector

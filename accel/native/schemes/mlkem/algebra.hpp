@@ -22,30 +22,31 @@ class NttAlgebra final : public Algebra {
 // and puts new keys into it; every product is the multiplier's.
 class MultiplierAlgebra final : public Algebra {
  public:
-  explicit MultiplierAlgebra(RingMultiplier* multiplier) : multiplier_(multiplier) {}
+  explicit MultiplierAlgebra(Offload offload) : offload_(offload) {}
 
   void key_pair(std::span<NttPolynomial> s_hat, std::span<NttPolynomial> t_hat,
                 std::span<const NttPolynomial> matrix, std::span<const Polynomial> s,
                 std::span<const Polynomial> e) override;
   void mask(std::span<Polynomial> out, std::span<const NttPolynomial> matrix,
             std::span<const Polynomial> y) override;
-  // Refuses a secret that is not small, as no key generation makes one.
   void unmask(Polynomial& out, std::span<const NttPolynomial> s_hat,
               std::span<const Polynomial> u) override;
 
  private:
   void multiply(std::span<Polynomial> out, std::span<const Polynomial> matrix,
-                std::span<const Polynomial> noise);
+                SmallPolynomials vector);
 
-  RingMultiplier* multiplier_;
+  Offload offload_;
 };
 
 // The algebra that an offload calls for.
 class ChosenAlgebra {
  public:
-  explicit ChosenAlgebra(Offload offload) : offload_(offload), on_multiplier_(offload.multiplier) {}
+  explicit ChosenAlgebra(Offload offload) : offload_(offload), on_multiplier_(offload) {}
 
-  Algebra& get() { return offload_.multiplier ? static_cast<Algebra&>(on_multiplier_) : software_; }
+  Algebra* operator->() {
+    return offload_.multiplier ? static_cast<Algebra*>(&on_multiplier_) : &software_;
+  }
 
  private:
   Offload offload_;

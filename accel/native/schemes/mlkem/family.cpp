@@ -1,14 +1,35 @@
 #include "schemes/catalogue.hpp"
 #include "schemes/mlkem/mlkem.hpp"
+#include "schemes/mlkem/xwing.hpp"
+#include "schemes/round3_kem.hpp"
 
 namespace ringmill {
+namespace {
+
+using namespace mlkem;
+
+// Round 3 does not hash the rank into a key pair's seeds. Its encryption is otherwise K-PKE.
+template <Parameters set>
+struct KyberPke : Pke<set> {
+  static void generate(MutableBytes public_key, MutableBytes decryption_key, Random& random,
+                       Offload offload) {
+    Secret<Bytes<32>> seed;
+    random.draw(seed);
+    Pke<set>::key_pair(public_key, decryption_key, seed, {}, offload);
+  }
+};
+
+template <Parameters set>
+using Kyber = Round3Kem<KyberPke<set>, keccak::shake256>;
+
+}  // namespace
 
 Family mlkem_family() {
-  using namespace mlkem;
   static constexpr NamedKem family[] = {
-      {"ML-KEM-512", &instance<MlKem<set512>>},
-      {"ML-KEM-768", &instance<MlKem<set768>>},
-      {"ML-KEM-1024", &instance<MlKem<set1024>>},
+      {"ML-KEM-512", &instance<MlKem<set512>>},   {"ML-KEM-768", &instance<MlKem<set768>>},
+      {"ML-KEM-1024", &instance<MlKem<set1024>>}, {"X-Wing", &instance<XWing>},
+      {"Kyber512", &instance<Kyber<set512>>},     {"Kyber768", &instance<Kyber<set768>>},
+      {"Kyber1024", &instance<Kyber<set1024>>},
   };
   return family;
 }

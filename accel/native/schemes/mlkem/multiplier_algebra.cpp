@@ -1,9 +1,7 @@
 #include "kernels/mlkem/field.hpp"
 #include "kernels/mlkem/ntt.hpp"
 #include "schemes/mlkem/algebra.hpp"
-#include "support/constant_time.hpp"
-#include "support/error.hpp"
-#include "support/secret.hpp"
+#include "schemes/products.hpp"
 
 namespace ringmill::mlkem {
 namespace {
@@ -27,21 +25,10 @@ SecretVector<Polynomial> untransform(std::span<const NttPolynomial> transformed)
   return polynomials;
 }
 
-template <class Coefficient>
-SecretVector<Coefficient> end_to_end(std::span<const Polynomial> polynomials) {
-  SecretVector<Coefficient> coefficients(polynomials.size() * n);
+SecretVector<int16_t> end_to_end(std::span<const Polynomial> polynomials) {
+  SecretVector<int16_t> coefficients(polynomials.size() * n);
   std::memcpy(coefficients.data(), polynomials.data(), polynomials.size_bytes());
   return coefficients;
-}
-
-Mask is_noise(std::span<const Polynomial> polynomials) {
-  uint32_t out_of_range = 0;
-  for (const Polynomial& f : polynomials) {
-    for (const int32_t coefficient : f) {
-      out_of_range |= static_cast<uint32_t>((max_noise - coefficient) | (max_noise + coefficient));
-    }
-  }
-  return is_zero(out_of_range >> 31);
 }
 
 }  // namespace
@@ -61,26 +48,19 @@ void MultiplierAlgebra::key_pair(std::span<NttPolynomial> s_hat, std::span<NttPo
 
 void MultiplierAlgebra::mask(std::span<Polynomial> out, std::span<const NttPolynomial> matrix,
                              std::span<const Polynomial> y) {
-  multiply(out, untransform<Field::canonical>(matrix), y);
+  multiply(out, untransform<Field::canonical>(matrix), {end_to_end(y), max_noise});
 }
 
 void MultiplierAlgebra::unmask(Polynomial& out, std::span<const NttPolynomial> s_hat,
                                std::span<const Polynomial> u) {
-  const SecretVector<Polynomial> s = untransform<Field::centre>(s_hat);
-  // True of every generated key, so it tells nothing about one.
-  if (!declassify(is_noise(s))) {
-    throw unsupported("private_key",
-                      "this core multiplies by small polynomials, and private_key's secret is not "
-                      "small, so the key is probably damaged; the engine software takes any key");
-  }
-  multiply({&out, 1}, u, s);
+  const SecretVector<int16_t> s = end_to_end(untransform<Field::centre>(s_hat));
+  multiply({&out, 1}, u, stored_secret(s, max_noise, q));
 }
 
 void MultiplierAlgebra::multiply(std::span<Polynomial> out, std::span<const Polynomial> matrix,
-                                 std::span<const Polynomial> noise) {
-  SecretVector<uint16_t> products(out.size() * n);
-  multiplier_->multiply(ring, end_to_end<uint16_t>(matrix), {end_to_end<int16_t>(noise), max_noise},
-                        products);
+                                 SmallPolynomials vector) {
+  SecretVector<int16_t> products(out.size() * n);
+  ringmill::multiply(offload_, ring, end_to_end(matrix), vector, products);
   for (size_t i = 0; i < out.size(); ++i) {
     std::copy_n(&products[i * n], n, out[i].begin());
   }

@@ -48,8 +48,8 @@ class Pke {
   static constexpr unsigned eta2 = 2;
 
  public:
-  static constexpr size_t vector_size = k * packed_size(12);
-  static constexpr size_t public_key_size = vector_size + 32;
+  static constexpr size_t decryption_key_size = k * packed_size(12);
+  static constexpr size_t public_key_size = decryption_key_size + 32;
   static constexpr size_t ciphertext_size = k * packed_size(set.du) + packed_size(set.dv);
 
   // A public key, expanded: the rows of A transposed, and then t as one more row.
@@ -70,8 +70,14 @@ class Pke {
     std::array<NttPolynomial, (k + 1) * k> rows_;
   };
 
-  static void key_pair(MutableBytes public_key, MutableBytes decryption_key, ByteView rho,
-                       ByteView sigma, Algebra& algebra) {
+  // `domain` is hashed with the seed.
+  static void key_pair(MutableBytes public_key, MutableBytes decryption_key, ByteView seed,
+                       ByteView domain, Offload offload) {
+    Secret<Bytes<64>> seeds;
+    keccak::hash(keccak::sha3_512, seeds, seed, domain);
+    const ByteView rho = ByteView(seeds).first(32);
+    const ByteView sigma = ByteView(seeds).last(32);
+
     keccak::Jobs jobs;
     Noise<set.eta1, 2 * k> noise(jobs, sigma, 0);
     std::array<NttPolynomial, k * k> matrix;
@@ -80,7 +86,7 @@ class Pke {
 
     Secret<std::array<NttPolynomial, k>> s_hat;
     Secret<std::array<NttPolynomial, k>> t_hat;  // public only once it is reduced
-    algebra.key_pair(s_hat, t_hat, matrix, s_and_e.first(k), s_and_e.last(k));
+    ChosenAlgebra(offload)->key_pair(s_hat, t_hat, matrix, s_and_e.first(k), s_and_e.last(k));
     for (size_t i = 0; i < k; ++i) {
       encode(take(public_key, packed_size(12)), t_hat[i]);
       encode(take(decryption_key, packed_size(12)), s_hat[i]);
@@ -89,14 +95,14 @@ class Pke {
   }
 
   static void encrypt(MutableBytes ciphertext, const EncryptionKey& key, ByteView message,
-                      ByteView coins, Algebra& algebra) {
+                      ByteView coins, Offload offload) {
     keccak::Jobs jobs;
     Noise<set.eta1, k> y(jobs, coins, 0);
     Noise<eta2, k + 1> errors(jobs, coins, k);
     jobs.run();
 
     Secret<std::array<Polynomial, k + 1>> u_and_v;
-    algebra.mask(u_and_v, key.rows(), y.sample());
+    ChosenAlgebra(offload)->mask(u_and_v, key.rows(), y.sample());
     const auto e = errors.sample();
     for (size_t i = 0; i < k; ++i) {
       add(u_and_v[i], e[i]);
@@ -111,7 +117,7 @@ class Pke {
   }
 
   static void decrypt(MutableBytes message, ByteView decryption_key, ByteView ciphertext,
-                      Algebra& algebra) {
+                      Offload offload) {
     Secret<std::array<NttPolynomial, k>> s_hat;
     std::array<Polynomial, k> u;
     for (size_t i = 0; i < k; ++i) {
@@ -122,7 +128,7 @@ class Pke {
     decode_and_decompress<set.dv>(v, ciphertext);
 
     Secret<Polynomial> w;
-    algebra.unmask(w, s_hat, u);
+    ChosenAlgebra(offload)->unmask(w, s_hat, u);
     for (size_t i = 0; i < n; ++i) {
       w[i] = static_cast<int16_t>(v[i] - w[i]);
     }

@@ -35,3 +35,9 @@ macro_rules! peer {
 }
 
 peer!(pqcrypto_mlkem::mlkem768);
+peer!(pqcrypto_kyber::kyber768);
+peer!(pqcrypto_saber::saber);
+peer!(pqcrypto_ntru::ntruhps2048677);
+peer!(pqcrypto_ntru::ntruhrss701);
+peer!(pqcrypto_ntruprime::sntrup761);
+peer!(pqcrypto_ntruprime::ntrulpr761);

@@ -1,0 +1,33 @@
+// The primitives that the schemes take from libcrypto. A failure there is an engine fault.
+#pragma once
+
+#include <initializer_list>
+
+#include "support/bytes.hpp"
+
+struct evp_pkey_st;
+
+namespace ringmill::libcrypto {
+
+// Fills `out` with the start of the hash of the parts, joined.
+void sha512(MutableBytes out, std::initializer_list<ByteView> parts);
+
+// Fills `out` with the key stream of AES-256, from a counter of zero.
+void aes256_stream(MutableBytes out, ByteView key);
+
+// A secret scalar of X25519 (RFC 7748). All strings have 32 bytes.
+class X25519 {
+ public:
+  explicit X25519(ByteView scalar);
+  X25519(const X25519&) = delete;
+  ~X25519();
+
+  Bytes<32> public_point() const;
+  // A point of small order gives zeros, and is no error.
+  void multiply(MutableBytes out, ByteView point) const;
+
+ private:
+  evp_pkey_st* key_;
+};
+
+}  // namespace ringmill::libcrypto

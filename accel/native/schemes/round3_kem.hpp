@@ -1,0 +1,60 @@
+// The KEM that Kyber and Saber each built on their encryption in round 3. Unlike ML-KEM, it hashes
+// the random message and the ciphertext, and checks no key.
+#pragma once
+
+#include "schemes/fujisaki_okamoto.hpp"
+
+namespace ringmill {
+
+template <class Pke, keccak::Function kdf>
+class Round3Kem final : public Kem {
+  using Transform = FujisakiOkamoto<Pke>;
+
+ public:
+  KemSizes sizes() const override {
+    return {Pke::public_key_size, Transform::private_key_size, Pke::ciphertext_size};
+  }
+
+  void keygen(MutableBytes public_key, MutableBytes private_key, MutableBytes, Random& random,
+              Offload offload) const override {
+    const typename Transform::NewKey parts(private_key);
+    Pke::generate(public_key, parts.decryption_key, random, offload);
+    join(parts.public_key, public_key);
+    keccak::hash(keccak::sha3_256, parts.key_hash, public_key);
+    random.draw(parts.z);
+  }
+
+  void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
+              Random& random, Offload offload) const override {
+    Secret<Bytes<32>> drawn;
+    random.draw(drawn);
+
+    Bytes<32> key_hash;
+    Secret<Bytes<32>> message;
+    keccak::Jobs jobs;
+    jobs.add(keccak::sha3_256, key_hash, public_key);
+    jobs.add(keccak::sha3_256, message, drawn);
+    const typename Pke::EncryptionKey key(public_key, jobs);
+
+    Secret<Bytes<32>> secret;
+    Transform::seal(ciphertext, secret, key, key_hash, message, offload);
+    Bytes<32> ciphertext_hash;
+    keccak::hash(keccak::sha3_256, ciphertext_hash, ciphertext);
+    keccak::hash(kdf, shared_secret, secret, ciphertext_hash);
+  }
+
+  void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
+              Offload offload) const override {
+    const typename Transform::StoredKey parts(private_key);
+    Bytes<32> ciphertext_hash;
+    keccak::Jobs jobs;
+    jobs.add(keccak::sha3_256, ciphertext_hash, ciphertext);
+    const typename Pke::EncryptionKey key(parts.public_key, jobs);
+
+    Secret<Bytes<32>> secret;
+    Transform::open(secret, parts, key, ciphertext, parts.z, offload);
+    keccak::hash(kdf, shared_secret, secret, ciphertext_hash);
+  }
+};
+
+}  // namespace ringmill

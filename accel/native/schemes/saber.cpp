@@ -1,0 +1,148 @@
+// Saber, round 3: rounding in place of noise, modulo powers of two.
+#include "kernels/sampling.hpp"
+#include "schemes/catalogue.hpp"
+#include "schemes/products.hpp"
+#include "schemes/round3_kem.hpp"
+
+namespace ringmill {
+namespace {
+
+using kernels::each;
+using kernels::Packing;
+using simd::I16;
+
+constexpr size_t n = 256;
+constexpr unsigned q_bits = 13;
+constexpr unsigned p_bits = 10;
+// p divides q, so the products that are wanted mod p are taken here too.
+constexpr Ring ring{Ring::Shape::negacyclic, n, 1 << q_bits};
+constexpr int16_t half_step = 1 << (q_bits - p_bits - 1);
+
+template <size_t count>
+using Polynomials = kernels::Polynomial<count * n>;
+
+constexpr size_t packed_size(size_t bits) { return n * bits / 8; }
+
+// From mod q to mod p. Packing drops the bits above.
+constexpr auto round_down = [](I16 a) { return (a + half_step) >> (q_bits - p_bits); };
+
+// l polynomials in a vector, secrets of magnitude up to eta, and t_bits for each message bit.
+template <size_t l, unsigned eta, unsigned t_bits>
+class SaberPke {
+  using MatrixBytes = Bytes<l * l * packed_size(q_bits)>;
+  using SecretBytes = Secret<Bytes<l * packed_size(2 * eta)>>;
+  static constexpr size_t rounded_size = l * packed_size(p_bits);
+
+ public:
+  static constexpr size_t decryption_key_size = l * packed_size(q_bits);
+  static constexpr size_t public_key_size = rounded_size + 32;
+  static constexpr size_t ciphertext_size = rounded_size + packed_size(t_bits);
+
+  // A public key, expanded: the rows of A, and then b as one more row.
+  class EncryptionKey {
+   public:
+    // Also runs the caller's jobs, which share lanes with the matrix's.
+    EncryptionKey(ByteView public_key, keccak::Jobs& jobs) {
+      MatrixBytes stream;
+      jobs.add(keccak::shake128, stream, public_key.last(32));
+      jobs.run();
+      Packing<q_bits>::unpack(rows_, stream);
+      Packing<p_bits>::unpack(std::span(rows_).last(l * n), public_key.first(rounded_size));
+    }
+
+    std::span<const int16_t> rows() const { return rows_; }
+
+   private:
+    std::array<int16_t, (l + 1) * l * n> rows_;
+  };
+
+  static void generate(MutableBytes public_key, MutableBytes decryption_key, Random& random,
+                       Offload offload) {
+    const MutableBytes matrix_seed = public_key.last(32);
+    Secret<Bytes<32>> seed;
+    random.draw(seed);
+    keccak::hash(keccak::shake128, matrix_seed, seed);
+    random.draw(seed);
+
+    MatrixBytes stream;
+    SecretBytes secret_stream;
+    keccak::Jobs jobs;
+    jobs.add(keccak::shake128, stream, matrix_seed);
+    jobs.add(keccak::shake128, secret_stream, seed);
+    jobs.run();
+
+    std::array<int16_t, l * l * n> transposed;
+    ByteView entries = stream;
+    for (size_t i = 0; i < l * l; ++i) {
+      Packing<q_bits>::unpack(std::span(transposed).subspan((i % l * l + i / l) * n, n),
+                              take(entries, packed_size(q_bits)));
+    }
+    const Polynomials<l> s = sample_secret(secret_stream);
+    Polynomials<l> b;
+    multiply(offload, ring, transposed, {s.coefficients(), eta}, b.coefficients());
+    Packing<p_bits>::pack(public_key.first(rounded_size), b.coefficients(), round_down);
+    Packing<q_bits>::pack(decryption_key, s.coefficients());
+  }
+
+  static void encrypt(MutableBytes ciphertext, const EncryptionKey& key, ByteView message,
+                      ByteView coins, Offload offload) {
+    SecretBytes stream;
+    keccak::hash(keccak::shake128, stream, coins);
+    const Polynomials<l> s = sample_secret(stream);
+    Polynomials<l + 1> u_and_v;
+    multiply(offload, ring, key.rows(), {s.coefficients(), eta}, u_and_v.coefficients());
+    Packing<p_bits>::pack(take(ciphertext, rounded_size), u_and_v.coefficients(), round_down);
+
+    Polynomials<1> v;
+    Polynomials<1> m;
+    std::ranges::copy(u_and_v.coefficients().last(n), v.coefficients().begin());
+    Packing<1>::unpack(m.coefficients(), message);
+    const auto hide = [](I16 mask, I16 bit) {
+      return (mask + half_step - (bit << (p_bits - 1))) >> (p_bits - t_bits);
+    };
+    Packing<t_bits>::pack(ciphertext, each(hide, v, m).coefficients());
+  }
+
+  static void decrypt(MutableBytes message, ByteView decryption_key, ByteView ciphertext,
+                      Offload offload) {
+    Polynomials<l> s;
+    Polynomials<l> u;
+    Polynomials<1> c;
+    Packing<q_bits>::unpack(s.coefficients(), decryption_key,
+                            [](I16 a) { return simd::sign_extend(a, q_bits); });
+    Packing<p_bits>::unpack(u.coefficients(), take(ciphertext, rounded_size));
+    Packing<t_bits>::unpack(c.coefficients(), ciphertext);
+
+    Polynomials<1> v;
+    multiply(offload, ring, u.coefficients(), stored_secret(s.coefficients(), eta, ring.q),
+             v.coefficients());
+    const auto reveal = [](I16 mask, I16 hidden) {
+      constexpr int16_t offset = (1 << (p_bits - 2)) - (1 << (p_bits - t_bits - 1)) + half_step;
+      return (mask + offset - (hidden << (p_bits - t_bits))) >> (p_bits - 1);
+    };
+    Packing<1>::pack(message, each(reveal, v, c).coefficients());
+  }
+
+ private:
+  static Polynomials<l> sample_secret(ByteView stream) {
+    Polynomials<l> s;
+    kernels::sample_binomial<eta>(s.coefficients(), stream);
+    return s;
+  }
+};
+
+template <size_t l, unsigned eta, unsigned t_bits>
+using Saber = Round3Kem<SaberPke<l, eta, t_bits>, keccak::sha3_256>;
+
+}  // namespace
+
+Family saber_family() {
+  static constexpr NamedKem family[] = {
+      {"LightSaber", &instance<Saber<2, 5, 3>>},
+      {"Saber", &instance<Saber<3, 4, 4>>},
+      {"FireSaber", &instance<Saber<4, 3, 6>>},
+  };
+  return family;
+}
+
+}  // namespace ringmill
