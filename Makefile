@@ -18,7 +18,7 @@ BUILD_INPUTS := CMakeLists.txt pyproject.toml tools/build_model.py \
 PYTHON_FILES := $(shell find accel service -name '*.py' | sort | cksum | cut -d' ' -f1)
 INSTALLED := $(VENV)/installed-rtl$(RTL)-werror$(WERROR)-$(PYTHON_FILES)
 
-.PHONY: build run test test-slow test-packaging bench lint format wheel lock clean help system-packages
+.PHONY: build run test test-slow test-sanitized test-packaging bench lint format wheel lock clean help system-packages
 
 build: $(INSTALLED) ## Set everything up, leaving .venv/bin/ringmill. RTL=0: software only
 
@@ -30,6 +30,9 @@ test: build ## Run the tests. ARGS: more arguments for pytest
 
 test-slow: build ## Run the tests that are too long for `make test`
 	$(PYTEST) -m slow $(ARGS)
+
+test-sanitized: build ## Run the engines' tests under AddressSanitizer and UndefinedBehaviorSanitizer
+	tools/test-sanitized.sh $(ARGS)
 
 test-packaging: wheel ## Install the wheel, and the repository by URL, and serve from each
 	$(BIN)/pytest -m packaging $(ARGS)

@@ -5,6 +5,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 option(RINGMILL_WERROR "Treat warnings as errors" OFF)
+option(RINGMILL_TYPE_STUB "Describe the module for mypy, which takes importing it" ON)
 
 find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
 find_package(nanobind CONFIG REQUIRED)
@@ -21,9 +22,11 @@ nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${module_sources})
 target_link_libraries(_native PRIVATE native_options ${CMAKE_DL_LIBS})
 install(TARGETS _native LIBRARY DESTINATION ringmill_accel)
 
-nanobind_add_stub(native_stub MODULE _native OUTPUT ${stubs}/ringmill_accel/_native.pyi
-                  PYTHON_PATH $<TARGET_FILE_DIR:_native> DEPENDS _native)
-install(FILES ${stubs}/ringmill_accel/_native.pyi DESTINATION ringmill_accel)
+if(RINGMILL_TYPE_STUB)
+  nanobind_add_stub(native_stub MODULE _native OUTPUT ${stubs}/ringmill_accel/_native.pyi
+                    PYTHON_PATH $<TARGET_FILE_DIR:_native> DEPENDS _native)
+  install(FILES ${stubs}/ringmill_accel/_native.pyi DESTINATION ringmill_accel)
+endif()
 install(FILES sim/model.cpp sim/model.hpp DESTINATION ringmill_accel/sources/native/sim)
 
 # The schemes, as one library for each instruction set. Separate libraries cannot share an inline

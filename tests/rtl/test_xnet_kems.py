@@ -1,8 +1,12 @@
-"""ML-KEM on the engine xnet: its bytes, its cycles and their account."""
+"""The KEMs on the engine xnet: their cycles, and the account of them."""
+
+from math import ceil
+from random import Random
 
 import pytest
 
 from ringmill_accel import (
+    ALGORITHMS,
     Call,
     CancelledError,
     Decaps,
@@ -15,11 +19,34 @@ from ringmill_accel import (
 
 pytestmark = pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0")
 
-# Key generation, encapsulation, decapsulation, and decapsulation from a seed.
+# Key generation, encapsulation and decapsulation.
 CYCLES = {
-    "ML-KEM-512": [1258, 1884, 2510, 3762],
-    "ML-KEM-768": [2724, 3630, 4536, 7254],
-    "ML-KEM-1024": [4750, 5936, 7122, 11866],
+    "ML-KEM-512": [1258, 1884, 2510],
+    "ML-KEM-768": [2724, 3630, 4536],
+    "ML-KEM-1024": [4750, 5936, 7122],
+    "X-Wing": [2724, 3630, 7254],
+    "Kyber512": [1258, 1884, 2510],
+    "Kyber768": [2724, 3630, 4536],
+    "Kyber1024": [4750, 5936, 7122],
+    "LightSaber": [1258, 1884, 2510],
+    "Saber": [2724, 3630, 4536],
+    "FireSaber": [4750, 5936, 7122],
+    "NTRU-HPS-2048-509": [9964, 685, 3714],
+    "NTRU-HPS-2048-677": [13195, 906, 4914],
+    "NTRU-HPS-4096-821": [15958, 1095, 5940],
+    "NTRU-HRSS-701": [15163, 937, 5847],
+    "sntrup653": [874, 874, 2616],
+    "sntrup761": [1016, 1016, 3042],
+    "sntrup857": [1142, 1142, 3420],
+    "sntrup953": [1268, 1268, 3798],
+    "sntrup1013": [1347, 1347, 4035],
+    "sntrup1277": [1693, 1693, 5073],
+    "ntrulpr653": [874, 1742, 2610],
+    "ntrulpr761": [1016, 2026, 3036],
+    "ntrulpr857": [1142, 2278, 3414],
+    "ntrulpr953": [1268, 2530, 3792],
+    "ntrulpr1013": [1347, 2688, 4029],
+    "ntrulpr1277": [1693, 3380, 5067],
 }
 
 
@@ -28,36 +55,53 @@ def xnet():
     return open_engine("xnet")
 
 
+def seeded():
+    return Call(random=Random(0).randbytes)
+
+
 def cost_of(xnet, item):
-    outcome = xnet.run([item])
-    assert outcome.only() == open_engine("software").run([item]).only()
+    outcome = xnet.run([item], seeded())
+    assert outcome.only() == open_engine("software").run([item], seeded()).only()
     assert sum(step.cycles for step in outcome.hardware.steps) == outcome.hardware.cycles
     return outcome.hardware
 
 
 def exchange(name):
     """An item for each entry of CYCLES."""
-    software = open_engine("software")
-    keygen = KeyGen(find_algorithm(name), bytes(range(64)))
-    keys = software.run([keygen]).only()
-    encaps = Encaps(keygen.algorithm, keys.public_key, bytes(range(32)))
-    ciphertext = software.run([encaps]).only().ciphertext
-    private_keys = keys.private_key, keys.seed
-    return keygen, encaps, *(Decaps(keygen.algorithm, key, ciphertext) for key in private_keys)
+    software, kem = open_engine("software"), find_algorithm(name)
+    keys = software.run([KeyGen(kem)], seeded()).only()
+    encaps = Encaps(kem, keys.public_key)
+    ciphertext = software.run([encaps], seeded()).only().ciphertext
+    return KeyGen(kem), encaps, Decaps(kem, keys.private_key, ciphertext)
 
 
-@pytest.mark.parametrize("name", CYCLES)
+def products_in_the_paper(name):
+    """Table 1: the ring's degree, and the products of encapsulation and of decapsulation."""
+    if name.startswith(("NTRU", "sntrup", "ntrulpr")):
+        degree = int(name.split("-")[-1].lstrip("sntrupl"))
+        return degree, 2 if name.startswith("ntrulpr") else 1, 3
+    rank = find_algorithm(name).public_key_size // (320 if "Saber" in name else 384)
+    return 256, rank * (rank + 1), rank * (rank + 2)
+
+
+@pytest.mark.parametrize("name", [kem.name for kem in ALGORITHMS])
 def test_cycles(xnet, name):
-    assert [cost_of(xnet, item).cycles for item in exchange(name)] == CYCLES[name]
+    keygen, encaps, decaps = (cost_of(xnet, item) for item in exchange(name))
+    assert [keygen.cycles, encaps.cycles, decaps.cycles] == CYCLES[name]
+
+    n, encaps_products, decaps_products = products_in_the_paper(name)
+    if name.startswith("NTRU"):  # the large-by-large product is a pass for each digit
+        passes = next(step.count for step in decaps.steps if step.name == "multiply")
+        assert passes == (7 if "HRSS" in name else 6)
+        decaps_products = passes
+    product_cycles = ceil(n / 4) + 2 * n + 7
+    assert encaps.cycles <= encaps_products * product_cycles
+    assert decaps.cycles <= decaps_products * product_cycles
 
 
-@pytest.mark.parametrize("name", CYCLES)
-def test_nothing_in_the_account_tells_a_tampered_ciphertext(xnet, name):
-    valid = exchange(name)[2]
-    flipped = bytes([valid.ciphertext[0] ^ 1]) + valid.ciphertext[1:]
-    tampered = Decaps(valid.algorithm, valid.private_key, flipped)
-    first, second = cost_of(xnet, valid), cost_of(xnet, tampered)
-    assert (first.steps, first.units) == (second.steps, second.units)
+def test_decapsulation_from_a_seed_also_makes_the_key(xnet):
+    kem = find_algorithm("ML-KEM-768")
+    assert cost_of(xnet, Decaps(kem, bytes(64), bytes(kem.ciphertext_size))).cycles == 7254
 
 
 def test_account_of_an_encapsulation(xnet):

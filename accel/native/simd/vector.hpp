@@ -137,7 +137,7 @@ Vector choose(Vector mask, Vector if_set, Vector if_clear) {
 }
 
 // a mod 2^bits: from zero up, or centred.
-inline I16 low_bits(I16 a, unsigned bits) { return a & static_cast<int16_t>((1 << bits) - 1); }
+inline I16 low_bits(I16 a, unsigned bits) { return a & broadcast((1 << bits) - 1); }
 inline I16 sign_extend(I16 a, unsigned bits) {
   return as<I16>(as<U16>(a) << (16 - bits)) >> (16 - bits);
 }

@@ -30,6 +30,7 @@ def compile_model(manifest: Manifest, native: Path, work: Path, library: Path) -
 
     runtime = Path(_run(["verilator", "--getenv", "VERILATOR_ROOT"], work).strip(), "include")
     link = [*compiler, "-std=c++20", _OPTIMISATION, *_COMMON_FLAGS, "-shared", "-pthread"]
+    link += shlex.split(os.environ.get("RINGMILL_HARNESS_FLAGS", ""))
     link += ["-Wall", "-Wextra", "-Werror", f"-I{native}"]
     link += [f"-isystem{folder}" for folder in (work, runtime, runtime / "vltstd")]
     _run([*link, str(native / "sim" / "model.cpp"), *_MODEL_OBJECTS, "-o", str(library)], work)
