@@ -11,10 +11,10 @@ def engines_for(operation):
 
 
 def kem_offers(prefix=""):
-    """Pairs of an engine and a KEM that it does, whose name has the prefix."""
+    """Pairs of an engine and a KEM that it does whole, whose name has the prefix."""
     return [
         (engine, kem)
-        for engine in ENGINES
+        for engine in engines_for("keygen")
         for kem in engine.algorithms
         if kem.name.startswith(prefix)
     ]
@@ -32,12 +32,17 @@ def small_request(api, engine, operation):
         return envelope, {"base": 5, "exponent": 65537, "modulus": 2**127 - 1}
     if operation == "field_multiply":
         return envelope, {"a": 5, "b": 7, "field": "P-256"}
+    if operation == "poly_multiply":
+        return envelope, {"ring": "cyclic", "q": 256, "a": [1, 2, 3], "b": [1, 0, -1]}
     algorithm = (engine.algorithms or ENGINES[0].algorithms)[0].name
     key = api.call("keygen", algorithm=algorithm)
     sent = api.call("encaps", algorithm=algorithm, public_key=key["public_key"])
     items = {
         "keygen": {},
         "encaps": {"public_key": key["public_key"]},
-        "decaps": {"private_key": key["private_key"], "ciphertext": sent["ciphertext"]},
+        "decaps": {
+            "private_key": key.get("seed") or key["private_key"],
+            "ciphertext": sent["ciphertext"],
+        },
     }
     return envelope | {"algorithm": algorithm}, items[operation]

@@ -30,9 +30,13 @@ class Server:
         return Path(self.stderr.name).read_text()
 
 
+def _is_setting(variable):
+    return variable.startswith("RINGMILL_") and variable != "RINGMILL_CACHE_DIR"
+
+
 def environment(variables=None):
     """This process's variables without its Ringmill settings, plus `variables`. None unsets."""
-    inherited = {key: value for key, value in os.environ.items() if not key.startswith("RINGMILL_")}
+    inherited = {key: value for key, value in os.environ.items() if not _is_setting(key)}
     merged = inherited | (variables or {})
     return {key: str(value) for key, value in merged.items() if value is not None}
 

@@ -22,7 +22,10 @@ OPERATIONS = {
     "decaps": ("/v1/kem/decaps", "KemService", "Decaps"),
     "modexp": ("/v1/modexp", "ArithmeticService", "ModExp"),
     "field_multiply": ("/v1/field/multiply", "ArithmeticService", "FieldMultiply"),
+    "poly_multiply": ("/v1/poly/multiply", "ArithmeticService", "PolyMultiply"),
 }
+UNBATCHED = {"poly_multiply"}
+_PLAIN_INPUTS = {"q", "b_bound"}
 _BASE64_OUTPUTS = {"public_key", "private_key", "seed", "ciphertext", "shared_secret"}
 _HTTP_STATUSES = {
     "INVALID_ARGUMENT": {400},
@@ -123,7 +126,12 @@ TRANSPORTS = {transport.name: transport for transport in (Rest, Grpc)}
 def _encode(value, write_integer):
     match value:
         case dict():
-            return {key: _encode(inner, write_integer) for key, inner in value.items()}
+            return {
+                key: inner if key in _PLAIN_INPUTS else _encode(inner, write_integer)
+                for key, inner in value.items()
+            }
+        case [int(), *_]:  # coefficients
+            return value
         case list():
             return [_encode(inner, write_integer) for inner in value]
         case bytes():
@@ -140,7 +148,7 @@ def _big_endian(integer):
 def _decode_json(fields):
     for name in fields.keys() & _BASE64_OUTPUTS:
         fields[name] = base64.b64decode(fields[name], validate=True)
-    if "result" in fields:
+    if isinstance(fields.get("result"), str):
         assert fields["result"].startswith("0x")
         fields["result"] = bytes.fromhex(fields["result"][2:])
     return fields

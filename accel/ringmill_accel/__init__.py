@@ -4,7 +4,7 @@ from ringmill_accel._native import Cancellation
 from ringmill_accel.algorithms import ALGORITHMS, Algorithm, find_algorithm
 from ringmill_accel.cost import HardwareCost, Step
 from ringmill_accel.engine import Call, Engine, EngineInfo, EngineKind, Outcome, Results
-from ringmill_accel.engines import default_engine_names, open_engine
+from ringmill_accel.engines import default_engine_names, find_design, open_engine
 from ringmill_accel.errors import (
     CancelledError,
     EngineFaultError,
@@ -24,7 +24,9 @@ from ringmill_accel.operations import (
     KeyPair,
     ModExp,
     Operation,
+    PolyMultiply,
 )
+from ringmill_accel.rings import Ring, Shape, find_shape
 
 __all__ = [
     "ALGORITHMS",
@@ -50,13 +52,18 @@ __all__ = [
     "ModExp",
     "Operation",
     "Outcome",
+    "PolyMultiply",
     "Results",
+    "Ring",
     "RingmillError",
+    "Shape",
     "Step",
     "TooLargeError",
     "UnsupportedError",
     "default_engine_names",
     "find_algorithm",
+    "find_design",
     "find_field",
+    "find_shape",
     "open_engine",
 ]

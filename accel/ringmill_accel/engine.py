@@ -10,7 +10,7 @@ from typing import Any, Generic, NoReturn
 from ringmill_accel._native import Cancellation
 from ringmill_accel.algorithms import Algorithm
 from ringmill_accel.cost import HardwareCost
-from ringmill_accel.errors import RingmillError, UnsupportedError
+from ringmill_accel.errors import CancelledError, EngineFaultError, RingmillError, UnsupportedError
 from ringmill_accel.operations import (
     Decaps,
     Encaps,
@@ -22,6 +22,7 @@ from ringmill_accel.operations import (
     KeyPair,
     ModExp,
     Operation,
+    PolyMultiply,
     Result,
 )
 
@@ -55,6 +56,10 @@ class Call:
     hardware: HardwareCost | None = None
     """Left here by an engine that counts cycles."""
 
+    def raise_if_cancelled(self) -> None:
+        if self.cancellation.cancelled:
+            raise CancelledError("the request was cancelled")
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome(Generic[Result]):
@@ -78,6 +83,8 @@ class Engine:
     """
 
     info: EngineInfo
+    fault: str = ""
+    """Why the engine cannot work at all; empty if it can."""
 
     def run(self, items: Sequence[Item[Result]], call: Call | None = None) -> Outcome[Result]:
         """Runs items of one operation and one algorithm. A bad item does not stop the others."""
@@ -87,7 +94,12 @@ class Engine:
             raise ValueError("the items of a batch must share their operation and algorithm")
         refusals = [self.refusal(item) for item in items]
         accepted = [item for item, refusal in zip(items, refusals, strict=True) if not refusal]
-        computed = iter(getattr(self, items[0].operation)(accepted, call) if accepted else ())
+        results = list(getattr(self, items[0].operation)(accepted, call)) if accepted else []
+        if len(results) != len(accepted):
+            raise EngineFaultError(
+                f"engine {self.info.name} gave {len(results)} results for {len(accepted)} items"
+            )
+        computed = iter(results)
         results = [refusal or next(computed) for refusal in refusals]
         return Outcome(results, (time.perf_counter() - start) * 1e6, call.hardware)
 
@@ -125,6 +137,9 @@ class Engine:
 
     def field_multiply(self, items: Sequence[FieldMultiply], call: Call) -> Results[bytes]:
         self._cannot(Operation.FIELD_MULTIPLY)
+
+    def poly_multiply(self, items: Sequence[PolyMultiply], call: Call) -> Results[list[int]]:
+        self._cannot(Operation.POLY_MULTIPLY)
 
     def _cannot(self, what: str) -> NoReturn:
         raise UnsupportedError(f"engine {self.info.name} cannot do {what}", "engine")

@@ -19,21 +19,22 @@ def fold(name: str) -> str:
 
 
 class Names(Generic[T]):
-    """The things of one kind, by name. `kind` is also the request field that holds such a name."""
+    """The things of one kind, by name. `field` is the request's field for one, if not `kind`."""
 
-    def __init__(self, kind: str, entries: Mapping[str, T]) -> None:
+    def __init__(self, kind: str, entries: Mapping[str, T], field: str = "") -> None:
         self._kind = kind
+        self._field = field or kind
         self._entries = dict(entries)
         self._spellings = {fold(name): name for name in entries}
 
     def find(self, name: str) -> T:
         spelling = name if name in self._entries else self._spellings.get(fold(name))
         if spelling is None:
-            raise InvalidArgumentError(self._explain(name), self._kind)
+            raise InvalidArgumentError(self._explain(name), self._field)
         return self._entries[spelling]
 
     def _explain(self, name: str) -> str:
-        choices = f"choose from {', '.join(self._entries)}"
+        choices = f"choose from {', '.join(self._entries)}" if self._entries else "there is none"
         if not fold(name):
             return f"{self._kind} is missing; {choices}"
         # Anything longer is no misspelt name, and could be a key pasted into the wrong field.

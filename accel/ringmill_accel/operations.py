@@ -4,12 +4,15 @@ Anything that may be secret is left out of `repr`, so that it cannot reach a log
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import ClassVar, Generic, TypeVar
 
 from ringmill_accel.algorithms import Algorithm
 from ringmill_accel.checks import check_integer, check_length, check_modulus
+from ringmill_accel.errors import InvalidArgumentError, TooLargeError
+from ringmill_accel.rings import Ring, Shape
 
 Result = TypeVar("Result")
 
@@ -22,6 +25,7 @@ class Operation(StrEnum):
     DECAPS = "decaps"
     MODEXP = "modexp"
     FIELD_MULTIPLY = "field_multiply"
+    POLY_MULTIPLY = "poly_multiply"
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,3 +121,45 @@ class FieldMultiply(Item[bytes]):
         check_integer(self.a, "a")
         check_integer(self.b, "b")
         check_modulus(self.modulus)
+
+
+@dataclass(slots=True, repr=False)
+class PolyMultiply(Item[list[int]]):
+    """Gives a * b in 0..q-1. Coefficients are any 32-bit signed integers, constant term first."""
+
+    operation = Operation.POLY_MULTIPLY
+    shape: Shape
+    q: int
+    a: Sequence[int]
+    b: Sequence[int]
+    b_bound: int | None = None
+    """A promise about the magnitudes in b. It is public, and a small one saves work."""
+
+    @property
+    def ring(self) -> Ring:
+        return Ring(self.shape, len(self.a), self.q)
+
+    @property
+    def centred_bound(self) -> int:
+        """The largest magnitude that b may have once it is reduced."""
+        return self.q // 2 if self.b_bound is None else min(self.b_bound, self.q // 2)
+
+    def check(self) -> None:
+        self.ring.check()
+        if len(self.b) != len(self.a):
+            raise InvalidArgumentError(
+                f"a has {len(self.a)} coefficients and b has {len(self.b)}; "
+                "pad the shorter with zeros to the ring's degree",
+                "b",
+            )
+        for name, polynomial in (("a", self.a), ("b", self.b)):
+            if min(polynomial) < -(2**31) or max(polynomial) >= 2**31:
+                raise TooLargeError(
+                    f"{name} has a coefficient past the limit of 32 signed bits", name
+                )
+        if self.b_bound is not None and max(map(abs, self.b)) > self.b_bound:
+            raise InvalidArgumentError(
+                f"b has a coefficient of magnitude above b_bound, {self.b_bound}; raise the bound, "
+                "leave it out, or write residues centred (-1, not q - 1)",
+                "b_bound",
+            )

@@ -48,7 +48,9 @@ module xnet
         Gamma inside {[1 : 4]} && SmallBound inside {[1 : 7]} && ModulusWidth inside {[2 : 15]} &&
         Shapes inside {[1 : 7]} && AnyModulus <= 1 && ReduceAtReadout <= AnyModulus))
   begin : gen_bad_parameters
-    $error("A parameter of xnet is out of range: see docs/xnet.md");
+    $error("xnet takes %s; %s; %s", "Lanes 2 to 32768, Alpha 1 to 16, Beta 1 or 2, Gamma 1 to 4",
+           "SmallBound 1 to 7, ModulusWidth 2 to 15, Shapes 1 to 7",
+           "AnyModulus 0 or 1, and ReduceAtReadout 0, or 1 with AnyModulus");
   end
 
   localparam int unsigned SmallWidth = $clog2(SmallBound + 1) + 1;

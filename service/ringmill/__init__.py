@@ -2,7 +2,14 @@
 
 from ringmill.client import Client
 from ringmill.errors import DeadlineExceededError, OverloadedError, UnavailableError
-from ringmill.replies import Batch, DecapsReply, EncapsReply, IntegerReply, KeyGenReply
+from ringmill.replies import (
+    Batch,
+    DecapsReply,
+    EncapsReply,
+    IntegerReply,
+    KeyGenReply,
+    PolynomialReply,
+)
 from ringmill.v1.report_pb2 import Report
 from ringmill_accel import (
     CancelledError,
@@ -25,6 +32,7 @@ __all__ = [
     "InvalidArgumentError",
     "KeyGenReply",
     "OverloadedError",
+    "PolynomialReply",
     "Report",
     "RingmillError",
     "TooLargeError",

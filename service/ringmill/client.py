@@ -8,7 +8,15 @@ import grpc
 
 from ringmill.constants import DEFAULT_TARGET
 from ringmill.errors import FIELD_TRAILER, REASON_TRAILER, error_from_status
-from ringmill.replies import Batch, DecapsReply, EncapsReply, IntegerReply, KeyGenReply, ReplyT
+from ringmill.replies import (
+    Batch,
+    DecapsReply,
+    EncapsReply,
+    IntegerReply,
+    KeyGenReply,
+    PolynomialReply,
+    ReplyT,
+)
 from ringmill.v1 import arithmetic_pb2 as arithmetic
 from ringmill.v1 import engine_pb2 as listings
 from ringmill.v1 import kem_pb2 as kem
@@ -94,6 +102,28 @@ class Client:
         operands = _integers(a=a, b=b, modulus=modulus)
         request = arithmetic.FieldMultiplyRequest(engine=engine, field=field, **operands)
         return _reply(IntegerReply, self._call(self._arithmetic.FieldMultiply, request))
+
+    def poly_multiply(
+        self,
+        ring: str,
+        q: int,
+        a: Iterable[int],
+        b: Iterable[int],
+        *,
+        b_bound: int | None = None,
+        engine: str = "",
+    ) -> PolynomialReply:
+        """Multiplies in a `cyclic`, `negacyclic` or `ntru-prime` ring."""
+        try:
+            request = arithmetic.PolyMultiplyRequest(
+                engine=engine, ring=ring, q=q, a=a, b=b, b_bound=b_bound
+            )
+        except ValueError:
+            raise InvalidArgumentError(
+                "coefficients must fit 32 signed bits, and q and b_bound 32 unsigned ones"
+            ) from None
+        response = self._call(self._arithmetic.PolyMultiply, request)
+        return PolynomialReply(response.report, response.result[:])
 
     def batch_keygen(self, algorithm: str, count: int, *, engine: str = "") -> Batch[KeyGenReply]:
         items = [kem.KeyGenItem()] * count

@@ -42,6 +42,12 @@ class IntegerReply(Reply):
         return int.from_bytes(self.result)
 
 
+@dataclass(frozen=True, slots=True)
+class PolynomialReply(Reply):
+    result: list[int] = field(repr=False)
+    """Each in 0..q-1, constant term first."""
+
+
 ReplyT = TypeVar("ReplyT", bound=Reply)
 
 

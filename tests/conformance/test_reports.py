@@ -3,28 +3,31 @@
 import pytest
 
 from tests.offers import ENGINES, SIMULATED, by_name, small_request
-from tests.wire import OPERATIONS
+from tests.wire import OPERATIONS, UNBATCHED
 
 PAIRS = [(engine, operation) for engine in ENGINES for operation in OPERATIONS]
 OFFERED = [(engine, operation) for engine, operation in PAIRS if operation in engine.operations]
 LACKING = [pair for pair in PAIRS if pair not in OFFERED]
 
 
+def forms(operation, item):
+    return [item] if operation in UNBATCHED else [item, {"items": [item] * 3}]
+
+
 @pytest.mark.parametrize(("engine", "operation"), OFFERED, ids=by_name)
 def test_a_report_adds_up(api, engine, operation):
     envelope, item = small_request(api, engine, operation)
-    single = api.call(operation, **envelope, **item)["report"]
-    batch = api.call(operation, **envelope, items=[item] * 3)["report"]
+    reports = [api.call(operation, **envelope, **form)["report"] for form in forms(operation, item)]
 
-    for report in (single, batch):
+    for report in reports:
         assert report["engine"] == engine.name
         assert report["wall_us"] > 0
         if engine in SIMULATED:
             check_hardware(report, engine)
         else:
             assert report.keys() <= {"engine", "queue_us", "wall_us"}
-    if engine in SIMULATED:
-        assert batch["cycles"] > single["cycles"]
+    if engine in SIMULATED and operation not in UNBATCHED:
+        assert reports[1]["cycles"] > reports[0]["cycles"]
 
 
 def check_hardware(report, engine):
@@ -44,7 +47,7 @@ def check_hardware(report, engine):
 @pytest.mark.parametrize(("engine", "operation"), LACKING, ids=by_name)
 def test_a_named_engine_is_never_replaced(api, engine, operation):
     envelope, item = small_request(api, engine, operation)
-    for request in (item, {"items": [item]}):
+    for request in forms(operation, item):
         refused = api.refusal(operation, **envelope, **request)
         assert (refused.code, refused.field) == ("FAILED_PRECONDITION", "engine")
         assert "engines that can do it: software" in refused.message
@@ -72,4 +75,10 @@ def test_the_listing_of_algorithms(api):
         "seed_size": 64,
         "ciphertext_size": 1088,
         "shared_secret_size": 32,
+        "note": "Standardised. It does not interoperate with Kyber.",
     }
+    assert len(listed) == 26
+    standardised = [name for name, kem in listed.items() if kem.get("standardised")]
+    assert standardised == ["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"]
+    assert "does not interoperate with ML-KEM" in listed["Kyber768"]["note"]
+    assert "research and comparison" in listed["Saber"]["note"]

@@ -18,7 +18,6 @@ from tests.servers import environment, running_server
 pytestmark = [pytest.mark.packaging, pytest.mark.timeout(900)]
 
 ROOT = Path(__file__).resolve().parents[2]
-KEM = "ML-KEM-768"
 
 
 def install(folder, requirement, **variables):
@@ -55,10 +54,10 @@ def check_service(server, engines):
     with Client(server.target) as client:
         for engine in engines:
             name, replies = engine["name"], []
-            if KEM in engine["algorithms"]:
-                keys = client.keygen(KEM, engine=name)
-                sent = client.encaps(KEM, keys.public_key, engine=name)
-                received = client.decaps(KEM, keys.private_key, sent.ciphertext)
+            for kem in engine["algorithms"][:1]:
+                keys = client.keygen(kem)
+                sent = client.encaps(kem, keys.public_key, engine=name)
+                received = client.decaps(kem, keys.private_key, sent.ciphertext)
                 assert received.shared_secret == sent.shared_secret
                 replies.append(sent)
             if "modexp" in engine["operations"]:
@@ -71,7 +70,7 @@ def check_service(server, engines):
     assert "/v1/kem/encaps" in description["paths"]
 
 
-def test_the_wheel_serves_every_default_engine_with_no_tools(tmp_path):
+def test_the_wheel_needs_no_tools_for_default_engines_and_builds_variants(tmp_path):
     wheels = list((ROOT / "dist").glob("ringmill-*.whl"))
     assert len(wheels) == 1, "`make test-packaging` builds the wheel first"
     programs = install(tmp_path / "venv", wheels[0])
@@ -79,10 +78,20 @@ def test_the_wheel_serves_every_default_engine_with_no_tools(tmp_path):
         assert [engine["name"] for engine in engines] == default_engine_names()
         check_service(server, engines)
 
+    variables = {"PYTHONPATH": None, "RINGMILL_CACHE_DIR": tmp_path / "cache"}
+    options = {"executable": programs / "ringmill", "env": variables, "cwd": tmp_path}
+    with (
+        running_server("--engine", "xnet:lanes=4", **options) as server,
+        Client(server.target) as client,
+    ):
+        assert "xnet:lanes=4: built in" in server.log()
+        product = client.poly_multiply("cyclic", 7, [1, 2, 3], [0, 1, 0], engine="xnet:lanes=4")
+        assert product.result == [3, 1, 2]
+
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a clone")
 def test_the_last_commit_installs_by_url_and_serves(tmp_path):
     programs = install(tmp_path / "venv", f"git+{ROOT.as_uri()}", RTL="0")
     with serving(programs, tmp_path / "elsewhere") as (server, engines):
-        assert [engine["name"] for engine in engines] == ["software"]
+        assert [engine["name"] for engine in engines] == ["software", "pyca"]
         check_service(server, engines)

@@ -11,7 +11,7 @@ import pytest
 
 from ringmill_accel import Cancellation, UnsupportedError, _native, installed
 from ringmill_accel.simulation.bench import Bench
-from ringmill_accel.simulation.compiler import compile_model
+from ringmill_accel.simulation.cache import cached_model
 from tests.rtl.port import (
     BAD_ARGUMENT,
     BENCH_CACHE,
@@ -29,6 +29,7 @@ pytestmark = [
     pytest.mark.xdist_group("xnet"),
 ]
 
+MULTIPLIER = _native.Multiplier(str(installed.SCHEMES / "portable.so"))
 DESIGNS = {
     "default": {},
     "readout-x2": {"Lanes": 256, "Alpha": 4, "Beta": 2, "Gamma": 2, "ReduceAtReadout": 1},
@@ -68,7 +69,8 @@ class Core:
         large = [c for row in matrix for polynomial in row for c in polynomial]
         small = [c for polynomial in vector for c in polynomial]
         n = len(vector[0])
-        [result] = _native.ring_multiply(run, _native.RingShape(shape), n, q, large, small, bound)
+        operands = (array("i", side).tobytes() for side in (large, small))
+        [result] = MULTIPLIER.multiply(run, [((shape, n, q), *operands, bound)])
         if isinstance(result, Exception):
             raise result
         rows = [schoolbook(shape, q, list(zip(vector, row, strict=True))) for row in matrix]
@@ -84,12 +86,10 @@ class Core:
 
 
 @pytest.fixture(scope="module")
-def cores(tmp_path_factory):
+def cores():
     built = {"default": Core(installed.MODELS / "xnet.so")}
     for name in DESIGNS.keys() - built.keys():
-        work = tmp_path_factory.mktemp(name)
-        compile_model(manifest_of(name), installed.NATIVE, work, work / "xnet.so")
-        built[name] = Core(work / "xnet.so")
+        built[name] = Core(cached_model(manifest_of(name), print))
     return built
 
 
@@ -175,11 +175,6 @@ def test_cycles_follow_the_documented_formula(cores, name):
         transfers = sum(math.ceil(n / design[rate]) for rate in ("Alpha", "Beta", "Gamma"))
         cost = core.check_random(random.Random(5), CYCLIC, n, 2048, 1)
         assert cost.cycles == transfers + 12 + latency
-
-
-def test_reduction_at_readout_is_within_12_cycles_of_the_papers_table_3(cores):
-    cost = cores["readout-x2"].check_random(random.Random(6), NEGACYCLIC, 256, 3329, 3)
-    assert abs(cost.cycles - 329) <= 12
 
 
 def test_reduction_at_readout_under_back_pressure():

@@ -3,6 +3,7 @@ import pytest
 from tests.offers import ENGINES, SIMULATED, by_name, small_request
 from tests.servers import running_server
 from tests.service.scraping import Scrape
+from tests.wire import UNBATCHED
 
 WORK = {"operation", "algorithm", "engine"}
 FAMILIES = {
@@ -50,7 +51,7 @@ def test_every_family_is_there_from_the_start():
 
 @pytest.mark.parametrize("engine", ENGINES, ids=by_name)
 def test_the_counts_are_those_of_the_replies(server, api, engine):
-    operation = engine.operations[-1]
+    operation = [name for name in engine.operations if name not in UNBATCHED][-1]
     envelope, item = small_request(api, engine, operation)
     timed = {"operation": operation, "engine": engine.name, "transport": api.name}
     work = {"operation": operation, "engine": engine.name}

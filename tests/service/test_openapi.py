@@ -2,9 +2,13 @@ import re
 
 import pytest
 
-from tests.wire import OPERATIONS
+from tests.wire import OPERATIONS, UNBATCHED
 
-PATHS = [path + form for path, *_ in OPERATIONS.values() for form in ("", "/batch")]
+PATHS = [
+    path + form
+    for name, (path, *_) in OPERATIONS.items()
+    for form in ("", "/batch")[: 1 if name in UNBATCHED else 2]
+]
 JSON_TYPES = {"string": str, "boolean": bool, "integer": int, "number": int | float}
 
 

@@ -10,7 +10,10 @@ from tests.servers import running_server
 from tests.service.scraping import Scrape, get, wait_for
 from tests.wire import Grpc, RefusedError, Rest
 
-every_engine = pytest.mark.parametrize("engine", ENGINES, ids=by_name)
+# Nothing that pyca does lasts long enough to watch.
+OCCUPIABLE = [engine for engine in ENGINES if engine.name != "pyca"]
+
+every_engine = pytest.mark.parametrize("engine", OCCUPIABLE, ids=by_name)
 every_transport = pytest.mark.parametrize("transport", [Rest, Grpc], ids=by_name)
 
 
@@ -89,7 +92,7 @@ def test_shutdown_answers_the_work_in_flight(transport, number):
     with running_server() as server:
         api = transport(server)
         # The quickest work starts last, so that none of it ends before the signal.
-        engines = sorted(ENGINES, key=lambda engine: "modexp" not in engine.operations)
+        engines = sorted(OCCUPIABLE, key=lambda engine: "modexp" not in engine.operations)
         requests = [request for engine in engines for request in occupy(server, api, engine)]
         server.process.send_signal(number)
         for request in requests:

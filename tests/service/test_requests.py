@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.offers import ENGINES, by_name
+from tests.offers import ENGINES, by_name, small_request
 from tests.wire import Grpc, Rest
 
 MIB = 2**20
@@ -18,11 +18,9 @@ def test_an_algorithm_as_people_type_it(api, algorithm):
 
 @pytest.mark.parametrize("engine", ENGINES, ids=by_name)
 def test_an_engine_as_people_type_it(api, engine):
-    request = {"engine": engine.name.upper().replace("-", "_")}
-    if "modexp" in engine.operations:
-        reply = api.call("modexp", **request, **POWER)
-    else:
-        reply = api.call("keygen", **request, algorithm=engine.algorithms[0].name)
+    envelope, item = small_request(api, engine, engine.operations[0])
+    envelope["engine"] = engine.name.upper().replace("-", "_")
+    reply = api.call(engine.operations[0], **envelope, **item)
     assert reply["report"]["engine"] == engine.name
 
 

@@ -67,7 +67,7 @@ struct BoundKem {
         run, items.size(),
         [&](size_t) { return std::vector{sizes.public_key, sizes.private_key, sizes.seed}; },
         [&](size_t index, auto out, sim::Core* core) {
-          const drivers::KemDriver driver(core);
+          const drivers::Driver driver(core);
           with_random(items[index], draw, [&](Random& random) {
             kem->keygen(out[0], out[1], out[2], random, driver.offload());
           });
@@ -82,7 +82,7 @@ struct BoundKem {
         [&](size_t index, auto out, sim::Core* core) {
           const ByteView public_key = std::get<0>(items[index]);
           require_length(public_key.size() == sizes.public_key, "public_key");
-          const drivers::KemDriver driver(core);
+          const drivers::Driver driver(core);
           with_random(std::get<1>(items[index]), draw, [&](Random& random) {
             kem->encaps(out[0], out[1], public_key, random, driver.offload());
           });
@@ -97,7 +97,7 @@ struct BoundKem {
           const bool is_seed = sizes.seed != 0 && private_key.size() == sizes.seed;
           require_length(is_seed || private_key.size() == sizes.private_key, "private_key");
           require_length(ciphertext.size() == sizes.ciphertext, "ciphertext");
-          const drivers::KemDriver driver(core);
+          const drivers::Driver driver(core);
           kem->decaps(out[0], private_key, ciphertext, driver.offload());
         });
   }

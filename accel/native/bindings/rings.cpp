@@ -1,42 +1,89 @@
-// The ring seam on its own, so that a core's driver can be given any ring, matrix and bound.
-#include <algorithm>
-
+// Polynomial products, in software or over a core's driver.
 #include "bindings/batch.hpp"
 #include "drivers/offload.hpp"
+#include "support/reducer.hpp"
+#include "support/shared_library.hpp"
 
 namespace ringmill::bindings {
 namespace {
 
 using namespace nb::literals;
 
-// A batch of one. Its row holds the coefficients of the result, as native 16-bit integers.
-Rows multiply(Run& run, Ring::Shape shape, size_t n, uint32_t q,
-              const std::vector<uint16_t>& matrix, const std::vector<int16_t>& vector,
-              uint32_t bound) {
-  if (!run.design || n == 0 || q < 2 || vector.empty() || vector.size() % n != 0 ||
-      matrix.size() % vector.size() != 0) {
-    throw invalid_argument("", "a product needs a core, a ring, and operands of matching lengths");
+// The shape, n and q.
+using RingFields = std::tuple<unsigned, size_t, uint32_t>;
+// A ring, a matrix and a vector of polynomials as native 32-bit integers, and the vector's bound.
+using Product = std::tuple<RingFields, ByteView, ByteView, uint32_t>;
+
+// Python has already explained bad arguments; these checks keep memory safe regardless.
+Ring read_ring(const RingFields& fields) {
+  const auto [shape, n, q] = fields;
+  if (shape > static_cast<unsigned>(Ring::Shape::ntru_prime) || n == 0 || q < 2 || q > 1 << 16) {
+    throw invalid_argument("ring", "there is no such ring");
   }
-  const size_t coefficients = matrix.size() / vector.size() * n;
-  return run_batch(
-      run, 1, [&](size_t) { return std::vector{coefficients * sizeof(uint16_t)}; },
-      [&](size_t, auto out, sim::Core* core) {
-        SecretVector<uint16_t> product(coefficients);
-        const drivers::KemDriver driver(core);
-        driver.offload().multiplier->multiply({shape, n, q}, matrix, {vector, bound}, product);
-        std::copy_n(reinterpret_cast<const uint8_t*>(product.data()), out[0].size(), out[0].data());
-      });
+  return {static_cast<Ring::Shape>(shape), n, q};
 }
+
+size_t result_size(const Product& product) {
+  const auto& [fields, matrix, vector, bound] = product;
+  const size_t n = read_ring(fields).n;
+  if (vector.empty() || vector.size() % (n * sizeof(int32_t)) != 0 || matrix.empty() ||
+      matrix.size() % vector.size() != 0) {
+    throw invalid_argument("b", "the operands' lengths do not match");
+  }
+  return matrix.size() / vector.size() * n * sizeof(uint16_t);
+}
+
+template <auto reduce>
+auto read_coefficients(ByteView integers, const Reducer& reducer) {
+  SecretVector<decltype((reducer.*reduce)(0))> coefficients(integers.size() / sizeof(int32_t));
+  for (auto& coefficient : coefficients) {
+    coefficient = (reducer.*reduce)(load<int32_t>(take(integers, sizeof(int32_t)).data()));
+  }
+  return coefficients;
+}
+
+void multiply(MutableBytes out, const Product& product, RingMultiplier& multiplier) {
+  const auto& [fields, matrix, vector, bound] = product;
+  const Ring ring = read_ring(fields);
+  const Reducer reducer(ring.q);
+  SecretVector<uint16_t> result(out.size() / sizeof(uint16_t));
+  multiplier.multiply(
+      ring, read_coefficients<&Reducer::canonical>(matrix, reducer),
+      {read_coefficients<&Reducer::centred>(vector, reducer), std::min(bound, ring.q / 2)}, result);
+  std::memcpy(out.data(), result.data(), out.size());
+}
+
+struct BoundMultiplier {
+  explicit BoundMultiplier(const std::string& library)
+      : software(load_function<const Schemes*()>(library, "ringmill_schemes")()->multiplier()) {}
+
+  // Each row holds its result's coefficients, as native 16-bit integers.
+  Rows run_products(Run& run, const std::vector<Product>& items) const {
+    return run_batch(
+        run, items.size(), [&](size_t index) { return std::vector{result_size(items[index])}; },
+        [&](size_t index, auto out, sim::Core* core) {
+          const drivers::Driver driver(core);
+          RingMultiplier* const offloaded = driver.offload().multiplier;
+          multiply(out[0], items[index], offloaded ? *offloaded : software);
+        });
+  }
+
+  RingMultiplier& software;
+};
 
 }  // namespace
 
 void bind_rings(nb::module_& module) {
-  nb::enum_<Ring::Shape>(module, "RingShape")
-      .value("CYCLIC", Ring::Shape::cyclic)
-      .value("NEGACYCLIC", Ring::Shape::negacyclic)
-      .value("NTRU_PRIME", Ring::Shape::ntru_prime);
-  module.def("ring_multiply", multiply, "run"_a, "shape"_a, "n"_a, "q"_a, "matrix"_a, "vector"_a,
-             "bound"_a);
+  nb::class_<BoundMultiplier>(module, "Multiplier")
+      .def(nb::init<const std::string&>(), "library"_a)
+      .def("multiply", &BoundMultiplier::run_products, "run"_a, "items"_a);
+  module.def(
+      "require_ring_fits",
+      [](const std::vector<sim::Word>& description, const RingFields& ring, uint32_t bound) {
+        drivers::RingDriver::require_fit(drivers::RingCore::parse_description(description),
+                                         read_ring(ring), bound);
+      },
+      "description"_a, "ring"_a, "bound"_a);
 }
 
 }  // namespace ringmill::bindings

@@ -8,15 +8,15 @@
 
 namespace ringmill::drivers {
 
-// The driver that a core's command set calls for, seen through the KEM seams. With no core, every
-// seam stays in software.
-class KemDriver {
+// The driver that a core's command set calls for, seen through the lattice seams. With no core,
+// every seam stays in software.
+class Driver {
  public:
-  explicit KemDriver(sim::Core* core) {
+  explicit Driver(sim::Core* core) {
     if (core && core->command_set() == "ring") {
       multiplier_ = std::make_unique<RingDriver>(*core);
     } else if (core) {
-      throw engine_fault("no KEM runs on the command set " + core->command_set());
+      throw engine_fault("no polynomial product runs on the command set " + core->command_set());
     }
   }
 

@@ -18,8 +18,27 @@ constexpr unsigned small_field = 4;
 constexpr unsigned large_field = 16;
 constexpr size_t large_per_word = 64 / large_field;
 
+SecretVector<Word> blank_words(size_t coefficients, size_t per_word) {
+  return SecretVector<Word>((coefficients + per_word - 1) / per_word);
+}
+
+template <class Coefficient>
+SecretVector<Word> pack(std::span<const Coefficient> polynomial, size_t per_word, unsigned width) {
+  SecretVector<Word> words = blank_words(polynomial.size(), per_word);
+  const Word mask = (Word{1} << width) - 1;
+  size_t next = 0;
+  for (Word& word : words) {
+    for (size_t field = 0; field < per_word && next < polynomial.size(); ++field) {
+      word |= (static_cast<Word>(polynomial[next++]) & mask) << (field * width);
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
 // A user's core may answer anything, and the driver divides and shifts by these figures.
-RingCore::Description parse_description(std::span<const Word> words) {
+RingCore::Description RingCore::parse_description(std::span<const Word> words) {
   const auto field = [&](size_t index, Word low, Word high) {
     if (words.size() < description_words || words[index] < low || words[index] > high) {
       throw engine_fault("word " + std::to_string(index) +
@@ -39,25 +58,6 @@ RingCore::Description parse_description(std::span<const Word> words) {
       .max_terms = field(7, 0, ~Word{0}) == 0 ? 0 : field(7, 2 * lanes, ~Word{0}),
   };
 }
-
-SecretVector<Word> blank_words(size_t coefficients, size_t per_word) {
-  return SecretVector<Word>((coefficients + per_word - 1) / per_word);
-}
-
-template <class Coefficient>
-SecretVector<Word> pack(std::span<const Coefficient> polynomial, size_t per_word, unsigned width) {
-  SecretVector<Word> words = blank_words(polynomial.size(), per_word);
-  const Word mask = (Word{1} << width) - 1;
-  size_t next = 0;
-  for (Word& word : words) {
-    for (size_t field = 0; field < per_word && next < polynomial.size(); ++field) {
-      word |= (static_cast<Word>(polynomial[next++]) & mask) << (field * width);
-    }
-  }
-  return words;
-}
-
-}  // namespace
 
 RingCore::RingCore(sim::Core& core)
     : core_(core), description_(parse_description(core.description())) {}

@@ -20,6 +20,8 @@ class RingCore {
     uint64_t max_terms;  // that an accumulator can sum; 0 for no limit
   };
 
+  static Description parse_description(std::span<const sim::Word> words);
+
   explicit RingCore(sim::Core& core);
 
   const Description& description() const { return description_; }

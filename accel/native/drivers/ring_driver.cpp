@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "support/reducer.hpp"
+
 namespace ringmill::drivers {
 namespace {
 
@@ -11,26 +13,14 @@ uint32_t digit_bound(const RingCore::Description& core, Ring::Shape shape) {
   return shape == Ring::Shape::ntru_prime ? core.small_bound / 2 : core.small_bound;
 }
 
-void require_fit(const RingCore::Description& core, const Ring& ring) {
-  using std::to_string;
-  const auto shape = static_cast<size_t>(ring.shape);
-  if (!(core.shapes >> shape & 1) || digit_bound(core, ring.shape) == 0) {
-    constexpr const char* moduli[] = {"x^n - 1", "x^n + 1", "x^n - x - 1"};
-    throw unsupported("engine",
-                      std::string("this core is built without the ring modulo ") + moduli[shape]);
-  }
-  if (ring.n > core.lanes) {
-    throw unsupported("engine", "this core holds up to " + to_string(core.lanes) +
-                                    " coefficients, and the ring has " + to_string(ring.n));
-  }
-  if (ring.q > core.max_modulus) {
-    throw unsupported("engine", "this core takes q up to " + to_string(core.max_modulus) +
-                                    ", and the ring has q = " + to_string(ring.q));
-  }
-  if (!core.any_modulus && !std::has_single_bit(ring.q)) {
-    throw unsupported("engine", "this core needs q to be a power of two, and the ring has q = " +
-                                    to_string(ring.q));
-  }
+// Whether the core's largest power of two holds a product over the integers, with its sign.
+bool fits_as_integers(const RingCore::Description& core, const Ring& ring, uint64_t bound) {
+  const uint64_t terms = ring.n * (ring.shape == Ring::Shape::ntru_prime ? 2 : 1);
+  return terms * (ring.q / 2) * bound < std::bit_floor(core.max_modulus) / 2;
+}
+
+bool has_modulus(const RingCore::Description& core, uint32_t q) {
+  return core.any_modulus || std::has_single_bit(q);
 }
 
 // One signed digit of every coefficient, of weight 2^shift.
@@ -61,17 +51,42 @@ std::vector<Digit> signed_digits(SmallPolynomials vector, uint32_t limit) {
 
 }  // namespace
 
+void RingDriver::require_fit(const RingCore::Description& core, const Ring& ring, uint32_t bound) {
+  using std::to_string;
+  const auto shape = static_cast<size_t>(ring.shape);
+  if (!(core.shapes >> shape & 1) || digit_bound(core, ring.shape) == 0) {
+    constexpr const char* moduli[] = {"x^n - 1", "x^n + 1", "x^n - x - 1"};
+    throw unsupported("engine",
+                      std::string("this core is built without the ring modulo ") + moduli[shape]);
+  }
+  if (ring.n > core.lanes) {
+    throw unsupported("engine", "this core holds up to " + to_string(core.lanes) +
+                                    " coefficients, and the ring has " + to_string(ring.n));
+  }
+  if (ring.q > core.max_modulus) {
+    throw unsupported("q", "this core takes q up to " + to_string(core.max_modulus) +
+                               ", and the ring has q = " + to_string(ring.q));
+  }
+  if (!has_modulus(core, ring.q) && !fits_as_integers(core, ring, bound)) {
+    throw unsupported(
+        "q", "this core needs q to be a power of two, and the ring has q = " + to_string(ring.q));
+  }
+}
+
 void RingDriver::multiply(const Ring& ring, Residues matrix, SmallPolynomials vector,
                           MutableResidues out) {
   const RingCore::Description& limits = core_.description();
-  require_fit(limits, ring);
+  const size_t n = ring.n;
+  const size_t columns = vector.coefficients.size() / n;
+  require_fit(limits, ring, columns * vector.bound);
+  if (!has_modulus(limits, ring.q)) {
+    return multiply_as_integers(ring, matrix, vector, out);
+  }
   if (configured_ != ring) {
     core_.configure(ring);
     configured_ = ring;
   }
 
-  const size_t n = ring.n;
-  const size_t columns = vector.coefficients.size() / n;
   const std::vector<Digit> digits = signed_digits(vector, digit_bound(limits, ring.shape));
   for (size_t row = 0; row < out.size() / n; ++row) {
     const MutableResidues sum = out.subspan(row * n, n);
@@ -89,6 +104,20 @@ void RingDriver::multiply(const Ring& ring, Residues matrix, SmallPolynomials ve
     }
     core_.store(sum);
   }
+}
+
+// Lets a core with no reducers do NTRU's product mod 3. The host reduces the result.
+void RingDriver::multiply_as_integers(const Ring& ring, Residues matrix, SmallPolynomials vector,
+                                      MutableResidues out) {
+  const auto wide_q = static_cast<uint32_t>(std::bit_floor(core_.description().max_modulus));
+  const Reducer narrow(ring.q);
+  const Reducer wide(wide_q);
+  SecretVector<uint16_t> lifted(matrix.size());
+  std::ranges::transform(matrix, lifted.begin(),
+                         [&](uint16_t c) { return wide.canonical(narrow.centred(c)); });
+  multiply({ring.shape, ring.n, wide_q}, lifted, vector, out);
+  std::ranges::transform(out, out.begin(),
+                         [&](uint16_t c) { return narrow.canonical(wide.centred(c)); });
 }
 
 // Makes room in accumulators that are reduced only at readout: the sum goes back in, times one.

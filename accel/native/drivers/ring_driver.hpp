@@ -12,10 +12,15 @@ class RingDriver final : public RingMultiplier {
  public:
   explicit RingDriver(sim::Core& core) : core_(core) {}
 
+  // `bound` is the sum of the bounds on a row's small operands.
+  static void require_fit(const RingCore::Description& core, const Ring& ring, uint32_t bound);
+
   void multiply(const Ring& ring, Residues matrix, SmallPolynomials vector,
                 MutableResidues out) override;
 
  private:
+  void multiply_as_integers(const Ring& ring, Residues matrix, SmallPolynomials vector,
+                            MutableResidues out);
   void restart_sum(MutableResidues scratch);
 
   RingCore core_;

@@ -167,8 +167,8 @@ class SoftwareMultiplier final : public RingMultiplier {
  public:
   void multiply(const Ring& ring, Residues matrix, SmallPolynomials vector,
                 MutableResidues out) override {
-    if (ring.n < 2 || ring.n > max_n) {
-      throw unsupported("engine", "the software multiplier takes 2 to 4096 coefficients");
+    if (ring.n > max_n) {
+      throw unsupported("engine", "the software multiplier takes up to 4096 coefficients");
     }
     const size_t size = is_direct(ring) ? direct_size : block_size;
     const size_t blocks = ceil_div(ring.n, size);

@@ -5,7 +5,7 @@
 
 namespace ringmill::kernels {
 
-// Takes any ring with n from 2 to 4,096. It has no state, so every thread may use it.
+// Takes any ring with n up to 4,096. It has no state, so every thread may use it.
 RingMultiplier& software_multiplier();
 
 }  // namespace ringmill::kernels

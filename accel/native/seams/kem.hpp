@@ -43,7 +43,7 @@ class Schemes {
  public:
   // By its exact name; null if there is none.
   virtual const Kem* find_kem(std::string_view name) const = 0;
-  // The software side of the ring seam, for n from 2 to 4,096.
+  // The software side of the ring seam, for n up to 4,096.
   virtual RingMultiplier& multiplier() const = 0;
 
  protected:

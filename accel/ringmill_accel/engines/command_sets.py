@@ -5,7 +5,8 @@ from typing import Any
 from ringmill_accel import _native
 from ringmill_accel.algorithms import ALGORITHMS, Algorithm
 from ringmill_accel.errors import UnsupportedError
-from ringmill_accel.operations import FieldMultiply, Item, ModExp, Operation
+from ringmill_accel.operations import FieldMultiply, Item, ModExp, Operation, PolyMultiply
+from ringmill_accel.rings import Ring
 
 _DESCRIBE = 0x01
 
@@ -16,15 +17,30 @@ class CommandSet:
 
     def __init__(self, engine_name: str, design: _native.Design) -> None:
         self._engine_name = engine_name
-        self._design = design
+        ((reply, _),) = design.exchange([[_DESCRIBE]])
+        self._description = reply[:-1]
 
     def check(self, item: Item[Any]) -> None:
         """Raises `UnsupportedError` for an item that does not fit the core."""
 
 
 class RingCommands(CommandSet):
-    operations = (Operation.KEYGEN, Operation.ENCAPS, Operation.DECAPS)
-    algorithms = ALGORITHMS
+    operations = (Operation.KEYGEN, Operation.ENCAPS, Operation.DECAPS, Operation.POLY_MULTIPLY)
+
+    def __init__(self, engine_name: str, design: _native.Design) -> None:
+        super().__init__(engine_name, design)
+        self.algorithms = tuple(kem for kem in ALGORITHMS if self._holds(kem.ring))
+
+    def check(self, item: Item[Any]) -> None:
+        if isinstance(item, PolyMultiply):
+            _native.require_ring_fits(self._description, item.ring.fields, item.centred_bound)
+
+    def _holds(self, ring: Ring) -> bool:
+        try:
+            _native.require_ring_fits(self._description, ring.fields, ring.q // 2)
+        except UnsupportedError:
+            return False
+        return True
 
 
 class MontgomeryCommands(CommandSet):
@@ -32,8 +48,7 @@ class MontgomeryCommands(CommandSet):
 
     def __init__(self, engine_name: str, design: _native.Design) -> None:
         super().__init__(engine_name, design)
-        ((description, _),) = design.exchange([[_DESCRIBE]])
-        self._max_bits = description[0]
+        self._max_bits = self._description[0]
 
     def check(self, item: Item[Any]) -> None:
         assert isinstance(item, ModExp | FieldMultiply)

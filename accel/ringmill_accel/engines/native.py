@@ -1,6 +1,7 @@
 """The operations of engines that run in the native module, whether in software or on a core."""
 
 import os
+from array import array
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -16,6 +17,7 @@ from ringmill_accel.operations import (
     KeyGen,
     KeyPair,
     ModExp,
+    PolyMultiply,
     Result,
 )
 
@@ -32,6 +34,7 @@ class NativeEngine(Engine):
         self.info = info
         library = str(installed.SCHEMES / f"{instruction_set}.so")
         self._kems = {kem: _native.Kem(library, kem.name) for kem in info.algorithms}
+        self._multiplier = _native.Multiplier(library)
 
     def keygen(self, items: Sequence[KeyGen], call: Call) -> Results[KeyPair]:
         inputs = [item.randomness for item in items]
@@ -62,6 +65,13 @@ class NativeEngine(Engine):
         ]
         return _shape(bytes, self._run(call, _native.field_multiply, inputs))
 
+    def poly_multiply(self, items: Sequence[PolyMultiply], call: Call) -> Results[list[int]]:
+        inputs = [
+            (item.ring.fields, _coefficients(item.a), _coefficients(item.b), item.centred_bound)
+            for item in items
+        ]
+        return _shape(_residues, self._run(call, self._multiplier.multiply, inputs))
+
     def _run(self, call: Call, batch: Callable[..., list[Any]], *arguments: object) -> list[Any]:
         """Runs a native batch function where this engine does its work."""
         return batch(_native.Run(call.cancellation, None), *arguments)
@@ -78,3 +88,12 @@ def _integer(value: int) -> bytes:
 def _operand(value: int, modulus: int) -> bytes:
     """Padded to the modulus's length, so that a short operand is no quicker than a long one."""
     return value.to_bytes((max(value.bit_length(), modulus.bit_length()) + 7) // 8, "little")
+
+
+def _coefficients(polynomial: Sequence[int]) -> bytes:
+    # Through a list, since `array` would take `bytes` for its own memory.
+    return array("i", list(polynomial)).tobytes()
+
+
+def _residues(packed: bytes) -> list[int]:
+    return array("H", packed).tolist()

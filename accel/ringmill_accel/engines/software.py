@@ -7,9 +7,11 @@ from typing import Any
 from ringmill_accel.algorithms import ALGORITHMS
 from ringmill_accel.engine import EngineInfo
 from ringmill_accel.engines.native import NativeEngine, choose_instruction_set
-from ringmill_accel.operations import FieldMultiply, Item, KemItem, ModExp, Operation
+from ringmill_accel.operations import FieldMultiply, Item, KemItem, ModExp, Operation, PolyMultiply
 
-_KEM_SECONDS = 50e-6
+# For each coefficient of the ring. Only key generation inverts.
+_COEFFICIENT_SECONDS = 0.15e-6
+_KEYGEN_COEFFICIENT_SECONDS = 0.4e-6
 _ITEM_SECONDS = 10e-6
 # For each pair of 64-bit limbs in a modular product.
 _LIBCRYPTO_LIMB_SECONDS = 1.5e-9
@@ -25,7 +27,9 @@ class SoftwareEngine(NativeEngine):
 
     def estimate_seconds(self, items: Sequence[Item[Any]]) -> float:
         if items and isinstance(items[0], KemItem):
-            return len(items) * _KEM_SECONDS
+            keygen = items[0].operation is Operation.KEYGEN
+            rate = _KEYGEN_COEFFICIENT_SECONDS if keygen else _COEFFICIENT_SECONDS
+            return len(items) * items[0].algorithm.ring.n * rate
         return sum(map(_arithmetic_seconds, items))
 
 
@@ -39,6 +43,8 @@ def _arithmetic_seconds(item: Item[Any]) -> float:
             product = _division_seconds(item.modulus)
         products = 1.25 * item.exponent.bit_length() + 80  # the table, and a last limb's padding
         return _ITEM_SECONDS + _division_seconds(item.base, item.modulus) + products * product
+    if isinstance(item, PolyMultiply):
+        return _ITEM_SECONDS + len(item.a) * _COEFFICIENT_SECONDS
     return math.inf
 
 

@@ -1,9 +1,7 @@
 """Drives a core's port from Python, clock by clock. It shares no code with the C++ harness."""
 
-import hashlib
 import random
 import subprocess
-import tempfile
 from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,6 +10,7 @@ from typing import NamedTuple
 from pyverilator import PyVerilator  # type: ignore[import-untyped]
 
 from ringmill_accel.errors import EngineFaultError
+from ringmill_accel.simulation.cache import build_once, design_digest
 from ringmill_accel.simulation.manifest import Manifest
 
 
@@ -23,16 +22,8 @@ class Reply(NamedTuple):
 
 def build_bench(manifest: Manifest, cache: Path) -> Path:
     """Compiles a design for `Bench`, unless `cache` already holds it."""
-    digest = hashlib.sha256(subprocess.check_output(["verilator", "--version"]))
-    digest.update(repr(sorted(manifest.parameters.items())).encode())
-    for source in manifest.sources:
-        digest.update(source.read_bytes())
-    library = cache / f"{manifest.top}-{digest.hexdigest()[:16]}.so"
-    if not library.exists():
-        cache.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache) as work:
-            _compile(manifest, Path(work), library.stem.replace("-", "_")).replace(library)
-    return library
+    name = f"{manifest.top}_{design_digest(manifest)}"
+    return build_once(cache / f"{name}.so", lambda work: _compile(manifest, work, name))
 
 
 def _compile(manifest: Manifest, work: Path, name: str) -> Path:

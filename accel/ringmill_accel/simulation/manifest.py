@@ -7,6 +7,15 @@ from pathlib import Path
 
 
 @dataclass(frozen=True)
+class Variant:
+    """A named choice of parameters."""
+
+    name: str
+    description: str
+    parameters: Mapping[str, int]
+
+
+@dataclass(frozen=True)
 class Manifest:
     name: str
     description: str
@@ -21,6 +30,9 @@ class Manifest:
     """A single command that takes longer has hung."""
     units: tuple[str, ...]
     """The names of the activity bits, lowest first."""
+    tunable: tuple[str, ...] = ()
+    """The parameters that a variant's name may set."""
+    variants: tuple[Variant, ...] = ()
 
     @property
     def library_name(self) -> str:
@@ -45,6 +57,10 @@ def read_manifest(path: Path) -> Manifest:
         clock_mhz=table["clock_mhz"],
         watchdog_cycles=table["watchdog_cycles"],
         units=tuple(table["units"]),
+        tunable=tuple(table.get("tunable", ())),
+        variants=tuple(
+            Variant(name, **fields) for name, fields in table.get("variants", {}).items()
+        ),
     )
 
 

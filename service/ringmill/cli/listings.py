@@ -29,7 +29,10 @@ def engines(client: Client, as_json: bool) -> None:
     ]
     print_table(("engine", "kind", "clock", "operations", "KEMs", "healthy"), rows)
     click.echo()
-    print_table(("engine", "description"), [(each.name, each.description) for each in listed])
+    notes = [
+        (each.name, ": ".join(filter(None, (each.description, each.reason)))) for each in listed
+    ]
+    print_table(("engine", "description"), notes)
 
 
 @click.command()

@@ -35,7 +35,12 @@ def _read_clock(assignment: str) -> tuple[str, float]:
 @_setting(
     "--grpc-port", type=int, help=f"For gRPC; 0 picks one. Default: {constants.DEFAULT_GRPC_PORT}."
 )
-@_setting("--engine", metavar="NAME", multiple=True, help="Offer this engine too. Repeatable.")
+@_setting(
+    "--engine",
+    metavar="NAME",
+    multiple=True,
+    help="Offer this variant too, such as xnet:paper. It is built once. Repeatable.",
+)
 @_setting(
     "--clock-mhz",
     metavar="ENGINE=MHZ",

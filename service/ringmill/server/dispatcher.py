@@ -1,14 +1,13 @@
 """The one path of every request: limits, validation, routing, the report and the metrics."""
 
 import asyncio
-import logging
 import time
-import traceback
 from dataclasses import dataclass
 from typing import Any
 
 from ringmill.constants import MAX_BATCH_ITEMS
 from ringmill.errors import status_of
+from ringmill.server.bugs import log_bug
 from ringmill.server.codec import Codec
 from ringmill.server.endpoints import Fields
 from ringmill.server.lane import Departure, Lane
@@ -24,8 +23,6 @@ from ringmill_accel import (
     UnsupportedError,
     find_algorithm,
 )
-
-_log = logging.getLogger(__name__)
 
 # Up to these sizes, translation takes about a millisecond. Larger messages go to a thread.
 _INLINE_PAYLOAD_BYTES = 512 * 1024
@@ -71,9 +68,7 @@ class Dispatcher:
             raise
         except Exception as bug:
             labels.status = "INTERNAL"
-            # The exception's own text is left out, since it could quote an operand.
-            trace = "".join(traceback.format_tb(bug.__traceback__))
-            _log.error("%s while serving %s\n%s", type(bug).__name__, codec.route.path, trace)
+            log_bug(bug, f"while serving {codec.route.path}")
             raise RingmillError("the server failed; its log says where") from None
         finally:
             self._metrics.count_request(

@@ -20,7 +20,9 @@ from ringmill_accel import (
     KeyGen,
     ModExp,
     Operation,
+    PolyMultiply,
     find_field,
+    find_shape,
 )
 
 Fields = dict[str, Any]
@@ -42,6 +44,10 @@ class Kind(Enum):
     """None when absent, which is not the same as empty."""
     INTEGER = auto()
     """Read as an `int`, or None when absent. Written from big-endian bytes."""
+    COUNT = auto()
+    """A plain number below 2^32, or None when absent."""
+    COEFFICIENTS = auto()
+    """A list of plain numbers; empty when absent."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +98,12 @@ def _field_multiply(a: int | None, b: int | None, field: str, modulus: int | Non
     return FieldMultiply(_required(a, "a"), _required(b, "b"), modulus)
 
 
+def _poly_multiply(
+    ring: str, q: int | None, a: list[int], b: list[int], b_bound: int | None
+) -> PolyMultiply:
+    return PolyMultiply(find_shape(ring), _required(q, "q"), a, b, b_bound)
+
+
 ENDPOINTS = (
     Endpoint(
         Operation.KEYGEN,
@@ -140,6 +152,21 @@ ENDPOINTS = (
         inputs={"a": Kind.INTEGER, "b": Kind.INTEGER, "field": Kind.NAME, "modulus": Kind.INTEGER},
         build=_field_multiply,
         outputs={"result": Kind.INTEGER},
+        present=lambda product: {"result": product},
+    ),
+    Endpoint(
+        Operation.POLY_MULTIPLY,
+        "/v1/poly/multiply",
+        ARITHMETIC_SERVICE.methods_by_name["PolyMultiply"],
+        inputs={
+            "ring": Kind.NAME,
+            "q": Kind.COUNT,
+            "a": Kind.COEFFICIENTS,
+            "b": Kind.COEFFICIENTS,
+            "b_bound": Kind.COUNT,
+        },
+        build=_poly_multiply,
+        outputs={"result": Kind.COEFFICIENTS},
         present=lambda product: {"result": product},
     ),
 )

@@ -21,6 +21,13 @@ def example_items() -> dict[Operation, Fields]:
         },
         Operation.MODEXP: {"base": "0xc0ffee", "exponent": 65537, "modulus": hex(2**127 - 1)},
         Operation.FIELD_MULTIPLY: {"a": hex(2**255), "b": 3, "field": "P-256"},
+        Operation.POLY_MULTIPLY: {
+            "ring": "negacyclic",
+            "q": 3329,
+            "a": [1, 2, 3, 4],
+            "b": [0, 1, 0, -1],
+            "b_bound": 1,
+        },
     }
 
 

@@ -112,15 +112,32 @@ def _read_integer(value: object, field: str) -> int | None:
     )
 
 
+def _read_count(value: object, field: str) -> int | None:
+    if value is None or (type(value) is int and 0 <= value < 2**32):
+        return value
+    raise InvalidArgumentError(f"{field} must be a JSON integer, from 0 to 2^32 - 1", field)
+
+
+def _read_coefficients(value: object, field: str) -> list[int]:
+    if value is None:
+        return []
+    if isinstance(value, list) and set(map(type, value)) <= {int}:
+        return value
+    raise InvalidArgumentError(f"{field} must be a list of JSON integers", field)
+
+
 _READERS: dict[Kind, Callable[[object, str], Any]] = {
     Kind.NAME: _read_name,
     Kind.BYTES: _read_bytes,
     Kind.OPTIONAL_BYTES: _read_optional_bytes,
     Kind.INTEGER: _read_integer,
+    Kind.COUNT: _read_count,
+    Kind.COEFFICIENTS: _read_coefficients,
 }
 _WRITERS: dict[Kind, Callable[[Any], object]] = {
     Kind.BYTES: text.write_base64,
     Kind.INTEGER: text.write_hex_integer,
+    Kind.COEFFICIENTS: list,
 }
 
 

@@ -7,8 +7,17 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from ringmill.errors import OverloadedError, UnavailableError
+from ringmill.server.bugs import log_bug
 from ringmill.server.metrics import EngineMeters
-from ringmill_accel import Call, CancelledError, Engine, EngineFaultError, Item, Outcome
+from ringmill_accel import (
+    Call,
+    CancelledError,
+    Engine,
+    EngineFaultError,
+    Item,
+    Outcome,
+    RingmillError,
+)
 
 Departure = Callable[[], Awaitable[object]]
 """Returns once the client has gone. A front end that cancels its handlers needs none."""
@@ -25,7 +34,8 @@ class Lane:
     def __init__(self, engine: Engine, queue_size: int, meters: EngineMeters) -> None:
         self.engine = engine
         self.name = engine.info.name
-        self.healthy = True
+        self.fault = engine.fault
+        """Why the engine is not healthy; empty if it is."""
         self._queue_size = queue_size
         self._meters = meters
         self._thread = ThreadPoolExecutor(_INSTANCES, thread_name_prefix=self.name)
@@ -89,12 +99,18 @@ class Lane:
         start = time.perf_counter()
         try:
             outcome = self.engine.run(items, call)
-        except EngineFaultError:
-            self.healthy = False
+        except EngineFaultError as error:
+            self.fault = error.message
             raise
+        except RingmillError:
+            raise
+        except (Exception, SystemExit) as bug:
+            log_bug(bug, f"in engine {self.name}")
+            self.fault = f"engine {self.name} raised {type(bug).__name__}; the log says where"
+            raise EngineFaultError(self.fault) from None
         finally:
             self._meters.busy_seconds.inc(time.perf_counter() - start)
-        self.healthy = True
+        self.fault = ""
         return outcome
 
     def _publish_depth(self) -> None:

@@ -5,6 +5,7 @@ import contextlib
 import os
 import signal
 import socket
+import sys
 from collections.abc import Iterator, Sequence
 
 import uvicorn
@@ -47,7 +48,15 @@ class _HttpServer(uvicorn.Server):
 
 def serve(settings: Settings) -> None:
     """Serves until SIGINT or SIGTERM."""
-    uvloop.run(_serve(settings, open_engines(settings)))
+    engines = open_engines(settings, progress=_warn)
+    for engine in engines:
+        if engine.fault:
+            _warn(f"Plug-in {engine.info.name} failed to load: {engine.fault}")
+    uvloop.run(_serve(settings, engines))
+
+
+def _warn(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
 
 
 async def _serve(settings: Settings, engines: Sequence[Engine]) -> None:
@@ -69,7 +78,7 @@ async def _serve(settings: Settings, engines: Sequence[Engine]) -> None:
     http_task = asyncio.create_task(http.serve([http_socket]))
     http_task.add_done_callback(lambda _: stop.set())
 
-    print(f"Ringmill is serving on {', '.join(lane.name for lane in pool.lanes)}")
+    print(f"Ringmill is serving on {', '.join(lane.name for lane in pool.lanes if not lane.fault)}")
     if settings.allow_test_inputs:
         print("  Test inputs are allowed: clients may choose the randomness")
     print(f"  REST  http://{_address(host, http_port)}")

@@ -28,7 +28,8 @@ def _engine(lane: Lane) -> Fields:
         "algorithms": [algorithm.name for algorithm in info.algorithms],
         "clock_mhz": info.clock_mhz,
         "units": info.units,
-        "healthy": lane.healthy,
+        "healthy": not lane.fault,
+        "reason": lane.fault,
     }
 
 

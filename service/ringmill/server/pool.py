@@ -15,22 +15,32 @@ from ringmill_accel import (
     Operation,
     UnsupportedError,
     default_engine_names,
+    find_design,
     open_engine,
 )
 from ringmill_accel.names import Names
+from ringmill_accel.simulation.compiler import Progress
+
+_LONGEST_VARIANT_NAME = 256
 
 
-def open_engines(settings: Settings) -> list[Engine]:
+def open_engines(settings: Settings, progress: Progress) -> list[Engine]:
     """The installation's engines, then those that the settings add, each once."""
-    opened = map(open_engine, [*default_engine_names(), *settings.engine])
+    names = [*default_engine_names(), *map(_as_listed, settings.engine)]
+    opened = (open_engine(name, progress=progress) for name in dict.fromkeys(names))
     engines = {engine.info.name: engine for engine in opened}
     find = Names("engine", engines).find
     for name, clock_mhz in settings.clock_mhz.items():
-        info = find(name).info
+        info = find(_as_listed(name)).info
         if info.kind is not EngineKind.RTL:
             raise InvalidArgumentError(f"engine {info.name} is not simulated, so it has no clock")
         engines[info.name] = open_engine(info.name, clock_mhz)
     return list(engines.values())
+
+
+def _as_listed(name: str) -> str:
+    """A variant's parameters may come in any order."""
+    return find_design(name).name if ":" in name else name
 
 
 class Pool:
@@ -44,15 +54,27 @@ class Pool:
         self._find = Names("engine", {lane.name: lane for lane in self.lanes}).find
 
     def choose(self, name: str) -> Lane:
-        return self._find(name) if name else self.lanes[0]
+        if not name:
+            return self.lanes[0]
+        try:
+            return self._find(name)
+        except InvalidArgumentError:
+            if ":" not in name or len(name) > _LONGEST_VARIANT_NAME:
+                raise
+        variant = _as_listed(name)
+        if lane := next((lane for lane in self.lanes if lane.name == variant), None):
+            return lane
+        raise UnsupportedError(
+            f"this server does not offer {variant}; start it with --engine {variant}", "engine"
+        )
 
     def require_offer(self, lane: Lane, operation: Operation, algorithm: Algorithm | None) -> None:
         """Raises if the engine could do no item at all of such a batch."""
         if lacking := _lacks(lane, operation, algorithm):
             able = (other for other in self.lanes if not _lacks(other, operation, algorithm))
-            raise UnsupportedError(
-                f"engine {lane.name} cannot do {lacking}; {_cure(able)}", "engine"
-            )
+            fault = lane.engine.fault
+            problem = f"failed to load ({fault})" if fault else f"cannot do {lacking}"
+            raise UnsupportedError(f"engine {lane.name} {problem}; {_cure(able)}", "engine")
 
     def with_alternatives(self, refusal: UnsupportedError, item: Item[Any]) -> UnsupportedError:
         able = (lane for lane in self.lanes if not lane.engine.refusal(item))

@@ -36,7 +36,9 @@ def _reader(name: str, kind: Kind) -> Callable[[Message], Any]:
     match kind:
         case Kind.NAME | Kind.BYTES:
             return get
-        case Kind.OPTIONAL_BYTES:
+        case Kind.COEFFICIENTS:
+            return lambda message: get(message)[:]
+        case Kind.OPTIONAL_BYTES | Kind.COUNT:
             return lambda message: get(message) if message.HasField(name) else None
         case Kind.INTEGER:
             return lambda message: int.from_bytes(digits) if (digits := get(message)) else None

@@ -1,0 +1,84 @@
+"""Models that are built on demand, and kept in the user's cache folder."""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import platformdirs
+
+from ringmill_accel import installed
+from ringmill_accel.errors import EngineFaultError
+from ringmill_accel.simulation import compiler
+from ringmill_accel.simulation.compiler import Progress
+from ringmill_accel.simulation.manifest import Manifest
+
+
+def cache_folder() -> Path:
+    chosen = os.environ.get("RINGMILL_CACHE_DIR")
+    return (
+        Path(chosen).expanduser().absolute() if chosen else platformdirs.user_cache_path("ringmill")
+    )
+
+
+def design_digest(manifest: Manifest, other_sources: Iterable[Path] = ()) -> str:
+    """Changes with anything that goes into a build, the tools included. Paths are not in it."""
+    inputs = (
+        compiler.tool_versions(),
+        manifest.top,
+        sorted(manifest.parameters.items()),
+        [source.read_bytes() for source in (*manifest.sources, *other_sources)],
+    )
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:24]
+
+
+def build_once(
+    target: Path, build: Callable[[Path], Path], progress: Progress = compiler.silent
+) -> Path:
+    """Unless `target` exists, moves there the file that `build` makes in a temporary folder.
+
+    Processes that want the same target take turns, so only the first builds it. The lock goes
+    with its process, and the move is atomic, so a build that is killed leaves no half a target.
+    """
+    if target.exists():
+        return target
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with target.with_suffix(".lock").open("w") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                progress("waiting for another process to build it")
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            if not target.exists():
+                # Not beside the target: Verilator's makefile refuses a path with a space in it.
+                with tempfile.TemporaryDirectory(prefix="ringmill-") as work:
+                    draft = shutil.copy(build(Path(work)), target.with_suffix(".draft"))
+                Path(draft).replace(target)
+    except OSError as error:
+        raise EngineFaultError(
+            f"cannot build in {target.parent}: {error.strerror}; "
+            "RINGMILL_CACHE_DIR names another folder"
+        ) from None
+    return target
+
+
+def cached_model(manifest: Manifest, progress: Progress) -> Path:
+    """The design's library, which is built first if it has to be."""
+
+    def report(stage: str) -> None:
+        progress(f"{manifest.name}: {stage}")
+
+    def build(work: Path) -> Path:
+        start = time.monotonic()
+        compiler.compile_model(manifest, installed.NATIVE, work, work / "model.so", report)
+        report(f"built in {time.monotonic() - start:.0f} s")
+        return work / "model.so"
+
+    harness = [*sorted(installed.NATIVE.rglob("*.?pp")), Path(compiler.__file__)]
+    target = cache_folder() / "models" / f"{manifest.top}-{design_digest(manifest, harness)}.so"
+    return build_once(target, build, report)
