@@ -1,6 +1,6 @@
 """`pyca`: ML-KEM from the package `cryptography`. It is a plug-in like any other."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import cryptography
@@ -21,11 +21,13 @@ from ringmill_accel import (
     find_algorithm,
 )
 
-_PUBLIC_KEYS = {
+_PUBLIC_KEYS: dict[str, Callable[[bytes], mlkem.MLKEM768PublicKey | mlkem.MLKEM1024PublicKey]] = {
     "ML-KEM-768": mlkem.MLKEM768PublicKey.from_public_bytes,
     "ML-KEM-1024": mlkem.MLKEM1024PublicKey.from_public_bytes,
 }
-_PRIVATE_KEYS = {
+_PRIVATE_KEYS: dict[
+    str, Callable[[bytes], mlkem.MLKEM768PrivateKey | mlkem.MLKEM1024PrivateKey]
+] = {
     "ML-KEM-768": mlkem.MLKEM768PrivateKey.from_seed_bytes,
     "ML-KEM-1024": mlkem.MLKEM1024PrivateKey.from_seed_bytes,
 }
