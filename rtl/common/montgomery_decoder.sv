@@ -4,7 +4,8 @@ module montgomery_decoder
   import montgomery_pkg::*;
 #(
     parameter int MaxBits = 4096,
-    parameter int Slots   = 32
+    parameter int Slots = 32,
+    parameter modes_t Modes = 4'b1 << ModePrime
 ) (
     input  command_t   command_i,
     input  logic       has_modulus_i,
@@ -28,7 +29,7 @@ module montgomery_decoder
     unique case (command_i.opcode)
       OpDescribe:   operation_o = Describe;
       OpWipe:       operation_o = Wipe;
-      OpSetModulus: if (bits_ok) operation_o = SetModulus;
+      OpSetModulus: if (bits_ok && Modes[arguments.mode]) operation_o = SetModulus;
       OpLoad:       if (to_ok) operation_o = Load;
       OpStore:      if (a_ok) operation_o = Store;
       OpMultiply:   if (to_ok && a_ok && b_ok) operation_o = Multiply;

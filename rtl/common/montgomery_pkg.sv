@@ -13,8 +13,16 @@ package montgomery_pkg;
 
   typedef logic [15:0] size_t;
 
+  // The arithmetic that set_modulus chooses. 2 and 3 are reserved.
+  typedef logic [1:0] mode_t;
+  localparam mode_t ModePrime = 2'd0;  // GF(p)
+  localparam mode_t ModeBinary = 2'd1;  // GF(2^m)
+
+  typedef logic [3:0] modes_t;  // bit i stands for mode i
+
   typedef struct packed {
-    logic [15:0] reserved;  // must be zero
+    logic [13:0] reserved;  // must be zero
+    mode_t       mode;
     size_t       size;      // the modulus's bits, or the number of slots to select from
     logic [7:0]  b;         // a slot, or select's secret index
     logic [7:0]  a;
@@ -35,7 +43,7 @@ package montgomery_pkg;
     Select
   } operation_e;
 
-  // Enough to number the 64-bit words of an operand, or the three of a description.
+  // Enough to number the 64-bit words of an operand, or the four of a description.
   function automatic int index_bits(int max_bits);
     return max_bits > 256 ? $clog2(max_bits) - 6 : 2;
   endfunction

@@ -2,6 +2,7 @@
 //
 // The value arrives a word at a time, low word first, and is compared with M on its way into the Z
 // RAM. One more pass reads it back and adds 0, M or -M, in the same cycles whichever it is.
+// A polynomial is always in range, and makes the same trip unchanged.
 module montgomery_reducer
   import port_pkg::word_t;
 #(
@@ -11,6 +12,7 @@ module montgomery_reducer
     input logic                 run_i,
     input logic [IndexBits-1:0] last_word_i,
     input logic                 is_difference_i,
+    input logic                 is_polynomial_i,
 
     input  word_t value_i,
     input  logic  value_carry_i,  // with the last word: the bit above it, or a difference's borrow
@@ -67,7 +69,7 @@ module montgomery_reducer
       carry_q <= carry_d && !at_last_word;
       if (collecting_o && at_last_word) begin
         state_q        <= last_word_i == '0 ? Settle : Correct;
-        out_of_range_q <= value_carry_i || (!is_difference_i && !carry_d);
+        out_of_range_q <= !is_polynomial_i && (value_carry_i || (!is_difference_i && !carry_d));
       end
     end
   end

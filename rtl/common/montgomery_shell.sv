@@ -8,6 +8,7 @@ module montgomery_shell
     parameter int MaxBits = 4096,
     parameter int Slots = 32,  // a power of two
     parameter int RadixStep = 64,  // the multiplier's log2 R is M's bits, rounded up to a multiple
+    parameter modes_t Modes = 4'b1 << ModePrime,  // those that the multiplier has
     localparam int IndexBits = index_bits(MaxBits)
 ) (
     input logic clk_i,
@@ -28,8 +29,10 @@ module montgomery_shell
 
     // multiply_o is high until the product's last word. While it is low, the multiplier clears its
     // registers and asks for word 0. Operand words follow their addresses by one cycle.
+    // In ModeBinary, M's top term, which is bit bits_o, is not in the RAM: the multiplier adds it.
     output logic                  multiply_o,
     output size_t                 bits_o,
+    output mode_t                 mode_o,
     input  logic  [IndexBits-1:0] x_address_i,
     input  logic  [IndexBits-1:0] y_address_i,
     input  logic  [IndexBits-1:0] m_address_i,
@@ -38,6 +41,7 @@ module montgomery_shell
     output word_t                 m_o,
 
     // X Y / R mod M, below 2M, low word first. The carry is the bit above the last word.
+    // In ModeBinary the product is fully reduced, and the carry is ignored.
     input word_t product_i,
     input logic  product_carry_i,
     input logic  product_valid_i,
@@ -48,7 +52,12 @@ module montgomery_shell
 );
 
   localparam int SlotBits = $clog2(Slots);
-  localparam word_t Description[3] = '{word_t'(MaxBits), word_t'(Slots), word_t'(RadixStep)};
+  localparam word_t Description[4] = '{
+      word_t'(MaxBits),
+      word_t'(Slots),
+      word_t'(RadixStep),
+      word_t'(Modes)
+  };
 
   typedef logic [IndexBits-1:0] index_t;
   typedef logic [SlotBits-1:0] slot_t;
@@ -84,7 +93,8 @@ module montgomery_shell
 
   montgomery_decoder #(
       .MaxBits(MaxBits),
-      .Slots  (Slots)
+      .Slots  (Slots),
+      .Modes  (Modes)
   ) u_decoder (
       .command_i    (command),
       .has_modulus_i(bits_o != '0),
@@ -106,8 +116,8 @@ module montgomery_shell
     if (!rst_ni || done) operation_q <= Idle;
     else if (running) operation_q <= decoded;
 
-    if (!rst_ni || wipe_o) bits_o <= '0;
-    else if (running && decoded == SetModulus) bits_o <= arguments.size;
+    if (!rst_ni || wipe_o) {mode_o, bits_o} <= '0;
+    else if (running && decoded == SetModulus) {mode_o, bits_o} <= {arguments.mode, arguments.size};
   end
 
   // A wipe sweeps only as far as commands have reached. These marks have no reset, because the RAMs
@@ -176,12 +186,13 @@ module montgomery_shell
 
   // Sums, differences and products all pass through the reducer.
 
-  word_t sum, complement, reduced, reducer_m;
+  word_t sum, complement, combined, reduced, reducer_m;
   index_t reduced_word, reducer_m_address;
   logic carry_q, carry_d, collecting, reduced_valid;
 
   assign complement = {64{operation_q == Subtract}};
   assign {carry_d, sum} = {1'b0, x_o ^ complement} + {1'b0, y_o} + 65'(carry_q);
+  assign combined = mode_o == ModeBinary ? x_o ^ y_o : sum ^ complement;
 
   always_ff @(posedge clk_i) carry_q <= adding && carry_d;
 
@@ -192,7 +203,8 @@ module montgomery_shell
       .run_i          (reducing),
       .last_word_i    (last_word),
       .is_difference_i(operation_q == Subtract),
-      .value_i        (adding ? sum ^ complement : product_i),
+      .is_polynomial_i(mode_o == ModeBinary),
+      .value_i        (adding ? combined : product_i),
       .value_carry_i  (adding ? carry_d : product_carry_i),
       .value_valid_i  (adding || (multiply_o && product_valid_i)),
       .collecting_o   (collecting),

@@ -15,6 +15,7 @@ module harris_kernel #(
 ) (
     input logic clk_i,
     input logic clear_i,
+    input logic binary_i,  // GF(2^m): no adder gives a carry
 
     input logic         start_i,  // with word 0
     input logic         x_i,      // bit i follows start_i by i cycles
@@ -63,6 +64,9 @@ module harris_kernel #(
   assign shifted_y[0] = top_y_q;
   assign shifted_m[0] = top_m_q;
 
+  slice_t carries;
+  assign carries = {P{!binary_i}};
+
   slice_t partial_sum[W];  // of Z + x Y
 
   always_comb begin
@@ -74,9 +78,9 @@ module harris_kernel #(
     slice_t sum_q, carry_q, y_q, m_q, sum;
 
     assign partial_sum[b] = sum_q ^ carry_q ^ (x_q & y_q);
-    assign first_carry[b+1] = majority(sum_q, carry_q, x_q & y_q);
+    assign first_carry[b+1] = carries & majority(sum_q, carry_q, x_q & y_q);
     assign sum = partial_sum[b] ^ first_carry[b] ^ (odd & m_q);
-    assign second_carry[b+1] = majority(partial_sum[b], first_carry[b], odd & m_q);
+    assign second_carry[b+1] = carries & majority(partial_sum[b], first_carry[b], odd & m_q);
     assign shifted_y[b+1] = y_q;
     assign shifted_m[b+1] = m_q;
 

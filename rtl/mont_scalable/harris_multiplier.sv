@@ -15,6 +15,7 @@ module harris_multiplier
     input logic  clk_i,
     input logic  run_i,
     input size_t bits_i,
+    input logic  binary_i,
 
     output logic  [IndexBits-1:0] x_address_o,
     output logic  [IndexBits-1:0] y_address_o,  // and M's
@@ -82,16 +83,21 @@ module harris_multiplier
   assign feeding_operands = cycle_q < words;
   assign feeding_z = cycle_q <= words && !first_pass_q;
 
+  // A polynomial's top term is not stored. It may fall in the word after M's last.
+  logic [W-1:0] top_term;
+  assign top_term = W'(binary_i && cycle_q == count_t'(bits_i / size_t'(W))) << bits_i % size_t'(W);
+
   harris_kernel #(
       .W(W),
       .P(P)
   ) u_kernel (
       .clk_i,
       .clear_i(!run_i),
+      .binary_i,
       .start_i(cycle_q == '0),
       .x_i    (x_remains && x_i[6'(x_bit_q)]),
       .y_i    (feeding_operands ? y_i[lane_offset+:W] : '0),
-      .m_i    (feeding_operands ? m_i[lane_offset+:W] : '0),
+      .m_i    ((feeding_operands ? m_i[lane_offset+:W] : '0) | top_term),
       .sum_i  (!feeding_z ? '0 : queued ? waiting : sum),
       .carry_i(feeding_z && !queued ? carry : '0),
       .sum_o  (sum),

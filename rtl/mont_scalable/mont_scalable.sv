@@ -2,7 +2,7 @@
 // Montgomery command set. docs/mont-scalable.md describes the design.
 module mont_scalable
   import port_pkg::word_t;
-  import montgomery_pkg::size_t;
+  import montgomery_pkg::*;
 #(
     parameter int W = 16,  // bits in a processing element: a power of two, from 2 to 64
     parameter int P = 64,  // processing elements, of 4 W + 7 flip-flops each: a multiple of W
@@ -32,9 +32,10 @@ module mont_scalable
     $error("MaxBits must be from 1 to 32768, and Slots a power of two from 2 to 256");
   end
 
-  localparam int IndexBits = montgomery_pkg::index_bits(MaxBits);
+  localparam int IndexBits = index_bits(MaxBits);
 
   size_t bits;
+  mode_t mode;
   logic [IndexBits-1:0] x_address, y_address;
   word_t x, y, m, product;
   logic multiply, product_carry, product_valid, wipe, dirty;
@@ -45,12 +46,14 @@ module mont_scalable
   montgomery_shell #(
       .MaxBits  (MaxBits),
       .Slots    (Slots),
-      .RadixStep(P)
+      .RadixStep(P),
+      .Modes    (4'b1 << ModePrime | 4'b1 << ModeBinary)
   ) u_shell (
       .adder_busy_o      (adder_busy),
       .memory_busy_o     (memory_busy),
       .multiply_o        (multiply),
       .bits_o            (bits),
+      .mode_o            (mode),
       .x_address_i       (x_address),
       .y_address_i       (y_address),
       .m_address_i       (y_address),
@@ -74,6 +77,7 @@ module mont_scalable
       .clk_i,
       .run_i          (multiply),
       .bits_i         (bits),
+      .binary_i       (mode == ModeBinary),
       .x_address_o    (x_address),
       .y_address_o    (y_address),
       .x_i            (x),

@@ -12,8 +12,10 @@ from ringmill_accel.simulation.bench import Bench
 from tests.rtl.port import BENCH_CACHE, MANIFESTS, WIPE, Command, check_program, describe
 from tests.rtl.programs.montgomery import (
     ADD,
+    BINARY,
     LOAD,
     MULTIPLY,
+    PRIME,
     SELECT,
     SET_MODULUS,
     STORE,
@@ -62,9 +64,14 @@ def cycles_of(opcode, program, cycles):
 def test_longest_carries_take_the_same_cycles_as_any(design, bits):
     bench, description = open_bench(design)
     rng = random.Random(bits)
-    for modulus in (2**bits - 1, 1 << bits - 1 | 1):
-        program = Program(description, modulus)
-        for slot, value in enumerate([modulus - 1, 1 % modulus, rng.randrange(modulus)]):
+    for modulus, mode in [
+        (2**bits - 1, PRIME),
+        (1 << bits - 1 | 1, PRIME),
+        (2 ** (bits + 1) - 1, BINARY),
+    ]:
+        program = Program(description, modulus, mode)
+        residues = program.residues
+        for slot, value in enumerate([residues - 1, 1 % residues, rng.randrange(residues)]):
             program.load(slot, value)
         for opcode in (MULTIPLY, ADD, SUBTRACT):
             for a, b in [(0, 0), (1, 0), (0, 2)]:
@@ -106,6 +113,8 @@ def test_bad_arguments_are_refused_and_change_nothing():
     program.load(0, 7)
     for size in (0, 4097):
         program.refuse(SET_MODULUS, size=size)
+    for mode in (2, 3):
+        program.refuse(SET_MODULUS, size=8, mode=mode)
     program.refuse(LOAD, to=32)
     program.refuse(STORE, a=32)
     for opcode, slot in itertools.product((MULTIPLY, ADD, SUBTRACT), ("to", "a", "b")):
