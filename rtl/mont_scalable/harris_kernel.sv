@@ -15,7 +15,7 @@ module harris_kernel #(
 ) (
     input logic clk_i,
     input logic clear_i,
-    input logic binary_i,  // GF(2^m): no adder gives a carry
+    input logic binary_i,
 
     input logic         start_i,  // with word 0
     input logic         x_i,      // bit i follows start_i by i cycles
@@ -34,10 +34,6 @@ module harris_kernel #(
   // Moves each element's bit to the next element, and a new one into the first.
   function automatic slice_t advance(slice_t slice, logic entering);
     return slice << 1 | slice_t'(entering);
-  endfunction
-
-  function automatic slice_t majority(slice_t a, slice_t b, slice_t c);
-    return (a & b) | ((a ^ b) & c);
   endfunction
 
   // Element i's least significant bit is bit i % W of word i / W.
@@ -64,9 +60,6 @@ module harris_kernel #(
   assign shifted_y[0] = top_y_q;
   assign shifted_m[0] = top_m_q;
 
-  slice_t carries;
-  assign carries = {P{!binary_i}};
-
   slice_t partial_sum[W];  // of Z + x Y
 
   always_comb begin
@@ -77,10 +70,28 @@ module harris_kernel #(
   for (genvar b = 0; b < W; b++) begin : g_slice
     slice_t sum_q, carry_q, y_q, m_q, sum;
 
-    assign partial_sum[b] = sum_q ^ carry_q ^ (x_q & y_q);
-    assign first_carry[b+1] = carries & majority(sum_q, carry_q, x_q & y_q);
-    assign sum = partial_sum[b] ^ first_carry[b] ^ (odd & m_q);
-    assign second_carry[b+1] = carries & majority(partial_sum[b], first_carry[b], odd & m_q);
+    dual_field_adder #(
+        .Width(P)
+    ) u_add_y (
+        .binary_i,
+        .a_i    (sum_q),
+        .b_i    (carry_q),
+        .c_i    (x_q & y_q),
+        .sum_o  (partial_sum[b]),
+        .carry_o(first_carry[b+1])
+    );
+
+    dual_field_adder #(
+        .Width(P)
+    ) u_add_m (
+        .binary_i,
+        .a_i    (partial_sum[b]),
+        .b_i    (first_carry[b]),
+        .c_i    (odd & m_q),
+        .sum_o  (sum),
+        .carry_o(second_carry[b+1])
+    );
+
     assign shifted_y[b+1] = y_q;
     assign shifted_m[b+1] = m_q;
 

@@ -5,7 +5,8 @@ module mont_scalable
   import montgomery_pkg::*;
 #(
     parameter int W = 16,  // bits in a processing element: a power of two, from 2 to 64
-    parameter int P = 64,  // processing elements, of 4 W + 7 flip-flops each: a multiple of W
+    parameter int P = 64,  // processing elements: a multiple of W
+    parameter int TencaKoc = 0,  // 1: the architecture that the paper improves on
     parameter int MaxBits = 4096,  // the longest modulus; it sizes the RAMs
     parameter int Slots = 32  // residues held: a power of two, up to 256
 ) (
@@ -27,6 +28,9 @@ module mont_scalable
 
   if (W < 2 || 64 % W != 0 || P < W || P % W != 0) begin : g_bad_kernel
     $error("W must be 2, 4, 8, 16, 32 or 64, and P a multiple of W");
+  end
+  if (TencaKoc > 1) begin : g_bad_architecture
+    $error("TencaKoc must be 0 or 1");
   end
   if (MaxBits < 1 || MaxBits > 32768 || Slots < 2 || 256 % Slots != 0) begin : g_bad_memory
     $error("MaxBits must be from 1 to 32768, and Slots a power of two from 2 to 256");
@@ -68,9 +72,10 @@ module mont_scalable
       .*
   );
 
-  harris_multiplier #(
+  scalable_multiplier #(
       .W        (W),
       .P        (P),
+      .TencaKoc (TencaKoc == 1),
       .MaxBits  (MaxBits),
       .IndexBits(IndexBits)
   ) u_multiplier (

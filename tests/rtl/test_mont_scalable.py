@@ -1,15 +1,15 @@
 """mont-scalable at its port, under several parameters, and its cycles against the paper's."""
 
-import dataclasses
+import functools
 import itertools
 import math
 import random
+from typing import NamedTuple
 
 import pytest
 
 from ringmill_accel import FieldMultiply, ModExp, installed, open_engine
-from ringmill_accel.simulation.bench import Bench
-from tests.rtl.port import BENCH_CACHE, MANIFESTS, WIPE, Command, check_program, describe
+from tests.rtl.port import DESCRIBE, WIPE, Command
 from tests.rtl.programs.montgomery import (
     ADD,
     BINARY,
@@ -22,6 +22,7 @@ from tests.rtl.programs.montgomery import (
     SUBTRACT,
     Program,
     header,
+    random_modulus,
 )
 
 pytestmark = [
@@ -29,87 +30,122 @@ pytestmark = [
     pytest.mark.xdist_group("mont-scalable"),
 ]
 
-DEFAULT, NARROW, TINY = (16, 64), (8, 32), (2, 6)
+
+class Design(NamedTuple):
+    name: str
+    w: int
+    p: int
+    tenca_koc: bool = False
+
+    def __str__(self):
+        return self.name
+
+    def program(self, modulus, mode=PRIME):
+        [(reply, _)] = engine(self.name).design.exchange([[DESCRIBE]])
+        return Program(reply[:-1], modulus, mode)
+
+    def check(self, program):
+        """Runs the commands, checks each reply, and returns the cycles seen for each opcode."""
+        exchanged = engine(self.name).design.exchange([command.packet for command in program])
+        seen = {}
+        for command, (reply, cycles) in zip(program, exchanged, strict=True):
+            assert reply == command.reply, f"header {command.packet[0]:#x} after {program[0]}"
+            seen.setdefault(command.packet[0] & 0xFF, set()).add(cycles)
+        return seen
+
+    def product_cycles(self, bits):
+        """The formulas of docs/mont-scalable.md."""
+        e, k, port_words = (math.ceil(bits / size) for size in (self.w, self.p, 64))
+        stagger, extra = (2, 1) if self.tenca_koc else (1, self.p // self.w + 1)
+        held = stagger * self.p
+        period = (held if e <= held else max(e, held + 2)) + extra
+        kernel = (k - 1) * period + e + extra + stagger * (self.p - 1)
+        return kernel + (port_words * 64 // self.w - e) + max(port_words, 2) + 4 + stagger
 
 
-def open_bench(design=DEFAULT):
-    manifest = MANIFESTS["mont-scalable"]
-    if design != DEFAULT:
-        manifest = dataclasses.replace(manifest, parameters=dict(zip("WP", design, strict=True)))
-    bench = Bench(manifest, BENCH_CACHE)
-    return bench, describe(bench)
+engine = functools.cache(open_engine)
+
+DEFAULT = Design("mont-scalable", 16, 64)
+P16 = Design("mont-scalable:p16", 16, 16)
+TENCA_KOC = Design("mont-scalable:tenca-koc", 16, 64, True)
+NARROW = Design("mont-scalable:w=8,p=32", 8, 32)
+NARROW_TENCA_KOC = Design("mont-scalable:tenca-koc,w=8,p=32", 8, 32, True)
+# Six elements, so that nothing may rely on a power of two; two, so that tiny operands take passes.
+SIX = Design("mont-scalable:w=2,p=6,maxbits=130", 2, 6)
+SIX_TENCA_KOC = Design("mont-scalable:tenca-koc,w=2,p=6,maxbits=130", 2, 6, True)
+TINY = Design("mont-scalable:w=2,p=2,maxbits=130,slots=128", 2, 2)
+TINY_TENCA_KOC = Design("mont-scalable:tenca-koc,w=2,p=2,maxbits=130,slots=128", 2, 2, True)
 
 
-def product_cycles(w, p, bits):
-    """The formula of docs/mont-scalable.md."""
-    e, k, port_words = (math.ceil(bits / size) for size in (w, p, 64))
-    period = (p if e <= p else max(e, p + 2)) + p // w + 1
-    kernel = (k - 1) * period + e + p + p // w
-    return kernel + (port_words * 64 // w - e) + max(port_words, 2) + 5
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
-def cycles_of(opcode, program, cycles):
-    return {n for c, n in zip(program, cycles, strict=True) if c.packet[0] & 0xFF == opcode}
+def name_of(value):
+    return str(value) if isinstance(value, Design) else None
 
 
 @pytest.mark.parametrize(
-    ("design", "bits"),
+    ("design", "widths"),
     [
-        *itertools.product([DEFAULT], [1, 64, 65, 160, 1024, 1025, 1057]),
-        *itertools.product([NARROW], [31, 33, 128, 256, 257, 265, 273, 521]),
-        *itertools.product([TINY], [6, 7, 12, 13, 15, 17, 63, 64, 65, 128]),
+        (DEFAULT, [1, 64, 65, 163, 1023, 1024, 1025, 1057, 4096]),
+        (TINY, range(1, 131)),
+        (TINY_TENCA_KOC, range(1, 131)),
+        slow(SIX, range(1, 131)),
+        slow(SIX_TENCA_KOC, range(1, 131)),
+        slow(P16, [15, 163, 256, 257, 273, 571, 4096]),
+        slow(TENCA_KOC, [1, 64, 65, 163, 2047, 2048, 2049, 2065, 4096]),
+        slow(NARROW, [31, 33, 128, 256, 257, 265, 273, 521]),
+        slow(NARROW_TENCA_KOC, [31, 33, 128, 512, 513, 521, 529, 571]),
     ],
-    ids=str,
+    ids=name_of,
 )
-def test_longest_carries_take_the_same_cycles_as_any(design, bits):
-    bench, description = open_bench(design)
-    rng = random.Random(bits)
-    for modulus, mode in [
-        (2**bits - 1, PRIME),
-        (1 << bits - 1 | 1, PRIME),
-        (2 ** (bits + 1) - 1, BINARY),
-    ]:
-        program = Program(description, modulus, mode)
-        residues = program.residues
-        for slot, value in enumerate([residues - 1, 1 % residues, rng.randrange(residues)]):
-            program.load(slot, value)
-        for opcode in (MULTIPLY, ADD, SUBTRACT):
-            for a, b in [(0, 0), (1, 0), (0, 2)]:
-                program.compute(opcode, 3, a, b)
-        cycles = check_program(bench, program)
-        words = math.ceil(bits / 64)
-        assert cycles_of(MULTIPLY, program, cycles) == {product_cycles(*design, bits)}
-        assert cycles_of(ADD, program, cycles) == {words + max(words, 2) + 3}
-        assert cycles_of(SUBTRACT, program, cycles) == cycles_of(ADD, program, cycles)
-
-
-def test_every_operand_of_every_four_bit_modulus():
-    bench, description = open_bench(TINY)
-    for modulus in range(1, 16, 2):
-        program = Program(description, modulus)
-        for value in range(modulus):
-            program.load(value, value)
-        for a, b in itertools.product(range(modulus), repeat=2):
+def test_longest_carries_take_the_same_cycles_as_any(design, widths):
+    rng = random.Random(0)
+    for bits, mode in itertools.product(widths, (PRIME, BINARY)):
+        top = 1 << (bits if mode == BINARY else bits - 1)
+        for modulus in (2 * top - 1, top | 1, random_modulus(rng, bits, mode)):
+            program = design.program(modulus, mode)
+            residues = program.residues
+            for slot, value in enumerate([residues - 1, 1 % residues, rng.randrange(residues)]):
+                program.load(slot, value)
             for opcode in (MULTIPLY, ADD, SUBTRACT):
-                program.compute(opcode, 31, a, b)
-        check_program(bench, program)
+                for a, b in [(0, 0), (1, 0), (0, 2), (2, 2)]:
+                    program.compute(opcode, 3, a, b)
+            cycles = design.check(program)
+            words = math.ceil(bits / 64)
+            assert cycles[MULTIPLY] == {design.product_cycles(bits)}
+            assert cycles[ADD] == cycles[SUBTRACT] == {words + max(words, 2) + 3}
+
+
+@pytest.mark.parametrize("design", [TINY, TINY_TENCA_KOC], ids=name_of)
+@pytest.mark.parametrize("mode", [PRIME, BINARY], ids=["prime", "binary"])
+@pytest.mark.parametrize("bits", [1, 2, 3, 4, 5, slow(6)])
+def test_every_modulus_and_operand_pair(design, mode, bits):
+    top = 1 << (bits if mode == BINARY else bits - 1)
+    for modulus in range(top | 1, 2 * top, 2):
+        program = design.program(modulus, mode)
+        for value in range(program.residues):
+            program.load(value, value)
+        for a, b in itertools.product(range(program.residues), repeat=2):
+            for opcode in (MULTIPLY, ADD, SUBTRACT):
+                program.compute(opcode, program.residues, a, b)
+        design.check(program)
 
 
 def test_select_takes_the_same_cycles_for_every_index():
-    bench, description = open_bench()
     rng = random.Random(0)
-    program = Program(description, 2**130 - 5)
+    program = DEFAULT.program(2**130 - 5)
     for slot in range(27, 32):
         program.load(slot, rng.randrange(program.modulus))
     for index in [*range(6), 32, 255]:
         program.select(0, 27, 5, index)
     program.select(27, 27, 5, 4)
-    assert cycles_of(SELECT, program, check_program(bench, program)) == {5 * 3 + 3}
+    assert DEFAULT.check(program)[SELECT] == {5 * 3 + 3}
 
 
 def test_bad_arguments_are_refused_and_change_nothing():
-    bench, description = open_bench()
-    program = Program(description, 251)
+    program = DEFAULT.program(251)
     program.load(0, 7)
     for size in (0, 4097):
         program.refuse(SET_MODULUS, size=size)
@@ -121,34 +157,47 @@ def test_bad_arguments_are_refused_and_change_nothing():
         program.refuse(opcode, **{slot: 32})
     for arguments in [{"size": 0}, {"size": 33}, {"a": 31, "size": 2}, {"to": 32, "size": 1}]:
         program.refuse(SELECT, **arguments)
-    program.store(0)
+    program.refuse(SET_MODULUS, size=4097, mode=BINARY)
+    program.compute(ADD, 1, 0, 0)
 
     program.append(Command([WIPE]))
     for opcode in (LOAD, STORE, MULTIPLY, ADD, SUBTRACT, SELECT):
         program.refuse(opcode, size=1)
-    check_program(bench, program)
+    DEFAULT.check(program)
 
 
-def test_an_even_modulus_does_not_hang_or_upset_the_next_product():
-    bench, description = open_bench()
-    check_program(bench, Program(description, 2**64 - 2))
-    assert bench.exchange([header(MULTIPLY)]).cycles == product_cycles(*DEFAULT, 64)
-    program = Program(description, 2**64 - 1)
-    program.load(0, 12345)
-    program.compute(MULTIPLY, 0, 0, 0)
-    check_program(bench, program)
+@pytest.mark.parametrize("design", [DEFAULT, TINY_TENCA_KOC], ids=name_of)
+def test_an_even_modulus_does_not_hang_or_upset_the_next_product(design):
+    even = design.program(2**64 - 2)
+    even.load(0, 12345)
+    even.append(Command([header(MULTIPLY)]))
+    odd = design.program(2**64 - 1)
+    odd.load(0, 12345)
+    odd.compute(MULTIPLY, 0, 0, 0)
+    assert design.check(even + odd)[MULTIPLY] == {design.product_cycles(64)}
 
 
-def steps(item):
-    cost = open_engine("mont-scalable").run([item]).hardware
+def steps(item, design=DEFAULT):
+    cost = engine(design.name).run([item]).hardware
     return cost, {step.name: (step.count, step.cycles) for step in cost.steps}
 
 
-@pytest.mark.parametrize(("bits", "paper"), [(256, 291), (512, 583), (1024, 1167), (2048, 4319)])
-def test_kernel_takes_the_cycles_of_table_1(bits, paper):
-    cost, named = steps(FieldMultiply(2, 3, 2**bits - 1))
-    assert cost.units["kernel"] == 2 * paper
-    assert named["mont_mul"] == (2, 2 * (paper + bits // 64 + 5))
+@pytest.mark.parametrize(
+    ("design", "printed"),
+    [
+        (DEFAULT, [291, 583, 1167, 4319]),
+        slow(P16, [303, 1103, 4239, 16655]),
+        slow(NARROW, [327, 1135, 4287, 16735]),
+        slow(TENCA_KOC, [530, 1062, 2126, 4254]),
+        slow(NARROW_TENCA_KOC, [550, 1102, 4190, 16510]),
+    ],
+    ids=name_of,
+)
+def test_kernel_takes_the_cycles_of_table_1(design, printed):
+    for bits, paper in zip([256, 512, 1024, 2048], printed, strict=True):
+        cost, named = steps(FieldMultiply(2, 3, 2**bits - 1), design)
+        assert cost.units["kernel"] == 2 * paper
+        assert named["mont_mul"] == (2, 2 * design.product_cycles(bits))
 
 
 def test_field_product_is_not_dwarfed_by_its_wipe():
@@ -165,7 +214,7 @@ def test_exponentiation_cycles(bits, exponent, products, cycles):
     rng = random.Random(bits)
     modulus = 1 << bits - 1 | rng.getrandbits(bits) | 1
     base = rng.randrange(modulus)
-    outcome = open_engine("mont-scalable").run([ModExp(base, exponent, modulus)])
+    outcome = engine(DEFAULT.name).run([ModExp(base, exponent, modulus)])
     assert int.from_bytes(outcome.only()) == pow(base, exponent, modulus)
     assert outcome.hardware.cycles == cycles
     assert [step.count for step in outcome.hardware.steps if step.name == "mont_mul"] == [products]

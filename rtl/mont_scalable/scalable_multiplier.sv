@@ -1,14 +1,15 @@
-// Harris's multiplier (Figures 3 and 4): the kernel, its sequencer, and the way back for Z.
+// The scalable multiplier (Figure 3): either kernel, its sequencer, and the way back for Z.
 //
 // For a modulus of n bits, Y and M have e = ceil(n / W) words, and X takes k = ceil(n / P) passes,
 // which the paper calls kernel cycles. The product is X Y / 2^(k P) mod M, and below 2M.
 // montgomery_shell describes the ports.
-module harris_multiplier
+module scalable_multiplier
   import port_pkg::word_t;
   import montgomery_pkg::size_t;
 #(
     parameter int W = 16,
     parameter int P = 64,
+    parameter bit TencaKoc = 1'b0,
     parameter int MaxBits = 4096,
     parameter int IndexBits = 6
 ) (
@@ -35,31 +36,39 @@ module harris_multiplier
   localparam int Lanes = 64 / W;  // kernel words in a RAM word
   localparam int MaxWords = (MaxBits + W - 1) / W;
 
-  // Word 0 of a pass's result follows its P/W zero words through the kernel's P + 1 registers.
-  localparam int Latency = P + P / W + 1;
+  // Each element starts Stagger cycles after the one before it. A pass is e + ExtraWords long.
+  localparam int Stagger = TencaKoc ? 2 : 1;
+  localparam int ExtraWords = TencaKoc ? 1 : P / W + 1;
+
+  // The kernel holds all of an operand of up to this many words. Longer ones need the queue.
+  localparam int KernelWords = Stagger * P;
+
+  // From word 0 of a pass at the kernel's inputs, to word 0 of its result at the outputs.
+  localparam int Latency = KernelWords + ExtraWords;
 
   // The way through the queue is at least two cycles longer than the bypass.
-  localparam int MinQueuedWords = P + 2;
-  localparam int QueueDepth = MaxWords > MinQueuedWords ? MaxWords - P - 1 : 2;
+  localparam int MinQueuedWords = KernelWords + 2;
+  localparam int QueueDepth = MaxWords > MinQueuedWords ? MaxWords - KernelWords - 1 : 2;
 
   // Counts the bits of X, or the cycles of the last pass.
   typedef logic [$clog2(MaxBits + Latency + 64)-1:0] count_t;
 
-  // The sequencer. In cycle j of a pass, word j and the pass's bit j of X enter the kernel.
+  // The sequencer. In cycle j of a pass, word j and its bit j / Stagger of X enter the kernel.
 
-  count_t words, span;  // e, and the paper's max(e, p)
+  count_t words, span;  // e, and max(e, KernelWords)
   logic queued;  // the paper's case I
   assign words = count_t'((bits_i + size_t'(W - 1)) / size_t'(W));
-  assign queued = words > count_t'(P);
-  assign span = !queued ? count_t'(P) :
+  assign queued = words > count_t'(KernelWords);
+  assign span = !queued ? count_t'(KernelWords) :
                 words > count_t'(MinQueuedWords) ? words : count_t'(MinQueuedWords);
 
   count_t cycle_q, cycle_d, x_bit_q, x_bit_d;
-  logic first_pass_q, x_remains, next_pass;
+  logic first_pass_q, x_remains, next_x_bit, next_pass;
   assign x_remains = x_bit_q < count_t'(bits_i);
-  assign next_pass = x_remains && cycle_q == span + count_t'(P / W);
+  assign next_x_bit = cycle_q < count_t'(KernelWords) && (Stagger == 1 || cycle_q[0]);
+  assign next_pass = x_remains && cycle_q == span + count_t'(ExtraWords - 1);
   assign cycle_d = !run_i || next_pass ? '0 : cycle_q + 1'b1;
-  assign x_bit_d = !run_i ? '0 : x_bit_q + count_t'(cycle_q < count_t'(P));
+  assign x_bit_d = !run_i ? '0 : x_bit_q + count_t'(next_x_bit);
 
   always_ff @(posedge clk_i) begin
     cycle_q      <= cycle_d;
@@ -72,52 +81,88 @@ module harris_multiplier
 
   // From word 0 in the first element, to the last pass's last word in the last element.
   assign kernel_busy_o = run_i && !(first_pass_q && cycle_q == '0) &&
-                         cycle_q < words + count_t'(Latency);
+                         cycle_q < words + count_t'(Latency - Stagger + 1);
 
   // The kernel. Z is below 2M, so it has one word more than M.
 
-  logic [W-1:0] sum, carry, waiting;
   logic [5:0] lane_offset;
-  logic feeding_operands, feeding_z;
+  logic start, x, feeding_operands, feeding_z;
   assign lane_offset = 6'(cycle_q * W);
+  assign start = cycle_q == '0;
+  assign x = x_remains && x_i[6'(x_bit_q)];
   assign feeding_operands = cycle_q < words;
   assign feeding_z = cycle_q <= words && !first_pass_q;
 
   // A polynomial's top term is not stored. It may fall in the word after M's last.
-  logic [W-1:0] top_term;
+  logic [W-1:0] top_term, y, m;
   assign top_term = W'(binary_i && cycle_q == count_t'(bits_i / size_t'(W))) << bits_i % size_t'(W);
+  assign y = feeding_operands ? y_i[lane_offset+:W] : '0;
+  assign m = (feeding_operands ? m_i[lane_offset+:W] : '0) | top_term;
 
-  harris_kernel #(
-      .W(W),
-      .P(P)
-  ) u_kernel (
-      .clk_i,
-      .clear_i(!run_i),
-      .binary_i,
-      .start_i(cycle_q == '0),
-      .x_i    (x_remains && x_i[6'(x_bit_q)]),
-      .y_i    (feeding_operands ? y_i[lane_offset+:W] : '0),
-      .m_i    ((feeding_operands ? m_i[lane_offset+:W] : '0) | top_term),
-      .sum_i  (!feeding_z ? '0 : queued ? waiting : sum),
-      .carry_i(feeding_z && !queued ? carry : '0),
-      .sum_o  (sum),
-      .carry_o(carry)
-  );
+  logic [W-1:0] sum, carry, waiting_sum, waiting_carry, fed_sum, fed_carry;
+  assign fed_sum   = !feeding_z ? '0 : queued ? waiting_sum : sum;
+  assign fed_carry = !feeding_z ? '0 : queued ? waiting_carry : carry;
 
-  // The carry-propagate adder, for the queue and for the product.
+  // The carry-propagate adder.
 
   logic [W-1:0] z;
   logic z_carry_q, z_carry_d;
   assign {z_carry_d, z} = {1'b0, sum} + {1'b0, carry} + (W + 1)'(z_carry_q);
 
-  harris_queue #(
-      .W    (W),
+  // Tenca and Koç queue Z in carry-save form. Harris adds it up first, for half the width.
+
+  localparam int QueueWidth = TencaKoc ? 2 * W : W;
+  logic [QueueWidth-1:0] entering, waiting;
+  assign {waiting_carry, waiting_sum} = (2 * W)'(waiting);
+
+  if (TencaKoc) begin : g_tenca_koc
+    assign entering = {carry, sum};
+
+    tenca_koc_kernel #(
+        .W(W),
+        .P(P)
+    ) u_kernel (
+        .clk_i,
+        .clear_i(!run_i),
+        .binary_i,
+        .start_i(start),
+        .x_i    (x),
+        .y_i    (y),
+        .m_i    (m),
+        .sum_i  (fed_sum),
+        .carry_i(fed_carry),
+        .sum_o  (sum),
+        .carry_o(carry)
+    );
+  end else begin : g_harris
+    assign entering = z;
+
+    harris_kernel #(
+        .W(W),
+        .P(P)
+    ) u_kernel (
+        .clk_i,
+        .clear_i(!run_i),
+        .binary_i,
+        .start_i(start),
+        .x_i    (x),
+        .y_i    (y),
+        .m_i    (m),
+        .sum_i  (fed_sum),
+        .carry_i(fed_carry),
+        .sum_o  (sum),
+        .carry_o(carry)
+    );
+  end
+
+  scalable_queue #(
+      .Width(QueueWidth),
       .Depth(QueueDepth)
   ) u_queue (
       .clk_i,
       .run_i (run_i && queued),
       .last_i($clog2(QueueDepth)'(span - count_t'(MinQueuedWords))),
-      .word_i(z),
+      .word_i(entering),
       .word_o(waiting),
       .wipe_i,
       .dirty_o

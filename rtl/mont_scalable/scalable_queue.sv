@@ -1,9 +1,9 @@
-// Holds Z, in non-redundant form, until the first element is free for it (Figure 4).
+// Holds Z until the first element is free for it (Figures 3 and 4).
 //
 // Every word waits equally long, so one pointer goes round a ring of last_i + 1 words, reading each
 // as it replaces it. A word comes out last_i + 2 cycles after it went in.
-module harris_queue #(
-    parameter int W = 16,
+module scalable_queue #(
+    parameter int Width = 16,
     parameter int Depth = 191,
     localparam int AddressBits = $clog2(Depth)
 ) (
@@ -11,15 +11,15 @@ module harris_queue #(
     input logic                   run_i,
     input logic [AddressBits-1:0] last_i,
 
-    input  logic [W-1:0] word_i,
-    output logic [W-1:0] word_o,
+    input  logic [Width-1:0] word_i,
+    output logic [Width-1:0] word_o,
 
     input  logic wipe_i,
     output logic dirty_o  // has no reset, because the RAM keeps its words through one
 );
 
   logic [AddressBits-1:0] pointer_q;
-  logic [W-1:0] oldest[1];
+  logic [Width-1:0] oldest[1];
 
   logic wiping, wiped;
   assign wiping = wipe_i && dirty_o;
@@ -31,7 +31,7 @@ module harris_queue #(
   end
 
   ram #(
-      .Width(W),
+      .Width(Width),
       .Depth(Depth)
   ) u_ram (
       .clk_i,
