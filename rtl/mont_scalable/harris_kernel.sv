@@ -67,6 +67,8 @@ module harris_kernel #(
     for (int b = 0; b < W; b++) low_bit |= partial_sum[b] & (LowBitInSlice0 << b);
   end
 
+  logic [W-1:0] last_sum, last_carry;  // what leaves the last element
+
   for (genvar b = 0; b < W; b++) begin : g_slice
     slice_t sum_q, carry_q, y_q, m_q, sum;
 
@@ -94,22 +96,20 @@ module harris_kernel #(
 
     assign shifted_y[b+1] = y_q;
     assign shifted_m[b+1] = m_q;
+    assign last_sum[b] = sum[P-1];
+    assign last_carry[b] = second_carry[b][P-1];
 
     always_ff @(posedge clk_i) begin
       if (clear_i) begin
-        sum_q      <= '0;
-        carry_q    <= '0;
-        y_q        <= '0;
-        m_q        <= '0;
-        sum_o[b]   <= 1'b0;
-        carry_o[b] <= 1'b0;
+        sum_q   <= '0;
+        carry_q <= '0;
+        y_q     <= '0;
+        m_q     <= '0;
       end else begin
-        sum_q      <= advance(sum, sum_i[b]);
-        carry_q    <= advance(second_carry[b], carry_i[b]);
-        y_q        <= advance(shifted_y[b], y_i[b]);
-        m_q        <= advance(shifted_m[b], m_i[b]);
-        sum_o[b]   <= sum[P-1];
-        carry_o[b] <= second_carry[b][P-1];
+        sum_q   <= advance(sum, sum_i[b]);
+        carry_q <= advance(second_carry[b], carry_i[b]);
+        y_q     <= advance(shifted_y[b], y_i[b]);
+        m_q     <= advance(shifted_m[b], m_i[b]);
       end
     end
   end
@@ -123,6 +123,8 @@ module harris_kernel #(
       second_carry_q <= '0;
       top_y_q        <= '0;
       top_m_q        <= '0;
+      sum_o          <= '0;
+      carry_o        <= '0;
     end else begin
       token_q        <= token_d;
       x_q            <= (token_d[P-1:0] & {P{x_i}}) | (~token_d[P-1:0] & x_q);
@@ -131,6 +133,8 @@ module harris_kernel #(
       second_carry_q <= second_carry[W];
       top_y_q        <= shifted_y[W];
       top_m_q        <= shifted_m[W];
+      sum_o          <= last_sum;
+      carry_o        <= last_carry;
     end
   end
 

@@ -45,6 +45,8 @@ module tenca_koc_kernel #(
   slice_t first_carry[W+1], first_carry_q;
   assign first_carry[0] = first_carry_q;
 
+  logic [W-1:0] last_sum, last_carry;  // what leaves the last element
+
   for (genvar b = 0; b < W; b++) begin : g_slice
     slice_t sum_q, carry_q, y_q, m_q;  // the word that is being added
     slice_t held_sum, held_carry_q, held_y_q, held_m_q;  // the word before it, with Z halved
@@ -78,6 +80,9 @@ module tenca_koc_kernel #(
       always_ff @(posedge clk_i) held_sum <= clear_i ? '0 : sum[b+1];
     end
 
+    assign last_sum[b] = held_sum[P-1];
+    assign last_carry[b] = held_carry_q[P-1];
+
     always_ff @(posedge clk_i) begin
       if (clear_i) begin
         held_carry_q <= '0;
@@ -87,8 +92,6 @@ module tenca_koc_kernel #(
         carry_q      <= '0;
         y_q          <= '0;
         m_q          <= '0;
-        sum_o[b]     <= 1'b0;
-        carry_o[b]   <= 1'b0;
       end else begin
         held_carry_q <= second_carry;
         held_y_q     <= y_q;
@@ -97,8 +100,6 @@ module tenca_koc_kernel #(
         carry_q      <= advance(held_carry_q, carry_i[b]);
         y_q          <= advance(held_y_q, y_i[b]);
         m_q          <= advance(held_m_q, m_i[b]);
-        sum_o[b]     <= held_sum[P-1];
-        carry_o[b]   <= held_carry_q[P-1];
       end
     end
   end
@@ -110,12 +111,16 @@ module tenca_koc_kernel #(
       x_q           <= '0;
       odd_q         <= '0;
       first_carry_q <= '0;
+      sum_o         <= '0;
+      carry_o       <= '0;
     end else begin
       token_q       <= token_d;
       held_token_q  <= token_q;
       x_q           <= (token_d & {P{x_i}}) | (~token_d & x_q);
       odd_q         <= odd;
       first_carry_q <= first_carry[W];
+      sum_o         <= last_sum;
+      carry_o       <= last_carry;
     end
   end
 
