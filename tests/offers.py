@@ -32,6 +32,8 @@ def small_request(api, engine, operation):
         return envelope, {"base": 5, "exponent": 65537, "modulus": 2**127 - 1}
     if operation == "field_multiply":
         return envelope, {"a": 5, "b": 7, "field": "P-256"}
+    if operation == "point_multiply":
+        return envelope, {"curve": "K-163", "scalar": 5, "generator": True}
     if operation == "poly_multiply":
         return envelope, {"ring": "cyclic", "q": 256, "a": [1, 2, 3], "b": [1, 0, -1]}
     algorithm = (engine.algorithms or ENGINES[0].algorithms)[0].name

@@ -22,10 +22,11 @@ OPERATIONS = {
     "decaps": ("/v1/kem/decaps", "KemService", "Decaps"),
     "modexp": ("/v1/modexp", "ArithmeticService", "ModExp"),
     "field_multiply": ("/v1/field/multiply", "ArithmeticService", "FieldMultiply"),
+    "point_multiply": ("/v1/ecc/multiply", "ArithmeticService", "PointMultiply"),
     "poly_multiply": ("/v1/poly/multiply", "ArithmeticService", "PolyMultiply"),
 }
-UNBATCHED = {"poly_multiply"}
-_PLAIN_INPUTS = {"q", "b_bound"}
+UNBATCHED = {"point_multiply", "poly_multiply"}
+_PLAIN_INPUTS = {"q", "b_bound", "generator"}
 _BASE64_OUTPUTS = {"public_key", "private_key", "seed", "ciphertext", "shared_secret"}
 _HTTP_STATUSES = {
     "INVALID_ARGUMENT": {400},
@@ -127,11 +128,11 @@ def _encode(value, write_integer):
     match value:
         case dict():
             return {
-                key: inner if key in _PLAIN_INPUTS else _encode(inner, write_integer)
+                key: inner
+                if key in _PLAIN_INPUTS or _is_polynomial(key, inner)
+                else _encode(inner, write_integer)
                 for key, inner in value.items()
             }
-        case [int(), *_]:  # coefficients
-            return value
         case list():
             return [_encode(inner, write_integer) for inner in value]
         case bytes():
@@ -141,6 +142,10 @@ def _encode(value, write_integer):
     return value
 
 
+def _is_polynomial(key, value):
+    return key in ("a", "b") and isinstance(value, list)
+
+
 def _big_endian(integer):
     return base64.b64encode(integer.to_bytes(integer.bit_length() // 8 + 1)).decode()
 
@@ -148,9 +153,10 @@ def _big_endian(integer):
 def _decode_json(fields):
     for name in fields.keys() & _BASE64_OUTPUTS:
         fields[name] = base64.b64decode(fields[name], validate=True)
-    if isinstance(fields.get("result"), str):
-        assert fields["result"].startswith("0x")
-        fields["result"] = bytes.fromhex(fields["result"][2:])
+    for name in ("result", "x", "y"):
+        if isinstance(fields.get(name), str):
+            assert fields[name].startswith("0x")
+            fields[name] = bytes.fromhex(fields[name][2:])
     return fields
 
 

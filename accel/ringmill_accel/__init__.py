@@ -3,6 +3,7 @@
 from ringmill_accel._native import Cancellation
 from ringmill_accel.algorithms import ALGORITHMS, Algorithm, find_algorithm
 from ringmill_accel.cost import HardwareCost, Step
+from ringmill_accel.curves import CURVES, Curve, find_curve
 from ringmill_accel.engine import Call, Engine, EngineInfo, EngineKind, Outcome, Results
 from ringmill_accel.engines import default_engine_names, find_design, open_engine
 from ringmill_accel.errors import (
@@ -24,17 +25,21 @@ from ringmill_accel.operations import (
     KeyPair,
     ModExp,
     Operation,
+    Point,
+    PointMultiply,
     PolyMultiply,
 )
 from ringmill_accel.rings import Ring, Shape, find_shape
 
 __all__ = [
     "ALGORITHMS",
+    "CURVES",
     "FIELDS",
     "Algorithm",
     "Call",
     "Cancellation",
     "CancelledError",
+    "Curve",
     "Decaps",
     "Encaps",
     "Encapsulation",
@@ -52,6 +57,8 @@ __all__ = [
     "ModExp",
     "Operation",
     "Outcome",
+    "Point",
+    "PointMultiply",
     "PolyMultiply",
     "Results",
     "Ring",
@@ -62,6 +69,7 @@ __all__ = [
     "UnsupportedError",
     "default_engine_names",
     "find_algorithm",
+    "find_curve",
     "find_design",
     "find_field",
     "find_shape",

@@ -18,6 +18,8 @@ class Algorithm:
     ciphertext_size: int
     ring: Ring
     """Where its products are. NTRU and sntrup also multiply modulo smaller numbers."""
+    rank: int = 1
+    """Polynomials in a secret."""
     shared_secret_size: int = 32
     seed_size: int = 0
     """The size of the private key's short form; 0 where there is none."""
@@ -55,16 +57,16 @@ _kyber = partial(
 _candidate = partial(Algorithm, note=_RESEARCH)
 
 ALGORITHMS = (
-    _mlkem("ML-KEM-512", 1, 800, 1632, 768, _KYBER_RING),
-    _mlkem("ML-KEM-768", 3, 1184, 2400, 1088, _KYBER_RING),
-    _mlkem("ML-KEM-1024", 5, 1568, 3168, 1568, _KYBER_RING),
-    _hybrid("X-Wing", 1, 1216, 32, 1120, _KYBER_RING),
-    _kyber("Kyber512", 1, 800, 1632, 768, _KYBER_RING),
-    _kyber("Kyber768", 3, 1184, 2400, 1088, _KYBER_RING),
-    _kyber("Kyber1024", 5, 1568, 3168, 1568, _KYBER_RING),
-    _candidate("LightSaber", 1, 672, 1568, 736, _SABER_RING),
-    _candidate("Saber", 3, 992, 2304, 1088, _SABER_RING),
-    _candidate("FireSaber", 5, 1312, 3040, 1472, _SABER_RING),
+    _mlkem("ML-KEM-512", 1, 800, 1632, 768, _KYBER_RING, rank=2),
+    _mlkem("ML-KEM-768", 3, 1184, 2400, 1088, _KYBER_RING, rank=3),
+    _mlkem("ML-KEM-1024", 5, 1568, 3168, 1568, _KYBER_RING, rank=4),
+    _hybrid("X-Wing", 1, 1216, 32, 1120, _KYBER_RING, rank=3),
+    _kyber("Kyber512", 1, 800, 1632, 768, _KYBER_RING, rank=2),
+    _kyber("Kyber768", 3, 1184, 2400, 1088, _KYBER_RING, rank=3),
+    _kyber("Kyber1024", 5, 1568, 3168, 1568, _KYBER_RING, rank=4),
+    _candidate("LightSaber", 1, 672, 1568, 736, _SABER_RING, rank=2),
+    _candidate("Saber", 3, 992, 2304, 1088, _SABER_RING, rank=3),
+    _candidate("FireSaber", 5, 1312, 3040, 1472, _SABER_RING, rank=4),
     _candidate("NTRU-HPS-2048-509", 1, 699, 935, 699, Ring(Shape.CYCLIC, 509, 2048)),
     _candidate("NTRU-HPS-2048-677", 3, 930, 1234, 930, Ring(Shape.CYCLIC, 677, 2048)),
     _candidate("NTRU-HPS-4096-821", 5, 1230, 1590, 1230, Ring(Shape.CYCLIC, 821, 4096)),

@@ -22,6 +22,8 @@ from ringmill_accel.operations import (
     KeyPair,
     ModExp,
     Operation,
+    Point,
+    PointMultiply,
     PolyMultiply,
     Result,
 )
@@ -137,6 +139,9 @@ class Engine:
 
     def field_multiply(self, items: Sequence[FieldMultiply], call: Call) -> Results[bytes]:
         self._cannot(Operation.FIELD_MULTIPLY)
+
+    def point_multiply(self, items: Sequence[PointMultiply], call: Call) -> Results[Point]:
+        self._cannot(Operation.POINT_MULTIPLY)
 
     def poly_multiply(self, items: Sequence[PolyMultiply], call: Call) -> Results[list[int]]:
         self._cannot(Operation.POLY_MULTIPLY)

@@ -10,6 +10,21 @@ class Field:
     name: str
     modulus: int
     aliases: tuple[str, ...] = ()
+    binary: bool = False
+    """Whether `modulus` is a polynomial over GF(2), with bit i the coefficient of x^i."""
+
+    @property
+    def bits(self) -> int:
+        """Of an element."""
+        return self.modulus.bit_length() - self.binary
+
+
+BLS12_381_Z = -0xD201000000010000
+
+
+def _binary(degree: int, *lower_terms: int) -> Field:
+    polynomial = sum(1 << exponent for exponent in (degree, *lower_terms))
+    return Field(f"GF(2^{degree})", polynomial, binary=True)
 
 
 def _bls12_prime(z: int) -> int:
@@ -26,7 +41,12 @@ FIELDS = (
     Field("secp256k1", 2**256 - 2**32 - 977),
     Field("brainpoolP256r1", 0xA9FB57DBA1EEA9BC3E660A909D838D726E3BF623D52620282013481D1F6E5377),
     Field("2^255-19", 2**255 - 19, ("Curve25519",)),
-    Field("BLS12-381", _bls12_prime(-0xD201000000010000)),
+    Field("BLS12-381", _bls12_prime(BLS12_381_Z)),
+    _binary(163, 7, 6, 3, 0),
+    _binary(233, 74, 0),
+    _binary(283, 12, 7, 5, 0),
+    _binary(409, 87, 0),
+    _binary(571, 10, 5, 2, 0),
 )
 
 find_field = Names(

@@ -11,7 +11,9 @@ from typing import ClassVar, Generic, TypeVar
 
 from ringmill_accel.algorithms import Algorithm
 from ringmill_accel.checks import check_integer, check_length, check_modulus
+from ringmill_accel.curves import Curve
 from ringmill_accel.errors import InvalidArgumentError, TooLargeError
+from ringmill_accel.integers import little_endian
 from ringmill_accel.rings import Ring, Shape
 
 Result = TypeVar("Result")
@@ -25,6 +27,7 @@ class Operation(StrEnum):
     DECAPS = "decaps"
     MODEXP = "modexp"
     FIELD_MULTIPLY = "field_multiply"
+    POINT_MULTIPLY = "point_multiply"
     POLY_MULTIPLY = "poly_multiply"
 
 
@@ -40,6 +43,15 @@ class KeyPair:
 class Encapsulation:
     ciphertext: bytes
     shared_secret: bytes = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """Coordinates are big-endian, and as long as the field's elements; zero at infinity."""
+
+    x: bytes = field(repr=False)
+    y: bytes = field(repr=False)
+    infinity: bool = False
 
 
 class Item(ABC, Generic[Result]):
@@ -101,26 +113,84 @@ class ModExp(Item[bytes]):
     base: int
     exponent: int
     modulus: int
+    factors: Sequence[int] = ()
+    """An RSA modulus's two primes, for the Chinese remainder theorem."""
+    public_exponent: int | None = None
+    """Goes with `factors`: the result is checked with it before it is given out."""
 
     def check(self) -> None:
         check_integer(self.base, "base")
         check_integer(self.exponent, "exponent")
         check_modulus(self.modulus)
+        if self.factors or self.public_exponent is not None:
+            self._check_crt()
+
+    def _check_crt(self) -> None:
+        if len(self.factors) != 2:
+            raise InvalidArgumentError(
+                f"factors must list two primes, but has {len(self.factors)}; "
+                "without them, leave out public_exponent too",
+                "factors",
+            )
+        if self.public_exponent is None:
+            raise InvalidArgumentError(
+                "factors needs public_exponent, with which the result is checked", "public_exponent"
+            )
+        check_integer(self.public_exponent, "public_exponent")
+        for factor in self.factors:
+            check_integer(factor, "factors")
+        p, q = self.factors
+        if p * q != self.modulus:
+            raise InvalidArgumentError("the product of factors is not the modulus", "factors")
+        if self.modulus % 2 == 0 or p == q or 1 in (p, q):
+            raise InvalidArgumentError("factors must be two different odd primes", "factors")
 
 
 @dataclass(slots=True, repr=False)
 class FieldMultiply(Item[bytes]):
-    """Gives a * b % modulus, big-endian, in as many bytes as the modulus has."""
+    """Gives a * b % modulus, big-endian, in as many bytes as `bits` needs."""
 
     operation = Operation.FIELD_MULTIPLY
     a: int
     b: int
     modulus: int
+    binary: bool = False
+    """Whether all three are polynomials over GF(2), with bit i the coefficient of x^i."""
+
+    @property
+    def bits(self) -> int:
+        """Of a residue."""
+        return self.modulus.bit_length() - self.binary
 
     def check(self) -> None:
         check_integer(self.a, "a")
         check_integer(self.b, "b")
-        check_modulus(self.modulus)
+        if not self.binary:
+            check_modulus(self.modulus)
+            return
+        check_integer(self.modulus, "polynomial")
+        if self.modulus < 2:
+            raise InvalidArgumentError(
+                "polynomial must have degree 1 or more, and include its leading term", "polynomial"
+            )
+
+
+@dataclass(slots=True, repr=False)
+class PointMultiply(Item[Point]):
+    operation = Operation.POINT_MULTIPLY
+    curve: Curve
+    scalar: int
+    point: tuple[int, int] | None = None
+    """x and y; None for the curve's generator."""
+
+    def check(self) -> None:
+        check_integer(self.scalar, "scalar")
+        native = self.curve.native
+        if self.point:
+            x, y = self.point
+            check_integer(x, "x")
+            check_integer(y, "y")
+            native.require_point((little_endian(x), little_endian(y)))
 
 
 @dataclass(slots=True, repr=False)

@@ -8,6 +8,7 @@ from ringmill.replies import (
     EncapsReply,
     IntegerReply,
     KeyGenReply,
+    PointReply,
     PolynomialReply,
 )
 from ringmill.v1.report_pb2 import Report
@@ -32,6 +33,7 @@ __all__ = [
     "InvalidArgumentError",
     "KeyGenReply",
     "OverloadedError",
+    "PointReply",
     "PolynomialReply",
     "Report",
     "RingmillError",

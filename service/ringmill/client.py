@@ -14,6 +14,7 @@ from ringmill.replies import (
     EncapsReply,
     IntegerReply,
     KeyGenReply,
+    PointReply,
     PolynomialReply,
     ReplyT,
 )
@@ -89,19 +90,51 @@ class Client:
         )
         return _reply(DecapsReply, self._call(self._kem.Decaps, request))
 
-    def modexp(self, base: int, exponent: int, modulus: int, *, engine: str = "") -> IntegerReply:
-        """Computes `base ** exponent % modulus`."""
-        operands = _integers(base=base, exponent=exponent, modulus=modulus)
-        request = arithmetic.ModExpRequest(engine=engine, **operands)
+    def modexp(
+        self,
+        base: int,
+        exponent: int,
+        modulus: int,
+        *,
+        factors: Iterable[int] = (),
+        public_exponent: int | None = None,
+        engine: str = "",
+    ) -> IntegerReply:
+        """Computes `base ** exponent % modulus`; by CRT, given an RSA key's other parts."""
+        operands = _integers(
+            base=base, exponent=exponent, modulus=modulus, public_exponent=public_exponent
+        )
+        primes = [_integers(factors=factor)["factors"] for factor in factors]
+        request = arithmetic.ModExpRequest(engine=engine, factors=primes, **operands)
         return _reply(IntegerReply, self._call(self._arithmetic.ModExp, request))
 
     def field_multiply(
-        self, a: int, b: int, *, field: str = "", modulus: int | None = None, engine: str = ""
+        self,
+        a: int,
+        b: int,
+        *,
+        field: str = "",
+        modulus: int | None = None,
+        polynomial: int | None = None,
+        engine: str = "",
     ) -> IntegerReply:
-        """Multiplies in the field that has this name, or else this modulus."""
-        operands = _integers(a=a, b=b, modulus=modulus)
+        """Multiplies in the field that has this name, this modulus, or this polynomial's bits."""
+        operands = _integers(a=a, b=b, modulus=modulus, polynomial=polynomial)
         request = arithmetic.FieldMultiplyRequest(engine=engine, field=field, **operands)
         return _reply(IntegerReply, self._call(self._arithmetic.FieldMultiply, request))
+
+    def point_multiply(
+        self, curve: str, scalar: int, point: tuple[int, int] | None = None, *, engine: str = ""
+    ) -> PointReply:
+        """Multiplies the point (x, y), or else the curve's generator."""
+        x, y = point or (None, None)
+        request = arithmetic.PointMultiplyRequest(
+            engine=engine,
+            curve=curve,
+            generator=point is None,
+            **_integers(scalar=scalar, x=x, y=y),
+        )
+        return _reply(PointReply, self._call(self._arithmetic.PointMultiply, request))
 
     def poly_multiply(
         self,
@@ -162,11 +195,14 @@ class Client:
         *,
         field: str = "",
         modulus: int | None = None,
+        polynomial: int | None = None,
         engine: str = "",
     ) -> Batch[IntegerReply]:
         """Multiplies each pair, all in one field."""
         items = [
-            arithmetic.FieldMultiplyItem(field=field, **_integers(a=a, b=b, modulus=modulus))
+            arithmetic.FieldMultiplyItem(
+                field=field, **_integers(a=a, b=b, modulus=modulus, polynomial=polynomial)
+            )
             for a, b in pairs
         ]
         request = arithmetic.BatchFieldMultiplyRequest(engine=engine, items=items)

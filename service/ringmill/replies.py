@@ -43,6 +43,14 @@ class IntegerReply(Reply):
 
 
 @dataclass(frozen=True, slots=True)
+class PointReply(Reply):
+    x: bytes = field(repr=False)
+    """Big-endian, in as many bytes as the field's elements have; zero at infinity."""
+    y: bytes = field(repr=False)
+    infinity: bool
+
+
+@dataclass(frozen=True, slots=True)
 class PolynomialReply(Reply):
     result: list[int] = field(repr=False)
     """Each in 0..q-1, constant term first."""

@@ -79,7 +79,7 @@ def test_powers(engine, bits):
 
 def test_named_fields(engine):
     rng = random.Random(0)
-    primes = [field.modulus for field in FIELDS]
+    primes = [field.modulus for field in FIELDS if not field.binary]
     check(engine, (FieldMultiply(rng.randrange(p), rng.randrange(p), p) for p in primes))
 
 

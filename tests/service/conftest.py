@@ -14,5 +14,5 @@ def http(server):
 @pytest.fixture(scope="session")
 def strict_server():
     """Refuses test inputs, and lets only one request wait for each engine."""
-    with running_server("--queue-size", 1) as running:
+    with running_server("--queue-size", 1, "--simulation-seconds", "inf") as running:
         yield running

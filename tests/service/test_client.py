@@ -51,6 +51,15 @@ def test_exchange_with_cryptography(client, engine):
         assert (reply.report.cycles > 0) == (engine == "xnet")
 
 
+def test_points_and_polynomials(client):
+    double = client.point_multiply("K-233", 2, (1, 0))
+    assert (int.from_bytes(double.x), int.from_bytes(double.y), double.infinity) == (0, 1, False)
+    assert client.point_multiply("P-256", 0).infinity
+    assert client.poly_multiply("negacyclic", 17, [1, 2, 3], [0, 1, 0]).result == [14, 1, 2]
+    with pytest.raises(InvalidArgumentError, match="32 signed bits"):
+        client.poly_multiply("cyclic", 17, [2**31], [1])
+
+
 def test_chosen_randomness_reaches_the_engine(client):
     keys = client.keygen(KEM, randomness=bytes(range(64)))
     assert keys.seed == bytes(range(64))

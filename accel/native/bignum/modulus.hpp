@@ -1,28 +1,64 @@
+// Arithmetic modulo a number or a binary polynomial, in a time that depends only on lengths.
 #pragma once
 
 #include "bignum/natural.hpp"
 
 namespace ringmill::bignum {
 
-// Arithmetic modulo any positive number, in a time that depends only on lengths. libcrypto's
-// division will not do: it trims its operands, and gives them to the processor's divider.
 class Modulus {
  public:
-  // The top limb must not be zero.
-  explicit Modulus(Natural value);
+  // As the Montgomery command set numbers them.
+  enum class Kind { integer, binary };
 
+  virtual ~Modulus() = default;
+
+  Kind kind() const { return kind_; }
+  // Of a residue.
+  size_t bits() const { return bits_; }
+  // As many limbs as a residue has. A polynomial's leading term is left out.
   NaturalView value() const { return value_; }
-  size_t bits() const { return value_.size() * limb_bits - spare_bits_; }
   bool is_odd() const { return value_.front() & 1; }
 
-  // Both take operands of any length, and give as many limbs as the modulus has.
-  Natural reduce(NaturalView operand) const;
-  Natural multiply(NaturalView a, NaturalView b) const;
+  // Both take operands of any length, and give a residue.
+  virtual Natural reduce(NaturalView operand) const = 0;
+  virtual Natural multiply(NaturalView a, NaturalView b) const = 0;
+
+ protected:
+  // The top limb must not be zero.
+  Modulus(Kind kind, Natural whole);
 
  private:
+  Kind kind_;
+  size_t bits_;
   Natural value_;
-  unsigned spare_bits_;  // leading zeros of the top limb
-  Natural divisor_;      // value_ << spare_bits_
 };
+
+// Any positive number. libcrypto's division will not do: it trims its operands, and gives them to
+// the processor's divider.
+class IntegerModulus final : public Modulus {
+ public:
+  explicit IntegerModulus(Natural whole);
+
+  Natural reduce(NaturalView operand) const override;
+  Natural multiply(NaturalView a, NaturalView b) const override;
+
+ private:
+  unsigned spare_bits_;  // leading zeros of the top limb
+  Natural divisor_;      // value() << spare_bits_
+};
+
+// Any polynomial over GF(2) of degree 1 or more. Bit i is the coefficient of x^i.
+class BinaryModulus final : public Modulus {
+ public:
+  explicit BinaryModulus(Natural whole) : Modulus(Kind::binary, std::move(whole)) {}
+
+  Natural reduce(NaturalView operand) const override;
+  Natural multiply(NaturalView a, NaturalView b) const override;
+
+ private:
+  void multiply_by_x(Natural& residue) const;
+};
+
+std::unique_ptr<Modulus> make_modulus(Modulus::Kind kind, Natural whole);
 
 }  // namespace ringmill::bignum

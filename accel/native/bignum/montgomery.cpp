@@ -1,5 +1,4 @@
-#include "bignum/montgomery.hpp"
-
+#include "bignum/arithmetic.hpp"
 #include "bignum/exponent.hpp"
 
 namespace ringmill::bignum {
@@ -65,26 +64,26 @@ void secret_power(MontgomeryUnit& unit, NaturalView exponent) {
 
 }  // namespace
 
-Natural multiply(MontgomeryUnit& unit, NaturalView a, NaturalView b, const Modulus& modulus) {
-  prepare(unit, modulus);
+Natural MontgomeryArithmetic::multiply(NaturalView a, NaturalView b, const Modulus& modulus) {
+  prepare(unit_, modulus);
   for (const NaturalView factor : {a, b}) {
-    unit.load(operand, modulus.reduce(factor));
-    unit.multiply(result, result, operand);
+    unit_.load(operand, modulus.reduce(factor));
+    unit_.multiply(result, result, operand);
   }
-  return unit.store(result);
+  return unit_.store(result);
 }
 
-Natural power(MontgomeryUnit& unit, NaturalView base, NaturalView exponent,
-              const Modulus& modulus) {
-  prepare(unit, modulus);
-  unit.load(operand, modulus.reduce(base));
-  unit.load(one, modulus.reduce(power_of_two(0)));
+Natural MontgomeryArithmetic::power(NaturalView base, NaturalView exponent,
+                                    const IntegerModulus& modulus) {
+  prepare(unit_, modulus);
+  unit_.load(operand, modulus.reduce(base));
+  unit_.load(one, modulus.reduce(power_of_two(0)));
   if (is_public(exponent)) {
-    public_power(unit, exponent.empty() ? 0 : exponent[0]);
+    public_power(unit_, exponent.empty() ? 0 : exponent[0]);
   } else {
-    secret_power(unit, exponent);
+    secret_power(unit_, exponent);
   }
-  return unit.store(result);
+  return unit_.store(result);
 }
 
 }  // namespace ringmill::bignum

@@ -15,6 +15,42 @@ using NaturalView = std::span<const Limb>;
 
 constexpr size_t limb_bits = 64;
 
+using Wide = unsigned __int128;
+using MutableNatural = std::span<Limb>;
+
+constexpr Wide join_limbs(Limb high, Limb low) { return Wide{high} << limb_bits | low; }
+constexpr Limb high_limb(Wide value) { return value >> limb_bits; }
+
+inline Limb bit(NaturalView value, size_t index) {
+  return value[index / limb_bits] >> index % limb_bits & 1;
+}
+
+inline ByteView bytes_of(NaturalView value) {
+  return {reinterpret_cast<const uint8_t*>(value.data()), value.size_bytes()};
+}
+
+// Both work on the low term.size() limbs of `sum`, and return the carry or borrow.
+inline Limb add_multiple(MutableNatural sum, NaturalView term, Limb factor) {
+  Limb carry = 0;
+  for (size_t i = 0; i < term.size(); ++i) {
+    const Wide column = Wide{term[i]} * factor + sum[i] + carry;
+    sum[i] = column;
+    carry = high_limb(column);
+  }
+  return carry;
+}
+
+// s - t is the complement of (the complement of s) + t.
+inline Limb subtract_multiple(MutableNatural sum, NaturalView term, Limb factor) {
+  Limb borrow = 0;
+  for (size_t i = 0; i < term.size(); ++i) {
+    const Wide column = Wide{term[i]} * factor + ~sum[i] + borrow;
+    sum[i] = ~column;
+    borrow = high_limb(column);
+  }
+  return borrow;
+}
+
 inline Natural from_little_endian(ByteView bytes) {
   Natural value(ceil_div(bytes.size(), sizeof(Limb)));
   std::ranges::copy(bytes, reinterpret_cast<uint8_t*>(value.data()));
@@ -23,7 +59,7 @@ inline Natural from_little_endian(ByteView bytes) {
 
 // Writes the value's low out.size() bytes, which its limbs must cover.
 inline void to_big_endian(MutableBytes out, NaturalView value) {
-  std::copy_n(reinterpret_cast<const uint8_t*>(value.data()), out.size(), out.rbegin());
+  std::ranges::copy(bytes_of(value).first(out.size()), out.rbegin());
 }
 
 inline Natural power_of_two(size_t exponent) {

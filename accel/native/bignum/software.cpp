@@ -1,39 +1,10 @@
-#include "bignum/software.hpp"
-
-#include <openssl/bn.h>
-
-#include <optional>
-
+#include "bignum/arithmetic.hpp"
 #include "bignum/exponent.hpp"
-#include "bignum/montgomery.hpp"
+#include "bignum/libcrypto.hpp"
 #include "support/constant_time.hpp"
 
 namespace ringmill::bignum {
 namespace {
-
-void require(bool succeeded) {
-  if (!succeeded) {
-    throw engine_fault("libcrypto's big-integer arithmetic failed");
-  }
-}
-
-template <class T>
-auto own(T* object, void (*release)(T*)) {
-  require(object != nullptr);
-  return std::unique_ptr<T, decltype(release)>(object, release);
-}
-
-auto to_libcrypto(NaturalView value) {
-  const auto* bytes = reinterpret_cast<const uint8_t*>(value.data());
-  return own(BN_lebin2bn(bytes, value.size_bytes(), nullptr), BN_clear_free);
-}
-
-Natural from_libcrypto(const BIGNUM* number, size_t limbs) {
-  Natural value(limbs);
-  require(BN_bn2lebinpad(number, reinterpret_cast<uint8_t*>(value.data()), limbs * sizeof(Limb)) >
-          0);
-  return value;
-}
 
 // Freeing either context also wipes it.
 Natural libcrypto_power(NaturalView base, NaturalView exponent, const Modulus& odd_modulus) {
@@ -46,7 +17,7 @@ Natural libcrypto_power(NaturalView base, NaturalView exponent, const Modulus& o
   // The flag on any argument would make libcrypto pad a public exponent to a whole limb.
   const auto modulus = to_libcrypto(odd_modulus.value());
   const auto raise = is_public(exponent) ? BN_mod_exp_mont : BN_mod_exp_mont_consttime;
-  const auto result = own(BN_new(), BN_clear_free);
+  const auto result = new_number();
   require(raise(result.get(), to_libcrypto(odd_modulus.reduce(base)).get(),
                 to_libcrypto(exponent).get(), modulus.get(), scratch.get(), montgomery.get()));
   return from_libcrypto(result.get(), odd_modulus.value().size());
@@ -59,7 +30,7 @@ class DividingUnit final : public MontgomeryUnit {
   explicit DividingUnit(const Cancellation& cancellation) : cancellation_(cancellation) {}
 
   size_t set_modulus(const Modulus& modulus) override {
-    modulus_ = modulus;
+    modulus_ = &modulus;
     return 0;
   }
 
@@ -87,19 +58,23 @@ class DividingUnit final : public MontgomeryUnit {
 
  private:
   const Cancellation& cancellation_;
-  std::optional<Modulus> modulus_;
+  const Modulus* modulus_ = nullptr;
   std::array<Natural, slots> slots_;
 };
 
 }  // namespace
 
-Natural software_power(NaturalView base, NaturalView exponent, const Modulus& modulus,
-                       const Cancellation& cancellation) {
+Natural SoftwareArithmetic::multiply(NaturalView a, NaturalView b, const Modulus& modulus) {
+  return modulus.multiply(a, b);
+}
+
+Natural SoftwareArithmetic::power(NaturalView base, NaturalView exponent,
+                                  const IntegerModulus& modulus) {
   if (modulus.is_odd()) {
     return libcrypto_power(base, exponent, modulus);
   }
-  DividingUnit unit(cancellation);
-  return power(unit, base, exponent, modulus);
+  DividingUnit unit(cancellation_);
+  return MontgomeryArithmetic(unit).power(base, exponent, modulus);
 }
 
 }  // namespace ringmill::bignum

@@ -1,6 +1,6 @@
-// Modular exponentiation and multiplication, in software or over the Montgomery driver.
-#include "bignum/montgomery.hpp"
-#include "bignum/software.hpp"
+// Modular exponentiation and multiplication, in software or over the Montgomery driver. Integers
+// come in little-endian. A result is big-endian, and as long as a residue.
+#include "bignum/crt.hpp"
 #include "bindings/batch.hpp"
 #include "drivers/montgomery_driver.hpp"
 
@@ -8,53 +8,82 @@ namespace ringmill::bindings {
 namespace {
 
 using namespace nb::literals;
+using bignum::Arithmetic;
+using bignum::from_little_endian;
+using bignum::IntegerModulus;
 using bignum::Modulus;
-using bignum::NaturalView;
+using bignum::Natural;
 
-// Two operands and a modulus, little-endian. The result is big-endian, and as long as the modulus.
-using Items = std::vector<std::tuple<ByteView, ByteView, ByteView>>;
+// The two factors and the public exponent.
+using Crt = std::tuple<ByteView, ByteView, ByteView>;
+// The modulus, the base and the exponent.
+using Power = std::tuple<ByteView, ByteView, ByteView, std::optional<Crt>>;
+// The modulus, two operands, and whether they are polynomials over GF(2).
+using Product = std::tuple<ByteView, ByteView, ByteView, bool>;
 
-template <class Operation>
-Rows run_modular(Run& run, const Items& items, Operation operation) {
-  return run_batch(
-      run, items.size(),
-      [&](size_t index) { return std::vector{std::get<2>(items[index]).size()}; },
-      [&](size_t index, auto out, sim::Core* core) {
-        using bignum::from_little_endian;
-        const auto [left, right, modulus] = items[index];
-        bignum::to_big_endian(out[0], operation(from_little_endian(left), from_little_endian(right),
-                                                Modulus(from_little_endian(modulus)), core));
-      });
+size_t result_size(const Power& item) { return std::get<0>(item).size(); }
+
+size_t result_size(const Product& item) {
+  const auto [modulus, a, b, binary] = item;
+  // A polynomial's leading term may have a byte to itself.
+  return modulus.size() - (binary && !modulus.empty() && modulus.back() == 1);
 }
 
-Rows modexp(Run& run, const Items& items) {
-  return run_modular(
-      run, items,
-      [&](NaturalView base, NaturalView exponent, const Modulus& modulus, sim::Core* core) {
+Natural compute(const Product& item, Arithmetic& arithmetic, Arithmetic&) {
+  const auto [modulus, a, b, binary] = item;
+  const Modulus::Kind kind = binary ? Modulus::Kind::binary : Modulus::Kind::integer;
+  return arithmetic.multiply(from_little_endian(a), from_little_endian(b),
+                             *make_modulus(kind, from_little_endian(modulus)));
+}
+
+Natural compute(const Power& item, Arithmetic& arithmetic, Arithmetic& software) {
+  const auto read_modulus = [](ByteView bytes) {
+    return IntegerModulus(from_little_endian(bytes));
+  };
+  const auto& [modulus, base_bytes, exponent, crt] = item;
+  const Natural base = from_little_endian(base_bytes);
+  if (!crt) {
+    return arithmetic.power(base, from_little_endian(exponent), read_modulus(modulus));
+  }
+
+  const auto [p, q, public_exponent] = *crt;
+  const bignum::CrtKey key{read_modulus(modulus),
+                           {read_modulus(p), read_modulus(q)},
+                           from_little_endian(exponent),
+                           from_little_endian(public_exponent)};
+  if (const auto result = checked_power(arithmetic, base, key)) {
+    return *result;
+  }
+  // A second try, in software, tells a fault from a bad key. Its result does not leave either.
+  if (checked_power(software, base, key)) {
+    throw engine_fault(
+        "the engine's result failed its check with public_exponent, and was withheld");
+  }
+  throw invalid_argument("factors",
+                         "the result failed its check with public_exponent, and was "
+                         "withheld; both factors must be prime");
+}
+
+template <class Item>
+Rows run_modular(Run& run, const std::vector<Item>& items) {
+  return run_batch(
+      run, items.size(), [&](size_t index) { return std::vector{result_size(items[index])}; },
+      [&](size_t index, auto out, sim::Core* core) {
+        bignum::SoftwareArithmetic software(*run.cancellation);
         if (!core) {
-          return bignum::software_power(base, exponent, modulus, *run.cancellation);
+          return bignum::to_big_endian(out[0], compute(items[index], software, software));
         }
         drivers::MontgomeryDriver driver(*core);
-        return bignum::power(driver, base, exponent, modulus);
+        bignum::MontgomeryArithmetic on_core(driver);
+        bignum::to_big_endian(out[0], compute(items[index], on_core, software));
       });
-}
-
-Rows field_multiply(Run& run, const Items& items) {
-  return run_modular(run, items,
-                     [](NaturalView a, NaturalView b, const Modulus& modulus, sim::Core* core) {
-                       if (!core) {
-                         return modulus.multiply(a, b);
-                       }
-                       drivers::MontgomeryDriver driver(*core);
-                       return bignum::multiply(driver, a, b, modulus);
-                     });
 }
 
 }  // namespace
 
 void bind_arithmetic(nb::module_& module) {
-  module.def("modexp", modexp, "run"_a, "items"_a);
-  module.def("field_multiply", field_multiply, "run"_a, "items"_a);
+  module.def("modexp", run_modular<Power>, "run"_a, "items"_a);
+  module.def("field_multiply", run_modular<Product>, "run"_a, "items"_a);
 }
 
 }  // namespace ringmill::bindings

@@ -43,6 +43,7 @@ nb::object to_python(const Error& error);
 void bind_simulation(nb::module_& module);
 void bind_kems(nb::module_& module);
 void bind_arithmetic(nb::module_& module);
+void bind_curves(nb::module_& module);
 void bind_rings(nb::module_& module);
 
 }  // namespace ringmill::bindings

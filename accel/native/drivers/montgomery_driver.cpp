@@ -10,22 +10,26 @@ enum class Opcode : uint8_t {
   load = 0x11,
   store = 0x12,
   multiply = 0x13,
+  add = 0x14,
+  subtract = 0x15,
   select = 0x16,
 };
 
 // The words of a core's answer to `describe`.
-enum Description { max_bits, slot_count, radix_step, description_words };
+enum Description { max_bits, slot_count, radix_step, modes, description_words };
 
 struct Arguments {
   Word to = 0;
   Word a = 0;
   Word b = 0;
   Word size = 0;
+  Word mode = 0;
 };
 
 Word header(Opcode opcode, const Arguments& arguments) {
-  const auto [to, a, b, size] = arguments;
-  return sim::command(static_cast<uint8_t>(opcode), to | a << 8 | b << 16 | size << 24);
+  const auto [to, a, b, size, mode] = arguments;
+  return sim::command(static_cast<uint8_t>(opcode),
+                      to | a << 8 | b << 16 | size << 24 | mode << 40);
 }
 
 }  // namespace
@@ -39,15 +43,18 @@ MontgomeryDriver::MontgomeryDriver(sim::Core& core) : core_(core) {
   }
   max_bits_ = description[max_bits];
   radix_step_ = description[radix_step];
+  modes_ = description[modes];
 }
 
 size_t MontgomeryDriver::set_modulus(const bignum::Modulus& modulus) {
   // Python has already explained such a refusal; this check keeps a wrong answer from leaving.
-  if (!modulus.is_odd() || modulus.bits() > max_bits_) {
+  const auto mode = static_cast<Word>(modulus.kind());
+  if (!modulus.is_odd() || modulus.bits() > max_bits_ || !(modes_ >> mode & 1)) {
     throw unsupported("modulus", "modulus must be odd, and fit the core");
   }
   limbs_ = modulus.value().size();
-  core_.execute("load", header(Opcode::set_modulus, {.size = modulus.bits()}), modulus.value());
+  core_.execute("load", header(Opcode::set_modulus, {.size = modulus.bits(), .mode = mode}),
+                modulus.value());
   return ceil_div(modulus.bits(), radix_step_) * radix_step_;
 }
 
@@ -63,6 +70,14 @@ bignum::Natural MontgomeryDriver::store(Slot from) {
 
 void MontgomeryDriver::multiply(Slot to, Slot a, Slot b) {
   core_.execute("mont_mul", header(Opcode::multiply, {.to = to, .a = a, .b = b}));
+}
+
+void MontgomeryDriver::add(Slot to, Slot a, Slot b) {
+  core_.execute("add", header(Opcode::add, {.to = to, .a = a, .b = b}));
+}
+
+void MontgomeryDriver::subtract(Slot to, Slot a, Slot b) {
+  core_.execute("subtract", header(Opcode::subtract, {.to = to, .a = a, .b = b}));
 }
 
 void MontgomeryDriver::select(Slot to, Slot first, size_t count, size_t index) {

@@ -1,40 +1,23 @@
 #include "hash/libcrypto.hpp"
 
-#include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/proverr.h>
 
-#include "support/error.hpp"
+#include "support/libcrypto.hpp"
 #include "support/secret.hpp"
 
 namespace ringmill::libcrypto {
-namespace {
-
-void require(bool succeeded, const char* primitive) {
-  if (!succeeded) {
-    ERR_clear_error();
-    throw engine_fault(std::string("libcrypto failed in ") + primitive);
-  }
-}
-
-template <class T>
-std::unique_ptr<T, void (*)(T*)> own(T* object, void (*release)(T*)) {
-  require(object != nullptr, "making an object");
-  return {object, release};
-}
-
-}  // namespace
 
 void sha512(MutableBytes out, std::initializer_list<ByteView> parts) {
   // Looking an algorithm up takes longer than hashing a block.
   static const EVP_MD* const algorithm = EVP_MD_fetch(nullptr, "SHA512", nullptr);
   const auto context = own(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-  require(EVP_DigestInit_ex2(context.get(), algorithm, nullptr) == 1, "SHA-512");
+  require(EVP_DigestInit_ex2(context.get(), algorithm, nullptr) == 1);
   for (const ByteView part : parts) {
-    require(EVP_DigestUpdate(context.get(), part.data(), part.size()) == 1, "SHA-512");
+    require(EVP_DigestUpdate(context.get(), part.data(), part.size()) == 1);
   }
   Secret<Bytes<64>> digest;
-  require(EVP_DigestFinal_ex(context.get(), digest.data(), nullptr) == 1, "SHA-512");
+  require(EVP_DigestFinal_ex(context.get(), digest.data(), nullptr) == 1);
   std::copy_n(digest.begin(), out.size(), out.begin());
 }
 
@@ -45,13 +28,12 @@ void aes256_stream(MutableBytes out, ByteView key) {
   std::ranges::fill(out, 0);
   int length = static_cast<int>(out.size());
   require(EVP_EncryptInit_ex2(context.get(), algorithm, key.data(), counter.data(), nullptr) == 1 &&
-              EVP_EncryptUpdate(context.get(), out.data(), &length, out.data(), length) == 1,
-          "AES");
+          EVP_EncryptUpdate(context.get(), out.data(), &length, out.data(), length) == 1);
 }
 
 X25519::X25519(ByteView scalar)
     : key_(EVP_PKEY_new_raw_private_key(EVP_PKEY_X25519, nullptr, scalar.data(), scalar.size())) {
-  require(key_ != nullptr, "X25519");
+  require(key_ != nullptr);
 }
 
 X25519::~X25519() { EVP_PKEY_free(key_); }
@@ -59,7 +41,7 @@ X25519::~X25519() { EVP_PKEY_free(key_); }
 Bytes<32> X25519::public_point() const {
   Bytes<32> point;
   size_t length = point.size();
-  require(EVP_PKEY_get_raw_public_key(key_, point.data(), &length) == 1, "X25519");
+  require(EVP_PKEY_get_raw_public_key(key_, point.data(), &length) == 1);
   return point;
 }
 
@@ -69,12 +51,11 @@ void X25519::multiply(MutableBytes out, ByteView point) const {
           EVP_PKEY_free);
   const auto context = own(EVP_PKEY_CTX_new(key_, nullptr), EVP_PKEY_CTX_free);
   require(EVP_PKEY_derive_init(context.get()) == 1 &&
-              EVP_PKEY_derive_set_peer_ex(context.get(), peer.get(), 0) == 1,
-          "X25519");
+          EVP_PKEY_derive_set_peer_ex(context.get(), peer.get(), 0) == 1);
   size_t length = out.size();
   // libcrypto refuses a result of zero. That depends on the point alone, which is public.
   if (EVP_PKEY_derive(context.get(), out.data(), &length) != 1) {
-    require(ERR_GET_REASON(ERR_peek_last_error()) == PROV_R_FAILED_DURING_DERIVATION, "X25519");
+    require(ERR_GET_REASON(ERR_peek_last_error()) == PROV_R_FAILED_DURING_DERIVATION);
     ERR_clear_error();
     std::ranges::fill(out, 0);
   }

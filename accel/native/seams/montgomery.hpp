@@ -1,4 +1,4 @@
-// The seam between exponentiation and whatever multiplies its residues.
+// The seam between exponentiation or curves and whatever multiplies their residues.
 #pragma once
 
 #include "bignum/modulus.hpp"
@@ -26,6 +26,13 @@ class MontgomeryUnit {
 
   // Copies slot first + index, for a secret index below `count`, by reading all `count` slots.
   virtual void select(Slot to, Slot first, size_t count, size_t index) = 0;
+};
+
+// Curves also add. In GF(2^m) both are exclusive or, and R is a power of x.
+class FieldUnit : public MontgomeryUnit {
+ public:
+  virtual void add(Slot to, Slot a, Slot b) = 0;
+  virtual void subtract(Slot to, Slot a, Slot b) = 0;
 };
 
 }  // namespace ringmill

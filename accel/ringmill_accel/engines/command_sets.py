@@ -5,7 +5,14 @@ from typing import Any
 from ringmill_accel import _native
 from ringmill_accel.algorithms import ALGORITHMS, Algorithm
 from ringmill_accel.errors import UnsupportedError
-from ringmill_accel.operations import FieldMultiply, Item, ModExp, Operation, PolyMultiply
+from ringmill_accel.operations import (
+    FieldMultiply,
+    Item,
+    ModExp,
+    Operation,
+    PointMultiply,
+    PolyMultiply,
+)
 from ringmill_accel.rings import Ring
 
 _DESCRIBE = 0x01
@@ -44,24 +51,46 @@ class RingCommands(CommandSet):
 
 
 class MontgomeryCommands(CommandSet):
-    operations = (Operation.MODEXP, Operation.FIELD_MULTIPLY)
+    operations = (Operation.MODEXP, Operation.FIELD_MULTIPLY, Operation.POINT_MULTIPLY)
 
     def __init__(self, engine_name: str, design: _native.Design) -> None:
         super().__init__(engine_name, design)
         self._max_bits = self._description[0]
 
     def check(self, item: Item[Any]) -> None:
-        assert isinstance(item, ModExp | FieldMultiply)
-        operands = ("base", "exponent") if isinstance(item, ModExp) else ("a", "b")
-        for field in ("modulus", *operands):
-            if (bits := getattr(item, field).bit_length()) > self._max_bits:
+        match item:
+            case ModExp():
+                self._check_modulus(item.modulus, "modulus")
+                public_exponent = item.public_exponent or 0
+                self._check_lengths(
+                    base=item.base, exponent=item.exponent, public_exponent=public_exponent
+                )
+            case FieldMultiply():
+                self._check_modulus(
+                    item.modulus, "polynomial" if item.binary else "modulus", item.binary
+                )
+                self._check_lengths(a=item.a, b=item.b)
+            case PointMultiply():
+                self._check_modulus(item.curve.field.modulus, "curve", item.curve.field.binary)
+                self._check_lengths(scalar=item.scalar)
+
+    def _check_modulus(self, modulus: int, field: str, binary: bool = False) -> None:
+        if not self._description[3] >> binary & 1:
+            kind = "binary" if binary else "prime"
+            raise UnsupportedError(f"engine {self._engine_name} has no {kind} fields", field)
+        self._check_lengths(**{field: modulus >> binary})
+        if modulus % 2 == 0:
+            rule = "have the constant term 1" if binary else "be odd"
+            raise UnsupportedError(f"{field} must {rule} on engine {self._engine_name}", field)
+
+    def _check_lengths(self, **integers: int) -> None:
+        for field, value in integers.items():
+            if value.bit_length() > self._max_bits:
                 raise UnsupportedError(
-                    f"{field} has {bits} bits; the limit on engine {self._engine_name}"
-                    f" is {self._max_bits}",
+                    f"{field} has {value.bit_length()} bits; the limit on engine "
+                    f"{self._engine_name} is {self._max_bits}",
                     field,
                 )
-        if item.modulus % 2 == 0:
-            raise UnsupportedError(f"modulus must be odd on engine {self._engine_name}", "modulus")
 
 
 COMMAND_SETS: dict[str, type[CommandSet]] = {"ring": RingCommands, "montgomery": MontgomeryCommands}

@@ -8,6 +8,7 @@ from typing import Any
 from ringmill_accel import _native, installed
 from ringmill_accel.engine import Call, Engine, EngineInfo, Results
 from ringmill_accel.errors import RingmillError
+from ringmill_accel.integers import little_endian
 from ringmill_accel.names import Names
 from ringmill_accel.operations import (
     Decaps,
@@ -17,6 +18,8 @@ from ringmill_accel.operations import (
     KeyGen,
     KeyPair,
     ModExp,
+    Point,
+    PointMultiply,
     PolyMultiply,
     Result,
 )
@@ -52,18 +55,13 @@ class NativeEngine(Engine):
         return _shape(bytes, self._run(call, kem.decaps, inputs))
 
     def modexp(self, items: Sequence[ModExp], call: Call) -> Results[bytes]:
-        inputs = [
-            (_operand(item.base, item.modulus), _integer(item.exponent), _integer(item.modulus))
-            for item in items
-        ]
-        return _shape(bytes, self._run(call, _native.modexp, inputs))
+        return _shape(bytes, self._run(call, _native.modexp, list(map(_power, items))))
 
     def field_multiply(self, items: Sequence[FieldMultiply], call: Call) -> Results[bytes]:
-        inputs = [
-            (_operand(item.a, item.modulus), _operand(item.b, item.modulus), _integer(item.modulus))
-            for item in items
-        ]
-        return _shape(bytes, self._run(call, _native.field_multiply, inputs))
+        return _shape(bytes, self._run(call, _native.field_multiply, list(map(_product, items))))
+
+    def point_multiply(self, items: Sequence[PointMultiply], call: Call) -> Results[Point]:
+        return _shape(_point, self._run(call, _native.point_multiply, list(map(_multiple, items))))
 
     def poly_multiply(self, items: Sequence[PolyMultiply], call: Call) -> Results[list[int]]:
         inputs = [
@@ -81,13 +79,27 @@ def _shape(result: Callable[..., Result], rows: list[Any]) -> Results[Result]:
     return [row if isinstance(row, RingmillError) else result(*row) for row in rows]
 
 
-def _integer(value: int) -> bytes:
-    return value.to_bytes((value.bit_length() + 7) // 8, "little")
+def _power(item: ModExp) -> tuple[object, ...]:
+    crt = None
+    if item.public_exponent is not None:
+        crt = tuple(map(little_endian, (*item.factors, item.public_exponent)))
+    base = little_endian(item.base, item.modulus.bit_length())
+    return little_endian(item.modulus), base, little_endian(item.exponent), crt
 
 
-def _operand(value: int, modulus: int) -> bytes:
-    """Padded to the modulus's length, so that a short operand is no quicker than a long one."""
-    return value.to_bytes((max(value.bit_length(), modulus.bit_length()) + 7) // 8, "little")
+def _product(item: FieldMultiply) -> tuple[object, ...]:
+    a, b = (little_endian(operand, item.bits) for operand in (item.a, item.b))
+    return little_endian(item.modulus), a, b, item.binary
+
+
+def _multiple(item: PointMultiply) -> tuple[object, ...]:
+    # A curve may have a few more points than its field has elements.
+    scalar = little_endian(item.scalar, item.curve.field.bits + 1)
+    return item.curve.native, scalar, item.point and tuple(map(little_endian, item.point))
+
+
+def _point(x: bytes, y: bytes, infinity: bytes) -> Point:
+    return Point(x, y, bool(infinity[0]))
 
 
 def _coefficients(polynomial: Sequence[int]) -> bytes:

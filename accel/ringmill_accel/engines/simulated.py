@@ -8,6 +8,7 @@ from ringmill_accel import _native
 from ringmill_accel.cost import HardwareCost, Step
 from ringmill_accel.engine import Call, EngineInfo, EngineKind
 from ringmill_accel.engines.command_sets import COMMAND_SETS
+from ringmill_accel.engines.estimates import Estimator
 from ringmill_accel.engines.native import NativeEngine, choose_instruction_set
 from ringmill_accel.operations import Item
 from ringmill_accel.simulation.manifest import Manifest
@@ -30,6 +31,8 @@ class SimulatedEngine(NativeEngine):
             units=manifest.units,
         )
         super().__init__(info, choose_instruction_set())
+        self.estimate = Estimator(self, splits_digits=manifest.command_set == "ring")
+        """Gives the cycles and seconds that a batch of items would take, roughly."""
 
     def check(self, item: Item[Any]) -> None:
         super().check(item)

@@ -16,6 +16,7 @@ _ITEM_SECONDS = 10e-6
 # For each pair of 64-bit limbs in a modular product.
 _LIBCRYPTO_LIMB_SECONDS = 1.5e-9
 _DIVISION_LIMB_SECONDS = 6e-9
+_BINARY_SLOWDOWN = 20  # GF(2^m) goes a bit at a time
 
 
 class SoftwareEngine(NativeEngine):
@@ -35,13 +36,15 @@ class SoftwareEngine(NativeEngine):
 
 def _arithmetic_seconds(item: Item[Any]) -> float:
     if isinstance(item, FieldMultiply):
-        return _ITEM_SECONDS + _division_seconds(item.a, item.b, item.modulus)
+        slowdown = _BINARY_SLOWDOWN if item.binary else 1
+        return _ITEM_SECONDS + slowdown * _division_seconds(item.a, item.b, item.modulus)
     if isinstance(item, ModExp):
         if item.modulus % 2:
             product = _LIBCRYPTO_LIMB_SECONDS * (_limbs(item.modulus) + 4) ** 2
         else:
             product = _division_seconds(item.modulus)
-        products = 1.25 * item.exponent.bit_length() + 80  # the table, and a last limb's padding
+        exponent = item.modulus if item.factors else item.exponent
+        products = 1.25 * exponent.bit_length() + 80  # the table, and a last limb's padding
         return _ITEM_SECONDS + _division_seconds(item.base, item.modulus) + products * product
     if isinstance(item, PolyMultiply):
         return _ITEM_SECONDS + len(item.a) * _COEFFICIENT_SECONDS

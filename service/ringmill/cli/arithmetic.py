@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPublicNumbers
 
 from ringmill.cli import options
 from ringmill.cli.inputs import read_integer
 from ringmill.cli.outputs import OutputFiles
 from ringmill.cli.printing import print_outcome
+from ringmill.cli.rsa_keys import read_rsa_key
 from ringmill.client import Client
 from ringmill.replies import IntegerReply
 from ringmill.text import write_hex_integer
@@ -46,8 +48,13 @@ def _deliver(reply: IntegerReply, files: OutputFiles, as_json: bool) -> None:
 
 @click.command(epilog=_FORMS)
 @_integer("base", "The number to raise.")
-@_integer("exponent", "The power to raise it to.")
-@_integer("modulus", "The modulus.")
+@_integer("exponent", "The power to raise it to.", required=False)
+@_integer("modulus", "The modulus.", required=False)
+@click.option(
+    "--key",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="An RSA key in PEM or DER, instead of both. A private key does the private operation.",
+)
 @_out
 @options.engine
 @options.target
@@ -55,17 +62,34 @@ def _deliver(reply: IntegerReply, files: OutputFiles, as_json: bool) -> None:
 @options.as_json
 def modexp(
     base: int,
-    exponent: int,
-    modulus: int,
+    exponent: int | None,
+    modulus: int | None,
+    key: Path | None,
     out: Path | None,
     engine: str,
     client: Client,
     force: bool,
     as_json: bool,
 ) -> None:
-    """Raise a base to a power, modulo a modulus."""
+    """Raise a base to a power, modulo a modulus. With a key this is raw RSA, with no padding."""
     files = OutputFiles({"result": out} if out else {}, force)
-    _deliver(client.modexp(base, exponent, modulus, engine=engine), files, as_json)
+    if key and exponent is None and modulus is None:
+        power = _raise_with_key(client, base, key, engine)
+    elif not key and exponent is not None and modulus is not None:
+        power = client.modexp(base, exponent, modulus, engine=engine)
+    else:
+        raise click.UsageError("give either --exponent and --modulus, or --key")
+    _deliver(power, files, as_json)
+
+
+def _raise_with_key(client: Client, base: int, path: Path, engine: str) -> IntegerReply:
+    key = read_rsa_key(path)
+    if isinstance(key, RSAPublicNumbers):
+        return client.modexp(base, key.e, key.n, engine=engine)
+    public = key.public_numbers
+    return client.modexp(
+        base, key.d, public.n, factors=(key.p, key.q), public_exponent=public.e, engine=engine
+    )
 
 
 @click.command(epilog=_FORMS)
@@ -79,6 +103,7 @@ def modexp(
     help="A named field, such as P-256.",
 )
 @_integer("modulus", "The modulus, instead of --field.", required=False)
+@_integer("polynomial", "The bits of GF(2^m)'s polynomial, instead of --field.", required=False)
 @_out
 @options.engine
 @options.target
@@ -89,6 +114,7 @@ def field_multiply(
     b: int,
     field: str,
     modulus: int | None,
+    polynomial: int | None,
     out: Path | None,
     engine: str,
     client: Client,
@@ -97,5 +123,7 @@ def field_multiply(
 ) -> None:
     """Multiply two elements of a field."""
     files = OutputFiles({"result": out} if out else {}, force)
-    product = client.field_multiply(a, b, field=field, modulus=modulus, engine=engine)
+    product = client.field_multiply(
+        a, b, field=field, modulus=modulus, polynomial=polynomial, engine=engine
+    )
     _deliver(product, files, as_json)

@@ -27,8 +27,8 @@ def read_bytes(path: Path, field: str, algorithm: str, size: int, seed_size: int
 
     Keys and ciphertexts look random, so a file of nothing but digits is never the raw form.
     """
-    content = _read_file(path)
-    text = _as_text(content)
+    content = read_file(path)
+    text = as_text(content)
     if "-----BEGIN" in text:
         raise InvalidArgumentError(f"{path} is PEM; give the bare {field}: raw, hex or base64")
     digits = "".join(text.split())
@@ -53,7 +53,7 @@ def read_bytes(path: Path, field: str, algorithm: str, size: int, seed_size: int
 def read_integer(argument: str, field: str) -> int:
     """Reads decimal, hex, or `@FILE`."""
     is_file = argument.startswith("@")
-    text = _as_text(_read_file(_home_expanded(argument[1:]))) if is_file else argument
+    text = as_text(read_file(_home_expanded(argument[1:]))) if is_file else argument
     # `bc` ends each full line of a long number with a backslash.
     text = _CONTINUATION.sub("", text).strip()
     if _DECIMAL.fullmatch(text):
@@ -82,7 +82,7 @@ def _home_expanded(name: str) -> Path:
     return Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib's raises on an unknown user)
 
 
-def _read_file(path: Path) -> bytes:
+def read_file(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(_MAX_FILE_BYTES + 1)
@@ -93,7 +93,7 @@ def _read_file(path: Path) -> bytes:
     return content
 
 
-def _as_text(content: bytes) -> str:
+def as_text(content: bytes) -> str:
     # Windows PowerShell's `>` writes UTF-16.
     encoding = "utf-16" if content.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig"
     return content.decode(encoding, errors="replace")

@@ -54,6 +54,12 @@ def _read_clock(assignment: str) -> tuple[str, float]:
     help=f"Requests that may wait for each engine. Default: {constants.DEFAULT_QUEUE_SIZE}.",
 )
 @_setting(
+    "--simulation-seconds",
+    type=float,
+    help="Refuse a request whose simulation is estimated to take longer; inf for no limit. "
+    f"Default: {constants.DEFAULT_SIMULATION_SECONDS}.",
+)
+@_setting(
     "--allow-test-inputs/--no-allow-test-inputs",
     help="Let requests choose their randomness. For tests only.",
 )

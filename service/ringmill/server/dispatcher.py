@@ -88,8 +88,7 @@ class Dispatcher:
         else:
             lane, entries = await asyncio.to_thread(self._read, codec, payload, labels)
 
-        items = [entry for entry in entries if not isinstance(entry, RingmillError)]
-        outcome, queue_us = await lane.run(items, departure)
+        outcome, queue_us = await lane.run(_readable(entries), departure)
         results = outcome.results
         computed = sum(not isinstance(result, RingmillError) for result in results)
         self._metrics.count_work(
@@ -118,7 +117,9 @@ class Dispatcher:
         if codec.route.batch:
             _check_batch_size(len(envelope.items))
             self._pool.require_offer(lane, codec.route.endpoint.operation, algorithm)
-        return lane, [self._build(codec, algorithm, item) for item in envelope.items]
+        entries = [self._build(codec, algorithm, item) for item in envelope.items]
+        self._pool.require_budget(lane, _readable(entries))
+        return lane, entries
 
     def _build(self, codec: Codec, algorithm: Algorithm | None, wire_item: object) -> _Entry:
         build = codec.route.endpoint.build
@@ -147,6 +148,10 @@ class Dispatcher:
             else:
                 merged.append(result)
         return merged
+
+
+def _readable(entries: list[_Entry]) -> list[Item[Any]]:
+    return [entry for entry in entries if not isinstance(entry, RingmillError)]
 
 
 def _check_batch_size(size: int) -> None:

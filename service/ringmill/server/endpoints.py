@@ -20,7 +20,9 @@ from ringmill_accel import (
     KeyGen,
     ModExp,
     Operation,
+    PointMultiply,
     PolyMultiply,
+    find_curve,
     find_field,
     find_shape,
 )
@@ -44,6 +46,10 @@ class Kind(Enum):
     """None when absent, which is not the same as empty."""
     INTEGER = auto()
     """Read as an `int`, or None when absent. Written from big-endian bytes."""
+    INTEGERS = auto()
+    """A list of `int`; empty when absent."""
+    FLAG = auto()
+    """False when absent."""
     COUNT = auto()
     """A plain number below 2^32, or None when absent."""
     COEFFICIENTS = auto()
@@ -84,18 +90,43 @@ def _required(value: int | None, field: str) -> int:
     return value
 
 
-def _modexp(base: int | None, exponent: int | None, modulus: int | None) -> ModExp:
+def _modexp(
+    base: int | None,
+    exponent: int | None,
+    modulus: int | None,
+    factors: list[int | None],
+    public_exponent: int | None,
+) -> ModExp:
     return ModExp(
-        _required(base, "base"), _required(exponent, "exponent"), _required(modulus, "modulus")
+        _required(base, "base"),
+        _required(exponent, "exponent"),
+        _required(modulus, "modulus"),
+        [_required(factor, "factors") for factor in factors],
+        public_exponent,
     )
 
 
-def _field_multiply(a: int | None, b: int | None, field: str, modulus: int | None) -> FieldMultiply:
-    if bool(field) == (modulus is not None):
-        raise InvalidArgumentError("give exactly one of field and modulus", "field")
-    if modulus is None:
-        modulus = find_field(field).modulus
-    return FieldMultiply(_required(a, "a"), _required(b, "b"), modulus)
+def _field_multiply(
+    a: int | None, b: int | None, field: str, modulus: int | None, polynomial: int | None
+) -> FieldMultiply:
+    if bool(field) + (modulus is not None) + (polynomial is not None) != 1:
+        raise InvalidArgumentError("give exactly one of field, modulus and polynomial", "field")
+    operands = _required(a, "a"), _required(b, "b")
+    if modulus is not None:
+        return FieldMultiply(*operands, modulus)
+    if polynomial is not None:
+        return FieldMultiply(*operands, polynomial, binary=True)
+    named = find_field(field)
+    return FieldMultiply(*operands, named.modulus, named.binary)
+
+
+def _point_multiply(
+    curve: str, scalar: int | None, x: int | None, y: int | None, generator: bool
+) -> PointMultiply:
+    if generator != (x is None and y is None):
+        raise InvalidArgumentError("give either x and y, or generator: true", "generator")
+    point = None if generator else (_required(x, "x"), _required(y, "y"))
+    return PointMultiply(find_curve(curve), _required(scalar, "scalar"), point)
 
 
 def _poly_multiply(
@@ -140,7 +171,13 @@ ENDPOINTS = (
         Operation.MODEXP,
         "/v1/modexp",
         ARITHMETIC_SERVICE.methods_by_name["ModExp"],
-        inputs={"base": Kind.INTEGER, "exponent": Kind.INTEGER, "modulus": Kind.INTEGER},
+        inputs={
+            "base": Kind.INTEGER,
+            "exponent": Kind.INTEGER,
+            "modulus": Kind.INTEGER,
+            "factors": Kind.INTEGERS,
+            "public_exponent": Kind.INTEGER,
+        },
         build=_modexp,
         outputs={"result": Kind.INTEGER},
         present=lambda power: {"result": power},
@@ -149,10 +186,31 @@ ENDPOINTS = (
         Operation.FIELD_MULTIPLY,
         "/v1/field/multiply",
         ARITHMETIC_SERVICE.methods_by_name["FieldMultiply"],
-        inputs={"a": Kind.INTEGER, "b": Kind.INTEGER, "field": Kind.NAME, "modulus": Kind.INTEGER},
+        inputs={
+            "a": Kind.INTEGER,
+            "b": Kind.INTEGER,
+            "field": Kind.NAME,
+            "modulus": Kind.INTEGER,
+            "polynomial": Kind.INTEGER,
+        },
         build=_field_multiply,
         outputs={"result": Kind.INTEGER},
         present=lambda product: {"result": product},
+    ),
+    Endpoint(
+        Operation.POINT_MULTIPLY,
+        "/v1/ecc/multiply",
+        ARITHMETIC_SERVICE.methods_by_name["PointMultiply"],
+        inputs={
+            "curve": Kind.NAME,
+            "scalar": Kind.INTEGER,
+            "x": Kind.INTEGER,
+            "y": Kind.INTEGER,
+            "generator": Kind.FLAG,
+        },
+        build=_point_multiply,
+        outputs={"x": Kind.INTEGER, "y": Kind.INTEGER, "infinity": Kind.FLAG},
+        present=lambda point: {"x": point.x, "y": point.y, "infinity": point.infinity},
     ),
     Endpoint(
         Operation.POLY_MULTIPLY,

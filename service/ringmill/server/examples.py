@@ -21,6 +21,7 @@ def example_items() -> dict[Operation, Fields]:
         },
         Operation.MODEXP: {"base": "0xc0ffee", "exponent": 65537, "modulus": hex(2**127 - 1)},
         Operation.FIELD_MULTIPLY: {"a": hex(2**255), "b": 3, "field": "P-256"},
+        Operation.POINT_MULTIPLY: {"curve": "P-256", "scalar": "0xc0ffee", "generator": True},
         Operation.POLY_MULTIPLY: {
             "ring": "negacyclic",
             "q": 3329,

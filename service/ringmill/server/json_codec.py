@@ -112,6 +112,20 @@ def _read_integer(value: object, field: str) -> int | None:
     )
 
 
+def _read_integers(value: object, field: str) -> list[int | None]:
+    if value is None:
+        return []
+    if not isinstance(value, list):
+        raise InvalidArgumentError(f"{field} must be a list of integers", field)
+    return [_read_integer(element, field) for element in value]
+
+
+def _read_flag(value: object, field: str) -> bool:
+    if value is None or isinstance(value, bool):
+        return bool(value)
+    raise InvalidArgumentError(f"{field} must be true or false", field)
+
+
 def _read_count(value: object, field: str) -> int | None:
     if value is None or (type(value) is int and 0 <= value < 2**32):
         return value
@@ -131,12 +145,15 @@ _READERS: dict[Kind, Callable[[object, str], Any]] = {
     Kind.BYTES: _read_bytes,
     Kind.OPTIONAL_BYTES: _read_optional_bytes,
     Kind.INTEGER: _read_integer,
+    Kind.INTEGERS: _read_integers,
+    Kind.FLAG: _read_flag,
     Kind.COUNT: _read_count,
     Kind.COEFFICIENTS: _read_coefficients,
 }
 _WRITERS: dict[Kind, Callable[[Any], object]] = {
     Kind.BYTES: text.write_base64,
     Kind.INTEGER: text.write_hex_integer,
+    Kind.FLAG: bool,
     Kind.COEFFICIENTS: list,
 }
 

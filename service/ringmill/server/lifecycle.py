@@ -65,7 +65,7 @@ async def _serve(settings: Settings, engines: Sequence[Engine]) -> None:
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
 
     metrics = Metrics()
-    pool = Pool(engines, settings.queue_size, metrics)
+    pool = Pool(engines, settings, metrics)
     dispatcher = Dispatcher(pool, metrics, settings.allow_test_inputs)
 
     http_socket = _listen(settings.host, settings.http_port, "--http-port")

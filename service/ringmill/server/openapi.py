@@ -125,7 +125,8 @@ def _json(**media: Fields) -> Fields:
 
 
 def _for_integers(fields: Mapping[str, Kind], schema: Fields) -> dict[str, Fields]:
-    return {name: schema for name, kind in fields.items() if kind is Kind.INTEGER}
+    schemas = {Kind.INTEGER: schema, Kind.INTEGERS: {"type": "array", "items": schema}}
+    return {name: schemas[kind] for name, kind in fields.items() if kind in schemas}
 
 
 def _read_comments() -> dict[str, str]:

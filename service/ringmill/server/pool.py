@@ -13,11 +13,13 @@ from ringmill_accel import (
     InvalidArgumentError,
     Item,
     Operation,
+    TooLargeError,
     UnsupportedError,
     default_engine_names,
     find_design,
     open_engine,
 )
+from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.names import Names
 from ringmill_accel.simulation.compiler import Progress
 
@@ -46,11 +48,12 @@ def _as_listed(name: str) -> str:
 class Pool:
     """The first engine is the default."""
 
-    def __init__(self, engines: Sequence[Engine], queue_size: int, metrics: Metrics) -> None:
+    def __init__(self, engines: Sequence[Engine], settings: Settings, metrics: Metrics) -> None:
         self.lanes = [
-            Lane(engine, queue_size, metrics.add_engine(engine.info)) for engine in engines
+            Lane(engine, settings.queue_size, metrics.add_engine(engine.info)) for engine in engines
         ]
         self.open = True
+        self._simulation_seconds = settings.simulation_seconds
         self._find = Names("engine", {lane.name: lane for lane in self.lanes}).find
 
     def choose(self, name: str) -> Lane:
@@ -75,6 +78,34 @@ class Pool:
             fault = lane.engine.fault
             problem = f"failed to load ({fault})" if fault else f"cannot do {lacking}"
             raise UnsupportedError(f"engine {lane.name} {problem}; {_cure(able)}", "engine")
+
+    def require_budget(self, lane: Lane, items: Sequence[Item[Any]]) -> None:
+        """Raises if the items that the engine would run would take too long to simulate."""
+        engine = lane.engine
+        if not isinstance(engine, SimulatedEngine):
+            return
+        accepted = [item for item in items if not engine.refusal(item)]
+        if self._affords(engine, accepted):
+            return
+        cycles, seconds = engine.estimate(accepted)
+        faster = (
+            other
+            for other in self.lanes
+            if not any(map(other.engine.refusal, accepted))
+            and self._affords(other.engine, accepted)
+        )
+        raise TooLargeError(
+            f"on engine {lane.name} this would take about {cycles:,.0f} cycles, or "
+            f"{seconds:,.1f} s of simulation, and the server's --simulation-seconds is "
+            f"{self._simulation_seconds:g}; send less at once, or use a faster engine; "
+            f"{_cure(faster)}",
+            "engine",
+        )
+
+    def _affords(self, engine: Engine, items: Sequence[Item[Any]]) -> bool:
+        if isinstance(engine, SimulatedEngine):
+            return engine.estimate(items).seconds <= self._simulation_seconds
+        return True
 
     def with_alternatives(self, refusal: UnsupportedError, item: Item[Any]) -> UnsupportedError:
         able = (lane for lane in self.lanes if not lane.engine.refusal(item))

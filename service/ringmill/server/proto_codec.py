@@ -31,17 +31,23 @@ def _refuse_unknown_fields(message: Message) -> None:
         )
 
 
+def _integer(digits: bytes) -> int | None:
+    return int.from_bytes(digits) if digits else None
+
+
 def _reader(name: str, kind: Kind) -> Callable[[Message], Any]:
     get = attrgetter(name)
     match kind:
-        case Kind.NAME | Kind.BYTES:
+        case Kind.NAME | Kind.BYTES | Kind.FLAG:
             return get
         case Kind.COEFFICIENTS:
             return lambda message: get(message)[:]
         case Kind.OPTIONAL_BYTES | Kind.COUNT:
             return lambda message: get(message) if message.HasField(name) else None
         case Kind.INTEGER:
-            return lambda message: int.from_bytes(digits) if (digits := get(message)) else None
+            return lambda message: _integer(get(message))
+        case Kind.INTEGERS:
+            return lambda message: list(map(_integer, get(message)))
 
 
 class ProtoCodec(Codec):

@@ -25,6 +25,7 @@ class Settings(BaseModel):
     engine: Annotated[list[str], _OneOrMore] = []
     clock_mhz: dict[str, _Clock] = {}
     queue_size: Annotated[int, Field(ge=0)] = constants.DEFAULT_QUEUE_SIZE
+    simulation_seconds: Annotated[float, Field(gt=0)] = constants.DEFAULT_SIMULATION_SECONDS
     allow_test_inputs: bool = False
 
 

@@ -1,0 +1,132 @@
+#include "curves/ladder.hpp"
+
+#include "curves/formulas.hpp"
+#include "support/constant_time.hpp"
+
+namespace ringmill::curves {
+namespace {
+
+using bignum::Limb;
+using bignum::Modulus;
+using bignum::power_of_two;
+
+// A unit's field: the ways into and out of Montgomery form, secret choices, and inversion.
+class Field {
+ public:
+  Field(FieldUnit& unit, const Modulus& modulus)
+      : unit_(unit),
+        modulus_(modulus),
+        pool_(unit, staging_slots),
+        r_squared_(load(power_of_two(2 * unit.set_modulus(modulus)))),
+        zero_(load({})) {}
+
+  Element enter(NaturalView residue) { return load(residue) * r_squared_; }
+  Natural leave(const Element& element) {
+    return unit_.store((element * load(power_of_two(0))).slot());
+  }
+
+  // `select` reads neighbouring slots, so both candidates are first copied there.
+  Element choose(Limb secret_bit, const Element& if_clear, const Element& if_set) {
+    unit_.add(0, if_clear.slot(), zero_.slot());
+    unit_.add(1, if_set.slot(), zero_.slot());
+    Element chosen(pool_);
+    unit_.select(chosen.slot(), 0, staging_slots, secret_bit);
+    return chosen;
+  }
+
+  Projective choose(Limb secret_bit, const Projective& if_clear, const Projective& if_set) {
+    return {choose(secret_bit, if_clear.x, if_set.x), choose(secret_bit, if_clear.z, if_set.z)};
+  }
+
+  // 1 or 0, and as secret as the element.
+  Limb is_zero(const Element& element) {
+    const Natural value = unit_.store(element.slot());
+    return equal(bignum::bytes_of(value), bignum::bytes_of(Natural(value.size()))) & 1;
+  }
+
+  // By Fermat's little theorem, so zero gives zero. The exponent is public, and is cut into
+  // windows.
+  Element inverse(const Element& element) {
+    constexpr size_t window_bits = 3;
+    std::vector<Element> powers;
+    powers.push_back(enter(power_of_two(0)));
+    while (powers.size() < 1 << window_bits) {
+      powers.push_back(powers.back() * element);
+    }
+
+    const Natural exponent = field_size_minus_2();
+    Element result = enter(power_of_two(0));
+    size_t window = 0;
+    for (size_t i = modulus_.bits(); i-- > 0;) {
+      result = result.squared();
+      window = 2 * window + bignum::bit(exponent, i);
+      if (i % window_bits == 0 && window != 0) {
+        result = result * powers[std::exchange(window, 0)];
+      }
+    }
+    return result;
+  }
+
+ private:
+  static constexpr FieldUnit::Slot staging_slots = 2;
+
+  Element load(NaturalView value) {
+    Element element(pool_);
+    unit_.load(element.slot(), modulus_.reduce(value));
+    return element;
+  }
+
+  Natural field_size_minus_2() const {
+    Natural size = modulus_.kind() == Modulus::Kind::binary
+                       ? power_of_two(modulus_.bits())
+                       : Natural(modulus_.value().begin(), modulus_.value().end());
+    Natural one(size.size());
+    one.front() = 1;
+    bignum::subtract_multiple(size, one, 2);
+    return size;
+  }
+
+  FieldUnit& unit_;
+  const Modulus& modulus_;
+  SlotPool pool_;
+  Element r_squared_;
+  Element zero_;
+};
+
+template <class Formulas>
+Point climb(Field& field, const Curve& curve, NaturalView scalar, const Point& point) {
+  const Constants constants{field.enter(curve.a()), field.enter(curve.b()), field.enter(point.x),
+                            field.enter(point.y)};
+  const Formulas formulas(constants);
+
+  // The pair is kP and (k + 1)P, for the bits k read so far; the last bit says which is which.
+  Projective doubled{field.enter(power_of_two(0)), field.enter({})};
+  Projective summed{field.enter(point.x), field.enter(power_of_two(0))};
+  Limb last_bit = 0;
+  for (size_t i = curve.cardinality().bits(); i-- > 0;) {
+    const Limb bit = bignum::bit(scalar, i);
+    const Projective chosen = field.choose(bit ^ std::exchange(last_bit, bit), doubled, summed);
+    summed = formulas.sum(doubled, summed);
+    doubled = formulas.twice(chosen);
+  }
+  const Projective q = field.choose(last_bit, doubled, summed);
+  const Projective next = field.choose(last_bit, summed, doubled);
+
+  const Recovery recovery = formulas.recover(q, next);
+  const Element scale = field.inverse(recovery.w * q.z);
+  const Limb is_minus_p = field.is_zero(next.z);
+  return {field.leave(field.choose(is_minus_p, q.x * recovery.w * scale, constants.x)),
+          field.leave(field.choose(is_minus_p, recovery.y * scale, formulas.y_of_minus_p())),
+          static_cast<bool>(field.is_zero(q.z))};
+}
+
+}  // namespace
+
+Point ladder(FieldUnit& unit, const Curve& curve, NaturalView scalar, const Point& point) {
+  Field field(unit, curve.field());
+  return curve.field().kind() == Modulus::Kind::binary
+             ? climb<BinaryFormulas>(field, curve, scalar, point)
+             : climb<PrimeFormulas>(field, curve, scalar, point);
+}
+
+}  // namespace ringmill::curves
