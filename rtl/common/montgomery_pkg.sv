@@ -13,10 +13,16 @@ package montgomery_pkg;
 
   typedef logic [15:0] size_t;
 
-  // The arithmetic that set_modulus chooses. 2 and 3 are reserved.
+  // The arithmetic that set_modulus chooses.
   typedef logic [1:0] mode_t;
   localparam mode_t ModePrime = 2'd0;  // GF(p)
   localparam mode_t ModeBinary = 2'd1;  // GF(2^m)
+  localparam mode_t ModeCyclic = 2'd2;  // polynomials modulo x^N - 1 and a power of two
+  localparam mode_t ModeTernary = 2'd3;  // polynomials modulo x^N - 1 and 3
+
+  function automatic logic is_cyclic(mode_t mode);
+    return mode inside {ModeCyclic, ModeTernary};
+  endfunction
 
   typedef logic [3:0] modes_t;  // bit i stands for mode i
 
@@ -44,8 +50,9 @@ package montgomery_pkg;
   } operation_e;
 
   // Enough to number the 64-bit words of an operand, or the four of a description.
-  function automatic int index_bits(int max_bits);
-    return max_bits > 256 ? $clog2(max_bits) - 6 : 2;
+  function automatic int index_bits(int max_bits, int max_cyclic_bits = 0);
+    int longest = max_bits > max_cyclic_bits ? max_bits : max_cyclic_bits;
+    return longest > 256 ? $clog2(longest) - 6 : 2;
   endfunction
 
 endpackage

@@ -6,10 +6,11 @@ module montgomery_shell
   import montgomery_pkg::*;
 #(
     parameter int MaxBits = 4096,
+    parameter int MaxCyclicBits = 0,  // of a polynomial in the cyclic modes
     parameter int Slots = 32,  // a power of two
     parameter int RadixStep = 64,  // the multiplier's log2 R is M's bits, rounded up to a multiple
     parameter modes_t Modes = 4'b1 << ModePrime,  // those that the multiplier has
-    localparam int IndexBits = index_bits(MaxBits)
+    localparam int IndexBits = index_bits(MaxBits, MaxCyclicBits)
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -29,7 +30,7 @@ module montgomery_shell
 
     // multiply_o is high until the product's last word. While it is low, the multiplier clears its
     // registers and asks for word 0. Operand words follow their addresses by one cycle.
-    // In ModeBinary, M's top term, which is bit bits_o, is not in the RAM: the multiplier adds it.
+    // A polynomial M's top term, which is bit bits_o, is not in the RAM: the multiplier adds it.
     output logic                  multiply_o,
     output size_t                 bits_o,
     output mode_t                 mode_o,
@@ -41,7 +42,7 @@ module montgomery_shell
     output word_t                 m_o,
 
     // X Y / R mod M, below 2M, low word first. The carry is the bit above the last word.
-    // In ModeBinary the product is fully reduced, and the carry is ignored.
+    // A product of polynomials is fully reduced, and the carry is ignored.
     input word_t product_i,
     input logic  product_carry_i,
     input logic  product_valid_i,
@@ -56,7 +57,7 @@ module montgomery_shell
       word_t'(MaxBits),
       word_t'(Slots),
       word_t'(RadixStep),
-      word_t'(Modes)
+      word_t'(MaxCyclicBits) << 16 | word_t'(Modes)
   };
 
   typedef logic [IndexBits-1:0] index_t;
@@ -92,12 +93,15 @@ module montgomery_shell
   );
 
   montgomery_decoder #(
-      .MaxBits(MaxBits),
-      .Slots  (Slots),
-      .Modes  (Modes)
+      .MaxBits      (MaxBits),
+      .MaxCyclicBits(MaxCyclicBits),
+      .Slots        (Slots),
+      .RadixStep    (RadixStep),
+      .Modes        (Modes)
   ) u_decoder (
       .command_i    (command),
       .has_modulus_i(bits_o != '0),
+      .mode_i       (mode_o),
       .operation_o  (decoded),
       .status_o     (status)
   );
@@ -203,7 +207,7 @@ module montgomery_shell
       .run_i          (reducing),
       .last_word_i    (last_word),
       .is_difference_i(operation_q == Subtract),
-      .is_polynomial_i(mode_o == ModeBinary),
+      .is_polynomial_i(mode_o != ModePrime),
       .value_i        (adding ? combined : product_i),
       .value_carry_i  (adding ? carry_d : product_carry_i),
       .value_valid_i  (adding || (multiply_o && product_valid_i)),

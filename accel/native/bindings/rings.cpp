@@ -84,6 +84,12 @@ void bind_rings(nb::module_& module) {
                                          read_ring(ring), bound);
       },
       "description"_a, "ring"_a, "bound"_a);
+  module.def(
+      "require_cyclic_fits",
+      [](const std::vector<sim::Word>& description, const RingFields& ring) {
+        drivers::CyclicDriver::require_fit(description, read_ring(ring));
+      },
+      "description"_a, "ring"_a);
 }
 
 }  // namespace ringmill::bindings

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "drivers/cyclic_driver.hpp"
 #include "drivers/ring_driver.hpp"
 #include "seams/kem.hpp"
 #include "sim/core.hpp"
@@ -15,6 +16,8 @@ class Driver {
   explicit Driver(sim::Core* core) {
     if (core && core->command_set() == "ring") {
       multiplier_ = std::make_unique<RingDriver>(*core);
+    } else if (core && core->command_set() == "montgomery") {
+      multiplier_ = std::make_unique<CyclicDriver>(*core);
     } else if (core) {
       throw engine_fault("no polynomial product runs on the command set " + core->command_set());
     }

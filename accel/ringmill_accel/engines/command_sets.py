@@ -51,7 +51,7 @@ class RingCommands(CommandSet):
 
 
 class MontgomeryCommands(CommandSet):
-    operations = (Operation.MODEXP, Operation.FIELD_MULTIPLY, Operation.POINT_MULTIPLY)
+    operations: tuple[Operation, ...] = (Operation.MODEXP, Operation.FIELD_MULTIPLY, Operation.POINT_MULTIPLY)
 
     def __init__(self, engine_name: str, design: _native.Design) -> None:
         super().__init__(engine_name, design)
@@ -93,4 +93,21 @@ class MontgomeryCommands(CommandSet):
                 )
 
 
-COMMAND_SETS: dict[str, type[CommandSet]] = {"ring": RingCommands, "montgomery": MontgomeryCommands}
+class UnifiedCommands(MontgomeryCommands):
+    """Adds polynomial products, on a Montgomery core that has the cyclic mode."""
+
+    _CYCLIC_MODE = 2
+
+    def __init__(self, engine_name: str, design: _native.Design) -> None:
+        super().__init__(engine_name, design)
+        if self._description[3] >> self._CYCLIC_MODE & 1:
+            self.operations = (*self.operations, Operation.POLY_MULTIPLY)
+
+    def check(self, item: Item[Any]) -> None:
+        if isinstance(item, PolyMultiply):
+            _native.require_cyclic_fits(self._description, item.ring.fields)
+        else:
+            super().check(item)
+
+
+COMMAND_SETS: dict[str, type[CommandSet]] = {"ring": RingCommands, "montgomery": UnifiedCommands}

@@ -1,9 +1,10 @@
 """The Montgomery command set, from docs/montgomery-commands.md, modelled with Python's integers."""
 
+from tests.models import rings
 from tests.rtl.port import BAD_ARGUMENT, Command
 
 OPCODES = SET_MODULUS, LOAD, STORE, MULTIPLY, ADD, SUBTRACT, SELECT = range(0x10, 0x17)
-PRIME, BINARY = range(2)
+PRIME, BINARY, CYCLIC, TERNARY = range(4)
 
 
 def header(opcode, to=0, a=0, b=0, size=0, mode=PRIME, reserved=0):
@@ -73,9 +74,36 @@ class Program(list):
         return [value >> bit & 2**64 - 1 for bit in range(0, self.bits, 64)]
 
 
+class CyclicProgram(Program):
+    """The same modulo x^n - 1 and q. A slot holds a list of coefficients."""
+
+    def __init__(self, description, n, q):
+        self.q, self.width, self.bits = q, description[2], n * description[2]
+        self.slots = {}
+        mode = TERNARY if q == 3 else CYCLIC
+        self.append(
+            Command([header(SET_MODULUS, size=self.bits, mode=mode), *self._words([q - 1])])
+        )
+
+    def _result(self, opcode, x, y):
+        return rings.product("cyclic", self.q, x, y)
+
+    def _words(self, value):
+        return super()._words(sum(c << i * self.width for i, c in enumerate(value)))
+
+
 def sample_program(description, rng):
     last = description[1] - 1
     commands = []
+    for n, q, mode in [(11, 128, CYCLIC), (8, 3, TERNARY)]:
+        if not description[3] >> mode & 1:
+            continue
+        program = CyclicProgram(description, n, q)
+        for slot in (0, last):
+            program.load(slot, rng.choices(range(q), k=n))
+        program.refuse(ADD)
+        program.compute(MULTIPLY, 0, 0, last)
+        commands += program
     for bits, mode in [(163, PRIME), (64, BINARY), (40, PRIME)]:
         if not description[3] >> mode & 1:
             continue

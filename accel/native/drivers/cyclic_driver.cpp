@@ -1,0 +1,97 @@
+#include "drivers/cyclic_driver.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "drivers/montgomery_commands.hpp"
+#include "support/bytes.hpp"
+#include "support/reducer.hpp"
+
+namespace ringmill::drivers {
+namespace {
+
+using namespace montgomery;
+using sim::Word;
+
+// What a description says of the cyclic modes.
+struct Limits {
+  explicit Limits(std::span<const Word> description) {
+    if (description.size() < 4 || !(description[3] >> mode_cyclic & 1)) {
+      throw unsupported("engine", "this core has no cyclic products");
+    }
+    width = description[2];
+    if (width < 2 || 16 % width != 0) {
+      throw engine_fault("the core's coefficients are not of 2, 4, 8 or 16 bits");
+    }
+    max_n = (description[3] >> 16 & 0xffff) / width;
+    has_ternary = description[3] >> mode_ternary & 1;
+  }
+
+  size_t width;  // of a coefficient, in bits
+  size_t max_n;
+  bool has_ternary;
+};
+
+SecretVector<Word> pack(Residues coefficients, size_t width) {
+  SecretVector<Word> words(ceil_div(coefficients.size() * width, 64));
+  for (size_t i = 0; i < coefficients.size(); ++i) {
+    words[i * width / 64] |= Word{coefficients[i]} << i * width % 64;
+  }
+  return words;
+}
+
+void unpack(std::span<const Word> words, size_t width, MutableResidues coefficients) {
+  for (size_t i = 0; i < coefficients.size(); ++i) {
+    coefficients[i] = words[i * width / 64] >> i * width % 64 & ((1u << width) - 1);
+  }
+}
+
+}  // namespace
+
+void CyclicDriver::require_fit(std::span<const Word> description, const Ring& ring) {
+  using std::to_string;
+  const Limits core(description);
+  if (ring.shape != Ring::Shape::cyclic) {
+    throw unsupported("ring", "this core has only the cyclic ring, modulo x^n - 1");
+  }
+  if (ring.n > core.max_n) {
+    throw unsupported("a", "this core holds up to " + to_string(core.max_n) +
+                               " coefficients, and the ring has " + to_string(ring.n));
+  }
+  const uint32_t max_q = 1u << core.width;
+  if (ring.q == 3 ? !core.has_ternary : !std::has_single_bit(ring.q) || ring.q > max_q) {
+    throw unsupported("q", std::string("this core needs q to be ") +
+                               (core.has_ternary ? "3 or " : "") + "a power of two up to " +
+                               to_string(max_q) + ", and the ring has q = " + to_string(ring.q));
+  }
+}
+
+void CyclicDriver::multiply(const Ring& ring, Residues matrix, SmallPolynomials vector,
+                            MutableResidues out) {
+  require_fit(core_.description(), ring);
+  if (matrix.size() != ring.n || vector.coefficients.size() != ring.n) {
+    throw unsupported("engine", "this core multiplies single polynomials, not matrices");
+  }
+  const size_t width = Limits(core_.description()).width;
+
+  const Reducer reducer(ring.q);
+  SecretVector<uint16_t> residues(ring.n);
+  std::ranges::transform(vector.coefficients, residues.begin(),
+                         [&](int16_t c) { return reducer.canonical(c); });
+
+  // x^n - 1, without its top term. R = x^n is 1, so nothing needs converting.
+  std::vector<Word> modulus(ceil_div(ring.n * width, 64));
+  modulus[0] = ring.q - 1;
+  const Word mode = ring.q == 3 ? mode_ternary : mode_cyclic;
+
+  SecretVector<Word> product(modulus.size());
+  core_.execute("load", header(Opcode::set_modulus, {.size = ring.n * width, .mode = mode}),
+                modulus);
+  core_.execute("load", header(Opcode::load, {.to = 0}), pack(matrix, width));
+  core_.execute("load", header(Opcode::load, {.to = 1}), pack(residues, width));
+  core_.execute("mont_mul", header(Opcode::multiply, {.to = 0, .a = 0, .b = 1}));
+  core_.execute("store", header(Opcode::store, {.a = 0}), {}, product);
+  unpack(product, width, out);
+}
+
+}  // namespace ringmill::drivers

@@ -1,0 +1,109 @@
+"""`wipe` must also clear what the port cannot show, so this compares the model's whole state."""
+
+import random
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from ringmill_accel import installed
+from ringmill_accel.simulation.variants import choose_variant
+from tests.rtl.port import BENCH_CACHE, MANIFESTS, WIPE
+from tests.rtl.programs.montgomery import (
+    ADD,
+    BINARY,
+    CYCLIC,
+    MULTIPLY,
+    PRIME,
+    CyclicProgram,
+    Program,
+    header,
+    random_modulus,
+)
+
+pytestmark = [
+    pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0"),
+    pytest.mark.xdist_group("montgomery-wipe"),
+]
+
+DESCRIPTION = [4096, 32, 8]  # only a cyclic program's packets depend on the radix step
+
+
+@cache
+def build_save_state(core, choice):
+    folder = BENCH_CACHE / f"{core}-state-{choice[-1]}"
+    folder.mkdir(parents=True, exist_ok=True)
+    build = ["verilator", "--cc", "--exe", "--build", "--savable", "--prefix", "Vcore"]
+    build += ["--Mdir", folder, "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0"]
+    build += choose_variant(MANIFESTS[core], choice).verilator_arguments
+    subprocess.run([*build, Path(__file__).with_name("save_state.cpp")], check=True)
+    return folder / "Vcore"
+
+
+def secret_packets(bits, mode, seed):
+    rng = random.Random(seed)
+    if mode == CYCLIC:
+        program = CyclicProgram(DESCRIPTION, bits // 8, 256)
+        for slot in (0, 1):
+            program.load(slot, rng.randbytes(bits // 8))
+    else:
+        program = Program(DESCRIPTION, random_modulus(rng, bits, mode), mode)
+        for slot in (0, 1):
+            program.load(slot, rng.randrange(program.residues))
+        program.compute(ADD, 9, 0, 1)
+    program.select(5, 0, 2, seed)
+    return [command.packet for command in program]
+
+
+def check_wipe(save_state, file, bits, mode, reset_after):
+    def state(seed, *ending):
+        commands = [(0, packet) for packet in secret_packets(bits, mode, seed)]
+        commands += [(reset_after, [header(MULTIPLY, 12, 0, 1)]), *ending]
+        text = " ".join(str(n) for when, packet in commands for n in (when, len(packet), *packet))
+        subprocess.run([save_state, file], input=text, text=True, check=True)
+        return file.read_bytes()
+
+    assert state(0) != state(1)
+    assert state(0, (0, [WIPE])) == state(1, (0, [WIPE]))
+    assert state(0, (5, [WIPE]), (0, [WIPE])) == state(1, (5, [WIPE]), (0, [WIPE]))
+
+
+@pytest.mark.parametrize(
+    "choice", ["tencakoc=0", pytest.param("tencakoc=1", marks=pytest.mark.slow)]
+)
+@pytest.mark.parametrize(
+    ("bits", "mode", "reset_after"),
+    [
+        (40, PRIME, 0),
+        (521, PRIME, 0),
+        (571, BINARY, 0),
+        (521, PRIME, 300),
+        (521, PRIME, 665),
+        (4096, PRIME, 0),
+        (4096, PRIME, 900),
+    ],
+)
+def test_mont_scalable_keeps_no_trace(choice, tmp_path, bits, mode, reset_after):
+    save_state = build_save_state("mont-scalable", choice)
+    check_wipe(save_state, tmp_path / "state", bits, mode, reset_after)
+
+
+@pytest.mark.parametrize(
+    "choice", ["pipelined=1", pytest.param("pipelined=0", marks=pytest.mark.slow)]
+)
+@pytest.mark.parametrize(
+    ("bits", "mode", "reset_after"),
+    [
+        (8, PRIME, 0),
+        (521, PRIME, 0),
+        (163, BINARY, 0),
+        (521, PRIME, 7),
+        (521, PRIME, 300),
+        (856, CYCLIC, 0),
+        (8192, CYCLIC, 2500),
+    ],
+)
+def test_mont_compact_keeps_no_trace(choice, tmp_path, bits, mode, reset_after):
+    save_state = build_save_state("mont-compact", choice)
+    check_wipe(save_state, tmp_path / "state", bits, mode, reset_after)
