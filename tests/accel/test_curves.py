@@ -143,3 +143,10 @@ def test_every_published_field_and_curve(kind):
             assert multiply(SOFTWARE, name, n) is None
             assert multiply(SOFTWARE, name, n - 1) == model.negate((x, y))
             assert multiply(SOFTWARE, name, 0xC0FFEE) == model.multiply(0xC0FFEE, (x, y))
+
+
+@cores_for("point_multiply")
+def test_the_documented_cycles(engine):
+    cycles = {"mont-compact": [1_094_762, 1_623_959], "mont-scalable": [478_134, 773_932]}
+    costs = [engine.run([PointMultiply(find_curve(name), 5)]) for name in ("K-163", "secp160r1")]
+    assert [outcome.hardware.cycles for outcome in costs] == cycles[engine.info.name]

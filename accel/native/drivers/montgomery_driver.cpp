@@ -1,36 +1,16 @@
 #include "drivers/montgomery_driver.hpp"
 
+#include "drivers/montgomery_commands.hpp"
+
 namespace ringmill::drivers {
 namespace {
 
+using montgomery::header;
+using montgomery::Opcode;
 using sim::Word;
-
-enum class Opcode : uint8_t {
-  set_modulus = 0x10,
-  load = 0x11,
-  store = 0x12,
-  multiply = 0x13,
-  add = 0x14,
-  subtract = 0x15,
-  select = 0x16,
-};
 
 // The words of a core's answer to `describe`.
 enum Description { max_bits, slot_count, radix_step, modes, description_words };
-
-struct Arguments {
-  Word to = 0;
-  Word a = 0;
-  Word b = 0;
-  Word size = 0;
-  Word mode = 0;
-};
-
-Word header(Opcode opcode, const Arguments& arguments) {
-  const auto [to, a, b, size, mode] = arguments;
-  return sim::command(static_cast<uint8_t>(opcode),
-                      to | a << 8 | b << 16 | size << 24 | mode << 40);
-}
 
 }  // namespace
 

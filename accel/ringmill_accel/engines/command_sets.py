@@ -51,7 +51,11 @@ class RingCommands(CommandSet):
 
 
 class MontgomeryCommands(CommandSet):
-    operations: tuple[Operation, ...] = (Operation.MODEXP, Operation.FIELD_MULTIPLY, Operation.POINT_MULTIPLY)
+    operations: tuple[Operation, ...] = (
+        Operation.MODEXP,
+        Operation.FIELD_MULTIPLY,
+        Operation.POINT_MULTIPLY,
+    )
 
     def __init__(self, engine_name: str, design: _native.Design) -> None:
         super().__init__(engine_name, design)
