@@ -105,6 +105,6 @@ def test_names_forgive_spelling_and_suggest_the_nearest():
 
 def test_prime_fields_match_the_published_ones():
     published = vectors.load("fields.json")["prime"]
-    assert len(published) == len(FIELDS)
+    assert len(published) == sum(not field.binary for field in FIELDS)
     for field in published:
         assert find_field(field["name"]).modulus == int(field["modulus"], 16)

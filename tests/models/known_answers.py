@@ -39,13 +39,11 @@ def record(engine, algorithm, series, count, seed):
     sent = engine.run([Encaps(algorithm, keys.public_key)], call).only()
     received = engine.run([Decaps(algorithm, keys.private_key, sent.ciphertext)]).only()
     assert received == sent.shared_secret
-    fields = {
-        "seed": seed,
-        "pk": keys.public_key,
-        "sk": keys.private_key,
-        "ct": sent.ciphertext,
-        "ss": received,
-    }
+    return record_text(count, seed, keys.public_key, keys.private_key, sent.ciphertext, received)
+
+
+def record_text(count, *values):
+    fields = dict(zip(("seed", "pk", "sk", "ct", "ss"), values, strict=True))
     lines = (f"{name} = {value.hex().upper()}\n" for name, value in fields.items())
     return f"count = {count}\n" + "".join(lines)
 

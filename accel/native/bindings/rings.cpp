@@ -64,6 +64,9 @@ struct BoundMultiplier {
         [&](size_t index, auto out, sim::Core* core) {
           const drivers::Driver driver(core);
           RingMultiplier* const offloaded = driver.offload().multiplier;
+          if (core && !offloaded) {
+            throw unsupported("engine", "this core does no single products");
+          }
           multiply(out[0], items[index], offloaded ? *offloaded : software);
         });
   }

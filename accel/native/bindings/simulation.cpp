@@ -7,7 +7,7 @@ namespace {
 using namespace nb::literals;
 using Packet = std::vector<sim::Word>;
 
-constexpr size_t max_reply_words = 1 << 16;
+constexpr size_t max_reply_words = 1 << 13;
 
 // Sends packets to a fresh core, and returns each one's reply and cycles.
 std::vector<std::tuple<Packet, uint64_t>> exchange(const sim::Design& design,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "drivers/fields.hpp"
 #include "drivers/montgomery_commands.hpp"
 #include "support/bytes.hpp"
 #include "support/reducer.hpp"
@@ -31,20 +32,6 @@ struct Limits {
   size_t max_n;
   bool has_ternary;
 };
-
-SecretVector<Word> pack(Residues coefficients, size_t width) {
-  SecretVector<Word> words(ceil_div(coefficients.size() * width, 64));
-  for (size_t i = 0; i < coefficients.size(); ++i) {
-    words[i * width / 64] |= Word{coefficients[i]} << i * width % 64;
-  }
-  return words;
-}
-
-void unpack(std::span<const Word> words, size_t width, MutableResidues coefficients) {
-  for (size_t i = 0; i < coefficients.size(); ++i) {
-    coefficients[i] = words[i * width / 64] >> i * width % 64 & ((1u << width) - 1);
-  }
-}
 
 }  // namespace
 
@@ -87,11 +74,12 @@ void CyclicDriver::multiply(const Ring& ring, Residues matrix, SmallPolynomials 
   SecretVector<Word> product(modulus.size());
   core_.execute("load", header(Opcode::set_modulus, {.size = ring.n * width, .mode = mode}),
                 modulus);
-  core_.execute("load", header(Opcode::load, {.to = 0}), pack(matrix, width));
-  core_.execute("load", header(Opcode::load, {.to = 1}), pack(residues, width));
+  core_.execute("load", header(Opcode::load, {.to = 0}), pack_fields(matrix, 64 / width, width));
+  core_.execute("load", header(Opcode::load, {.to = 1}),
+                pack_fields<uint16_t>(residues, 64 / width, width));
   core_.execute("mont_mul", header(Opcode::multiply, {.to = 0, .a = 0, .b = 1}));
   core_.execute("store", header(Opcode::store, {.a = 0}), {}, product);
-  unpack(product, width, out);
+  unpack_fields(out, product, 64 / width, width);
 }
 
 }  // namespace ringmill::drivers

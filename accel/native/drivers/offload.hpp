@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "drivers/cyclic_driver.hpp"
+#include "drivers/ntru_driver.hpp"
 #include "drivers/ring_driver.hpp"
 #include "seams/kem.hpp"
 #include "sim/core.hpp"
@@ -18,15 +19,18 @@ class Driver {
       multiplier_ = std::make_unique<RingDriver>(*core);
     } else if (core && core->command_set() == "montgomery") {
       multiplier_ = std::make_unique<CyclicDriver>(*core);
+    } else if (core && core->command_set() == "ntru") {
+      ntru_ = std::make_unique<NtruDriver>(*core);
     } else if (core) {
-      throw engine_fault("no polynomial product runs on the command set " + core->command_set());
+      throw engine_fault("there is no driver for the command set " + core->command_set());
     }
   }
 
-  Offload offload() const { return {.multiplier = multiplier_.get()}; }
+  Offload offload() const { return {.multiplier = multiplier_.get(), .ntru = ntru_.get()}; }
 
  private:
   std::unique_ptr<RingMultiplier> multiplier_;
+  std::unique_ptr<ntru::Coprocessor> ntru_;
 };
 
 }  // namespace ringmill::drivers

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "drivers/fields.hpp"
+
 namespace ringmill::drivers {
 namespace {
 
@@ -17,23 +19,6 @@ constexpr size_t description_words = 8;
 constexpr unsigned small_field = 4;
 constexpr unsigned large_field = 16;
 constexpr size_t large_per_word = 64 / large_field;
-
-SecretVector<Word> blank_words(size_t coefficients, size_t per_word) {
-  return SecretVector<Word>((coefficients + per_word - 1) / per_word);
-}
-
-template <class Coefficient>
-SecretVector<Word> pack(std::span<const Coefficient> polynomial, size_t per_word, unsigned width) {
-  SecretVector<Word> words = blank_words(polynomial.size(), per_word);
-  const Word mask = (Word{1} << width) - 1;
-  size_t next = 0;
-  for (Word& word : words) {
-    for (size_t field = 0; field < per_word && next < polynomial.size(); ++field) {
-      word |= (static_cast<Word>(polynomial[next++]) & mask) << (field * width);
-    }
-  }
-  return words;
-}
 
 }  // namespace
 
@@ -70,23 +55,21 @@ void RingCore::configure(const Ring& ring) {
 }
 
 void RingCore::load(std::span<const int16_t> small) {
-  SecretVector<Word> words = pack(small, description_.small_per_word, small_field);
+  SecretVector<Word> words = pack_fields(small, description_.small_per_word, small_field);
   std::ranges::reverse(words);
   core_.execute("load", sim::command(op_load), words);
 }
 
 void RingCore::multiply(Residues large, unsigned shift) {
   core_.execute("multiply", sim::command(op_multiply, shift),
-                pack(large, large_per_word, large_field));
+                pack_fields(large, large_per_word, large_field));
 }
 
 void RingCore::store(MutableResidues out) {
   const size_t per_word = description_.results_per_word;
-  SecretVector<Word> words = blank_words(out.size(), per_word);
+  SecretVector<Word> words(ceil_div(out.size(), per_word));
   core_.execute("store", sim::command(op_store), {}, words);
-  for (size_t i = 0; i < out.size(); ++i) {
-    out[i] = static_cast<uint16_t>(words[i / per_word] >> (i % per_word * large_field));
-  }
+  unpack_fields(out, words, per_word, large_field);
 }
 
 }  // namespace ringmill::drivers

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "seams/ntru.hpp"
 #include "seams/ring.hpp"
 #include "support/bytes.hpp"
 #include "support/random.hpp"
@@ -12,6 +13,7 @@ namespace ringmill {
 // The seams that an accelerator's driver fills. A scheme uses software for those left empty.
 struct Offload {
   RingMultiplier* multiplier = nullptr;
+  ntru::Coprocessor* ntru = nullptr;
 };
 
 struct KemSizes {

@@ -13,7 +13,7 @@ from ringmill_accel.operations import (
     PointMultiply,
     PolyMultiply,
 )
-from ringmill_accel.rings import Ring
+from ringmill_accel.rings import Ring, Shape
 
 _DESCRIBE = 0x01
 
@@ -114,4 +114,23 @@ class UnifiedCommands(MontgomeryCommands):
             super().check(item)
 
 
-COMMAND_SETS: dict[str, type[CommandSet]] = {"ring": RingCommands, "montgomery": UnifiedCommands}
+class NtruCommands(CommandSet):
+    operations = (Operation.KEYGEN, Operation.ENCAPS, Operation.DECAPS)
+
+    def __init__(self, engine_name: str, design: _native.Design) -> None:
+        super().__init__(engine_name, design)
+        max_n, max_q_bits = self._description[:2]
+        self.algorithms = tuple(
+            kem
+            for kem in ALGORITHMS
+            if kem.ring.shape is Shape.CYCLIC
+            and kem.ring.n <= max_n
+            and kem.ring.q <= 2**max_q_bits
+        )
+
+
+COMMAND_SETS: dict[str, type[CommandSet]] = {
+    "ring": RingCommands,
+    "montgomery": UnifiedCommands,
+    "ntru": NtruCommands,
+}

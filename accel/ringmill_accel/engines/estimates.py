@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
+from ringmill_accel.algorithms import Algorithm
 from ringmill_accel.engine import Engine
 from ringmill_accel.operations import (
     Decaps,
@@ -17,7 +18,9 @@ from ringmill_accel.operations import (
     FieldMultiply,
     Item,
     KemItem,
+    KeyGen,
     ModExp,
+    Operation,
     PointMultiply,
     PolyMultiply,
 )
@@ -71,6 +74,13 @@ class Estimator:
         polynomials = ((n, PolyMultiply(shape, 2, [1] * n, [1] * n)) for n, shape in rings)
         self._polynomial: Callable[[int], Estimate] = _PriceList(engine, polynomials).price
         self._splits_digits = splits_digits
+        # A core that does more of a KEM than its products is priced by its smallest set.
+        whole = () if Operation.POLY_MULTIPLY in engine.info.operations else engine.info.algorithms
+        self._whole = {
+            item.operation: (kem.ring.n, _PriceList(engine, [(0, item)]).price(0))
+            for kem in whole[:1]
+            for item in _blank_items(kem)
+        }
 
     def __call__(self, items: Iterable[Item[Any]]) -> Estimate:
         work = [part for item in items for part in self._products(item)]
@@ -99,9 +109,20 @@ class Estimator:
                 split = self._splits_digits and bound > _SMALL_BOUND
                 passes = math.ceil(bound.bit_length() / _DIGIT_BITS) if split else 1
                 return [(passes, self._polynomial(len(item.a)))]
+            case KemItem() if item.operation in self._whole:
+                n, price = self._whole[item.operation]
+                return [((item.algorithm.ring.n / n) ** 2, price)]
             case KemItem():
                 return [(_kem_products(item), self._polynomial(item.algorithm.ring.n))]
         return []
+
+
+def _blank_items(kem: Algorithm) -> list[Item[Any]]:
+    return [
+        KeyGen(kem),
+        Encaps(kem, bytes(kem.public_key_size)),
+        Decaps(kem, bytes(kem.private_key_size), bytes(kem.ciphertext_size)),
+    ]
 
 
 def _power_products(exponent: int) -> float:

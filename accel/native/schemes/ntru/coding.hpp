@@ -3,7 +3,7 @@
 
 #include "kernels/packing.hpp"
 #include "kernels/polynomial.hpp"
-#include "schemes/ntru/parameters.hpp"
+#include "seams/ntru.hpp"
 #include "simd/modular.hpp"
 
 namespace ringmill::ntru {

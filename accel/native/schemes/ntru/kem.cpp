@@ -3,7 +3,7 @@
 #include "hash/keccak.hpp"
 #include "schemes/catalogue.hpp"
 #include "schemes/ntru/coding.hpp"
-#include "schemes/ntru/dpke.hpp"
+#include "schemes/ntru/offloaded_dpke.hpp"
 
 namespace ringmill {
 namespace {
@@ -26,7 +26,8 @@ class Ntru final : public Kem {
               Offload offload) const override {
     Sample sample;
     random.draw(sample);
-    const auto [h, key] = Inner(offload).key_pair(sample);
+    const auto [h, key] =
+        with_dpke<set>(offload, [&](const auto& dpke) { return dpke.key_pair(sample); });
     Code::encode_wide(public_key, h);
     Code::encode_ternary(take(private_key, set.ternary_size()), key.f);
     Code::encode_ternary(take(private_key, set.ternary_size()), key.f_inverse);
@@ -38,7 +39,9 @@ class Ntru final : public Kem {
               Random& random, Offload offload) const override {
     Sample sample;
     random.draw(sample);
-    const auto [c, plaintext] = Inner(offload).encrypt(Code::decode_sum_zero(public_key), sample);
+    const auto [c, plaintext] = with_dpke<set>(offload, [&](const auto& dpke) {
+      return dpke.encrypt(Code::decode_sum_zero(public_key), sample);
+    });
     Code::encode_wide(ciphertext, c);
     PlaintextBytes encoded;
     encode(encoded, plaintext);
@@ -53,7 +56,9 @@ class Ntru final : public Kem {
         .h_inverse = Code::decode_wide(take(private_key, set.wide_size())),
     };
     const ByteView rejection_key = private_key;
-    const auto [plaintext, valid] = Inner(offload).decrypt(key, Code::decode_sum_zero(ciphertext));
+    const auto [plaintext, valid] = with_dpke<set>(offload, [&](const auto& dpke) {
+      return dpke.decrypt(key, Code::decode_sum_zero(ciphertext));
+    });
 
     PlaintextBytes encoded;
     encode(encoded, plaintext);

@@ -3,7 +3,7 @@
 
 #include "kernels/polynomial.hpp"
 #include "kernels/sorting.hpp"
-#include "schemes/ntru/parameters.hpp"
+#include "seams/ntru.hpp"
 #include "simd/modular.hpp"
 
 namespace ringmill::ntru {
@@ -36,14 +36,8 @@ class Sampling {
 
   // As many ones as minus ones, shuffled by sorting on 30 random bits each.
   static Polynomial fixed_weight(ByteView random) {
-    Secret<Bytes<(n - 1) * 30 / 8 + 8>> bits;  // with room for the last load
-    std::fill(std::ranges::copy(random, bits.begin()).out, bits.end(), 0);
     Secret<std::array<int32_t, n - 1>> words;
-    for (size_t i = 0; i < n - 1; ++i) {
-      const uint64_t key = load<uint64_t>(&bits[30 * i / 8]) >> 30 * i % 8;
-      const uint32_t tag = i < set.weight() / 2 ? 1 : i < set.weight() ? 2 : 0;
-      words[i] = static_cast<int32_t>(key << 2 | tag);
-    }
+    unpack_sorting_keys(words, set, random);
     kernels::sort(words);
 
     Polynomial a;
