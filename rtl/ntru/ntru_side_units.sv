@@ -41,7 +41,7 @@ module ntru_side_units
     if (arrives_q) registers[target_q] = read_data_i;
   end
 
-  control_t control_q[ControlSets];
+  control_t [ControlSets-1:0] control_q;
   move_t moves[SideUnits];
   move_t move;
   logic advance;
