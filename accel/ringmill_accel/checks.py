@@ -54,3 +54,12 @@ def check_modulus(modulus: int) -> None:
     check_integer(modulus, "modulus")
     if modulus == 0:
         raise InvalidArgumentError("modulus must not be 0", "modulus")
+
+
+def check_factor_count(count: int, field: str) -> None:
+    if count != 2:
+        raise InvalidArgumentError(
+            f"{field} must list two primes, but has {count}; "
+            "without them, leave out public_exponent too",
+            field,
+        )

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Generic, NoReturn
 
@@ -90,19 +90,22 @@ class Engine:
 
     def run(self, items: Sequence[Item[Result]], call: Call | None = None) -> Outcome[Result]:
         """Runs items of one operation and one algorithm. A bad item does not stop the others."""
-        call = call or Call()
-        start = time.perf_counter()
         if len({(item.operation, getattr(item, "algorithm", None)) for item in items}) > 1:
             raise ValueError("the items of a batch must share their operation and algorithm")
         refusals = [self.refusal(item) for item in items]
         accepted = [item for item, refusal in zip(items, refusals, strict=True) if not refusal]
-        results = list(getattr(self, items[0].operation)(accepted, call)) if accepted else []
-        if len(results) != len(accepted):
+        outcome = self.run_accepted(accepted, call or Call())
+        computed = iter(outcome.results)
+        return replace(outcome, results=[refusal or next(computed) for refusal in refusals])
+
+    def run_accepted(self, items: Sequence[Item[Result]], call: Call) -> Outcome[Result]:
+        """`run`, for a caller that has already found that no item has a `refusal`."""
+        start = time.perf_counter()
+        results = list(getattr(self, items[0].operation)(items, call)) if items else []
+        if len(results) != len(items):
             raise EngineFaultError(
-                f"engine {self.info.name} gave {len(results)} results for {len(accepted)} items"
+                f"engine {self.info.name} gave {len(results)} results for {len(items)} items"
             )
-        computed = iter(results)
-        results = [refusal or next(computed) for refusal in refusals]
         return Outcome(results, (time.perf_counter() - start) * 1e6, call.hardware)
 
     def refusal(self, item: Item[Any]) -> RingmillError | None:

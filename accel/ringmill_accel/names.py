@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 _SEPARATORS = re.compile(r"[\s_-]+")
 _LONGEST_QUOTE = 40
+# Past this a name is unknown, unread: folding megabytes would hold the GIL for seconds.
+_LONGEST_NAME = 1024
 
 
 def fold(name: str) -> str:
@@ -28,18 +30,20 @@ class Names(Generic[T]):
         self._spellings = {fold(name): name for name in entries}
 
     def find(self, name: str) -> T:
-        spelling = name if name in self._entries else self._spellings.get(fold(name))
+        if name in self._entries:
+            return self._entries[name]
+        spelling = self._spellings.get(fold(name)) if len(name) <= _LONGEST_NAME else None
         if spelling is None:
             raise InvalidArgumentError(self._explain(name), self._field)
         return self._entries[spelling]
 
     def _explain(self, name: str) -> str:
         choices = f"choose from {', '.join(self._entries)}" if self._entries else "there is none"
-        if not fold(name):
-            return f"{self._kind} is missing; {choices}"
         # Anything longer is no misspelt name, and could be a key pasted into the wrong field.
         if len(name) > _LONGEST_QUOTE:
             return f"unknown {self._kind} of {len(name)} characters; {choices}"
+        if not fold(name):
+            return f"{self._kind} is missing; {choices}"
         nearest = difflib.get_close_matches(fold(name), self._spellings, n=1)
         cure = f"the nearest known name is {self._spellings[nearest[0]]}" if nearest else choices
         return f"unknown {self._kind} {name!r}; {cure}"

@@ -10,11 +10,11 @@ from enum import StrEnum
 from typing import ClassVar, Generic, TypeVar
 
 from ringmill_accel.algorithms import Algorithm
-from ringmill_accel.checks import check_integer, check_length, check_modulus
+from ringmill_accel.checks import check_factor_count, check_integer, check_length, check_modulus
 from ringmill_accel.curves import Curve
 from ringmill_accel.errors import InvalidArgumentError, TooLargeError
 from ringmill_accel.integers import little_endian
-from ringmill_accel.rings import Ring, Shape
+from ringmill_accel.rings import Ring, Shape, check_coefficient_count
 
 Result = TypeVar("Result")
 
@@ -126,12 +126,7 @@ class ModExp(Item[bytes]):
             self._check_crt()
 
     def _check_crt(self) -> None:
-        if len(self.factors) != 2:
-            raise InvalidArgumentError(
-                f"factors must list two primes, but has {len(self.factors)}; "
-                "without them, leave out public_exponent too",
-                "factors",
-            )
+        check_factor_count(len(self.factors), "factors")
         if self.public_exponent is None:
             raise InvalidArgumentError(
                 "factors needs public_exponent, with which the result is checked", "public_exponent"
@@ -216,6 +211,7 @@ class PolyMultiply(Item[list[int]]):
 
     def check(self) -> None:
         self.ring.check()
+        check_coefficient_count(len(self.b), "b")
         if len(self.b) != len(self.a):
             raise InvalidArgumentError(
                 f"a has {len(self.a)} coefficients and b has {len(self.b)}; "

@@ -24,6 +24,13 @@ class Shape(Enum):
 find_shape = Names("ring", {shape.name.lower().replace("_", "-"): shape for shape in Shape}).find
 
 
+def check_coefficient_count(count: int, field: str) -> None:
+    if count > MAX_COEFFICIENTS:
+        raise TooLargeError(
+            f"{field} has {count} coefficients; the limit is {MAX_COEFFICIENTS}", field
+        )
+
+
 @dataclass(frozen=True, slots=True)
 class Ring:
     shape: Shape
@@ -45,7 +52,4 @@ class Ring:
             raise InvalidArgumentError("a is missing or empty; list its coefficients", "a")
         if self.n == 1 and self.shape is Shape.NTRU_PRIME:
             raise InvalidArgumentError("the ring ntru-prime needs 2 coefficients or more", "a")
-        if self.n > MAX_COEFFICIENTS:
-            raise TooLargeError(
-                f"a has {self.n} coefficients; the limit is {MAX_COEFFICIENTS}", "a"
-            )
+        check_coefficient_count(self.n, "a")

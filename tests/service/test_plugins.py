@@ -22,7 +22,11 @@ def engine(name, **methods):
 def leaves():
     raise SystemExit("no licence")
 
+def fusses(self, item):
+    raise KeyError("a bug")
+
 Idle = engine("idle")
+Fussy = engine("fussy", modexp=lambda self, items, call: [], check=fusses)
 Short = engine("short", modexp=lambda self, items, call: [])
 Raises = engine("raises", modexp=lambda self, items, call: {}[hex(items[0].base)])
 """
@@ -32,6 +36,7 @@ leaves = faulty:leaves
 idle = faulty:Idle
 misnamed = faulty:Short
 Software = faulty:Short
+fussy = faulty:Fussy
 short = faulty:Short
 raises = faulty:Raises
 """
@@ -96,6 +101,11 @@ class TestInstalledPlugins:
             client.modexp(2, 3, 5, engine=name)
         with pytest.raises(UnsupportedError, match=reason):
             client.batch_modexp([(2, 3, 5)], engine=name)
+
+    def test_a_bug_in_one_does_not_spoil_anothers_refusal(self, client):
+        with pytest.raises(UnsupportedError, match="engines that can do it: software") as refused:
+            client.modexp(2, 2**32, 1001, engine="plain")
+        assert "fussy" not in refused.value.message
 
     @pytest.mark.parametrize(("name", "reason"), [("short", "0 results"), ("raises", "KeyError")])
     def test_one_that_fails_a_request_gives_no_operand_away(self, host, client, name, reason):

@@ -43,9 +43,12 @@ def _arithmetic_seconds(item: Item[Any]) -> float:
             product = _LIBCRYPTO_LIMB_SECONDS * (_limbs(item.modulus) + 4) ** 2
         else:
             product = _division_seconds(item.modulus)
-        exponent = item.modulus if item.factors else item.exponent
-        products = 1.25 * exponent.bit_length() + 80  # the table, and a last limb's padding
-        return _ITEM_SECONDS + _division_seconds(item.base, item.modulus) + products * product
+        bits = item.exponent.bit_length()
+        if item.public_exponent is not None:  # It is used in each half, and in the check.
+            bits = item.modulus.bit_length() + 3 * item.public_exponent.bit_length()
+        products = 1.25 * bits + 80  # the table, and a last limb's padding
+        reduced = (item.base, item.exponent) if item.factors else (item.base,)
+        return _ITEM_SECONDS + _division_seconds(*reduced, item.modulus) + products * product
     if isinstance(item, PolyMultiply):
         return _ITEM_SECONDS + len(item.a) * _COEFFICIENT_SECONDS
     return math.inf

@@ -26,10 +26,12 @@ def read_rsa_key(path: Path) -> rsa.RSAPublicNumbers | rsa.RSAPrivateNumbers:
         return key.private_numbers()
     if isinstance(key, rsa.RSAPublicKey):
         return key.public_numbers()
-    problem = (
-        "holds a key, but not an RSA one" if key else "holds no key in PEM or DER that can be used"
+    if key:
+        raise InvalidArgumentError(f"{path} holds a key, but not an RSA one")
+    raise InvalidArgumentError(
+        f"{path} holds no key in PEM or DER that can be used; it must be a whole key with two "
+        "primes, and `openssl x509 -pubkey -noout` takes one out of a certificate"
     )
-    raise InvalidArgumentError(f"{path} {problem}")
 
 
 def _load(content: bytes) -> object:

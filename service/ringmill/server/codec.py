@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any, ClassVar, NamedTuple
 
+from ringmill.constants import MAX_BATCH_ITEMS
 from ringmill.server.endpoints import Fields, Route
-from ringmill_accel import RingmillError
+from ringmill_accel import InvalidArgumentError, RingmillError, TooLargeError
 
 
 class Transport(StrEnum):
@@ -43,3 +44,12 @@ class Codec(ABC):
 
     @abstractmethod
     def write_batch(self, results: Sequence[Any | RingmillError], report: Fields) -> bytes: ...
+
+
+def check_batch_size(size: int) -> None:
+    if size == 0:
+        raise InvalidArgumentError("items is empty; a batch needs at least one", "items")
+    if size > MAX_BATCH_ITEMS:
+        raise TooLargeError(
+            f"the batch has {size} items; the limit is {MAX_BATCH_ITEMS}, so split it", "items"
+        )

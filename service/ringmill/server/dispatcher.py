@@ -2,13 +2,13 @@
 
 import asyncio
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
-from ringmill.constants import MAX_BATCH_ITEMS
 from ringmill.errors import status_of
 from ringmill.server.bugs import log_bug
-from ringmill.server.codec import Codec
+from ringmill.server.codec import Codec, check_batch_size
 from ringmill.server.endpoints import Fields
 from ringmill.server.lane import Departure, Lane
 from ringmill.server.metrics import NO_ALGORITHM, UNKNOWN, Metrics
@@ -19,17 +19,16 @@ from ringmill_accel import (
     Item,
     Outcome,
     RingmillError,
-    TooLargeError,
-    UnsupportedError,
     find_algorithm,
 )
 
 # Up to these sizes, translation takes about a millisecond. Larger messages go to a thread.
 _INLINE_PAYLOAD_BYTES = 512 * 1024
-_INLINE_RESULTS = 256
+_INLINE_ITEMS = 256
 
+_T = TypeVar("_T")
 _Entry = Item[Any] | RingmillError
-"""An item of a request, or the reason why it could not be read."""
+"""An item of a request, or the reason why it will not run."""
 
 
 @dataclass(slots=True)
@@ -83,30 +82,30 @@ class Dispatcher:
     async def _answer(
         self, codec: Codec, payload: bytes, labels: _Labels, departure: Departure | None
     ) -> bytes:
-        if len(payload) <= _INLINE_PAYLOAD_BYTES:
-            lane, entries = self._read(codec, payload, labels)
-        else:
-            lane, entries = await asyncio.to_thread(self._read, codec, payload, labels)
+        small = len(payload) <= _INLINE_PAYLOAD_BYTES
+        lane, algorithm, items = await _inline_if(small, self._route, codec, payload, labels)
+        few = len(items) <= _INLINE_ITEMS
+        entries = await _inline_if(small and few, self._admit, codec, lane, algorithm, items)
 
-        outcome, queue_us = await lane.run(_readable(entries), departure)
+        outcome, queue_us = await lane.run(_accepted(entries), departure)
         results = outcome.results
         computed = sum(not isinstance(result, RingmillError) for result in results)
         self._metrics.count_work(
             codec.route.endpoint.operation, labels.algorithm, lane.name, computed, outcome.hardware
         )
         if computed < len(entries):
-            results = self._with_refusals(entries, results)
+            results = self._with_refusals(lane, entries, results)
 
         report = _report(lane.name, queue_us, outcome)
         if not codec.route.batch:
             if isinstance(results[0], RingmillError):
                 raise results[0]
             return codec.write_single(results[0], report)
-        if len(results) <= _INLINE_RESULTS:
-            return codec.write_batch(results, report)
-        return await asyncio.to_thread(codec.write_batch, results, report)
+        return await _inline_if(few, codec.write_batch, results, report)
 
-    def _read(self, codec: Codec, payload: bytes, labels: _Labels) -> tuple[Lane, list[_Entry]]:
+    def _route(
+        self, codec: Codec, payload: bytes, labels: _Labels
+    ) -> tuple[Lane, Algorithm | None, Sequence[object]]:
         envelope = codec.read_envelope(payload)
         lane = self._pool.choose(envelope.engine)
         labels.engine = lane.name
@@ -115,13 +114,21 @@ class Dispatcher:
             algorithm = find_algorithm(envelope.algorithm)
             labels.algorithm = algorithm.name
         if codec.route.batch:
-            _check_batch_size(len(envelope.items))
+            check_batch_size(len(envelope.items))
             self._pool.require_offer(lane, codec.route.endpoint.operation, algorithm)
-        entries = [self._build(codec, algorithm, item) for item in envelope.items]
-        self._pool.require_budget(lane, _readable(entries))
-        return lane, entries
+        return lane, algorithm, envelope.items
 
-    def _build(self, codec: Codec, algorithm: Algorithm | None, wire_item: object) -> _Entry:
+    def _admit(
+        self, codec: Codec, lane: Lane, algorithm: Algorithm | None, items: Sequence[object]
+    ) -> list[_Entry]:
+        """The one place where a request's items are checked."""
+        entries = [self._build(codec, lane, algorithm, item) for item in items]
+        self._pool.require_budget(lane, _accepted(entries))
+        return entries
+
+    def _build(
+        self, codec: Codec, lane: Lane, algorithm: Algorithm | None, wire_item: object
+    ) -> _Entry:
         build = codec.route.endpoint.build
         try:
             values = codec.read_item(wire_item)
@@ -134,33 +141,28 @@ class Dispatcher:
                 "--allow-test-inputs",
                 "randomness",
             )
-        return item
+        return self._pool.refusal(lane, item) or item
 
-    def _with_refusals(self, entries: list[_Entry], results: list[Any]) -> list[Any]:
-        """Puts unreadable items back among the results, and says who could do unsupported ones."""
+    def _with_refusals(self, lane: Lane, entries: list[_Entry], results: list[Any]) -> list[Any]:
+        """Puts refused items back among the results."""
         remaining = iter(results)
         merged = []
         for entry in entries:
             if isinstance(entry, RingmillError):
                 merged.append(entry)
-            elif isinstance(result := next(remaining), UnsupportedError):
-                merged.append(self._pool.with_alternatives(result, entry))
+            elif isinstance(result := next(remaining), RingmillError):
+                merged.append(self._pool.with_alternatives(lane, result, entry))
             else:
                 merged.append(result)
         return merged
 
 
-def _readable(entries: list[_Entry]) -> list[Item[Any]]:
+async def _inline_if(quick: bool, work: Callable[..., _T], *arguments: object) -> _T:
+    return work(*arguments) if quick else await asyncio.to_thread(work, *arguments)
+
+
+def _accepted(entries: list[_Entry]) -> list[Item[Any]]:
     return [entry for entry in entries if not isinstance(entry, RingmillError)]
-
-
-def _check_batch_size(size: int) -> None:
-    if size == 0:
-        raise InvalidArgumentError("items is empty; a batch needs at least one", "items")
-    if size > MAX_BATCH_ITEMS:
-        raise TooLargeError(
-            f"the batch has {size} items; the limit is {MAX_BATCH_ITEMS}, so split it", "items"
-        )
 
 
 def _report(engine: str, queue_us: float, outcome: Outcome[Any]) -> Fields:

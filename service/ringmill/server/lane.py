@@ -46,11 +46,11 @@ class Lane:
         meters.instances.set(_INSTANCES)
 
     async def run(self, items: Sequence[Item[Any]], departure: Departure | None) -> _Timed:
-        engine = self.engine
-        if items and engine.estimate_seconds(items) < _INLINE_SECONDS:
+        """The engine must have accepted every item."""
+        if not items:
+            return Outcome([], 0.0, None), 0.0  # A refusal need not wait for its turn.
+        if self.engine.estimate_seconds(items) < _INLINE_SECONDS:
             return self._work(items, Call()), 0.0
-        if all(map(engine.refusal, items)):
-            return engine.run(items), 0.0  # A refusal need not wait for its turn.
         if self._closed:
             raise _shutting_down()
         if len(self._jobs) >= _INSTANCES + self._queue_size:
@@ -98,7 +98,7 @@ class Lane:
     def _work(self, items: Sequence[Item[Any]], call: Call) -> Outcome[Any]:
         start = time.perf_counter()
         try:
-            outcome = self.engine.run(items, call)
+            outcome = self.engine.run_accepted(items, call)
         except EngineFaultError as error:
             self.fault = error.message
             raise

@@ -1,6 +1,7 @@
 """The server's engines: which there are, and which of them can do what."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from ringmill.server.lane import Lane
@@ -13,6 +14,7 @@ from ringmill_accel import (
     InvalidArgumentError,
     Item,
     Operation,
+    RingmillError,
     TooLargeError,
     UnsupportedError,
     default_engine_names,
@@ -80,19 +82,14 @@ class Pool:
             raise UnsupportedError(f"engine {lane.name} {problem}; {_cure(able)}", "engine")
 
     def require_budget(self, lane: Lane, items: Sequence[Item[Any]]) -> None:
-        """Raises if the items that the engine would run would take too long to simulate."""
-        engine = lane.engine
-        if not isinstance(engine, SimulatedEngine):
+        """Raises if these items, which the engine accepts, would take too long to simulate."""
+        if not isinstance(lane.engine, SimulatedEngine):
             return
-        accepted = [item for item in items if not engine.refusal(item)]
-        if self._affords(engine, accepted):
+        cycles, seconds = lane.engine.estimate(items)
+        if seconds <= self._simulation_seconds:
             return
-        cycles, seconds = engine.estimate(accepted)
         faster = (
-            other
-            for other in self.lanes
-            if not any(map(other.engine.refusal, accepted))
-            and self._affords(other.engine, accepted)
+            other for other in self._others(lane, items) if self._affords(other.engine, items)
         )
         raise TooLargeError(
             f"on engine {lane.name} this would take about {cycles:,.0f} cycles, or "
@@ -107,9 +104,35 @@ class Pool:
             return engine.estimate(items).seconds <= self._simulation_seconds
         return True
 
-    def with_alternatives(self, refusal: UnsupportedError, item: Item[Any]) -> UnsupportedError:
-        able = (lane for lane in self.lanes if not lane.engine.refusal(item))
-        return UnsupportedError(f"{refusal.message}; {_cure(able)}", refusal.field)
+    def refusal(self, lane: Lane, item: Item[Any]) -> RingmillError | None:
+        """The engine's refusal of an item, with the engines that could run it."""
+        try:
+            item.check()
+        except RingmillError as error:
+            return error.with_traceback(None)
+        try:
+            lane.engine.check(item)
+        except RingmillError as error:
+            return self.with_alternatives(lane, error, item)
+        return None
+
+    def with_alternatives(self, lane: Lane, error: RingmillError, item: Item[Any]) -> RingmillError:
+        if not isinstance(error, UnsupportedError):
+            return error.with_traceback(None)
+        able = self._others(lane, [item])
+        return UnsupportedError(f"{error.message}; {_cure(able)}", error.field)
+
+    def _others(self, lane: Lane, items: Sequence[Item[Any]]) -> list[Lane]:
+        """The other engines that accept all of these valid items."""
+        able = []
+        for other in self.lanes:
+            # Whatever a plug-in raises must not fail a request to another engine.
+            with suppress(Exception):
+                if other is not lane:
+                    for item in items:
+                        other.engine.check(item)
+                    able.append(other)
+        return able
 
     def close(self) -> None:
         self.open = False

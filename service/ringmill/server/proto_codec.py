@@ -1,17 +1,25 @@
 """The API's messages as protocol buffers."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from operator import attrgetter
 from typing import Any
 
+from google.protobuf.descriptor import Descriptor
+from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto
 from google.protobuf.message import DecodeError, Message
-from google.protobuf.message_factory import GetMessageClass
+from google.protobuf.message_factory import GetMessageClass, GetMessages
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from ringmill.errors import error_fields
-from ringmill.server.codec import Codec, Envelope, Transport
+from ringmill.server.codec import Codec, Envelope, Transport, check_batch_size
 from ringmill.server.endpoints import Fields, Kind, Route
 from ringmill_accel import InvalidArgumentError, RingmillError
+from ringmill_accel.checks import check_factor_count
+from ringmill_accel.rings import check_coefficient_count
+
+# In a longer message, millions of empty items would take seconds and a gigabyte to parse.
+_UNCOUNTED_BYTES = 64 * 1024
 
 
 def parse(kind: type[Message], payload: bytes) -> Any:
@@ -31,6 +39,25 @@ def _refuse_unknown_fields(message: Message) -> None:
         )
 
 
+def _outline(batch: Descriptor) -> type[Message]:
+    """A message like this batch, whose items stay unparsed."""
+    file = FileDescriptorProto(name="outline.proto")
+    file.message_type.add(name=batch.name).field.add(
+        name="items",
+        number=batch.fields_by_name["items"].number,
+        label=FieldDescriptorProto.LABEL_REPEATED,
+        type=FieldDescriptorProto.TYPE_BYTES,
+    )
+    return GetMessages([file])[batch.name]
+
+
+def _counted(values: Sequence[Any], field: str, check: Callable[[int, str], None]) -> Sequence[Any]:
+    """Copies a repeated field only once its length is known to be sound."""
+    if values:
+        check(len(values), field)
+    return values[:]
+
+
 def _integer(digits: bytes) -> int | None:
     return int.from_bytes(digits) if digits else None
 
@@ -41,13 +68,15 @@ def _reader(name: str, kind: Kind) -> Callable[[Message], Any]:
         case Kind.NAME | Kind.BYTES | Kind.FLAG:
             return get
         case Kind.COEFFICIENTS:
-            return lambda message: get(message)[:]
+            return lambda message: _counted(get(message), name, check_coefficient_count)
         case Kind.OPTIONAL_BYTES | Kind.COUNT:
             return lambda message: get(message) if message.HasField(name) else None
         case Kind.INTEGER:
             return lambda message: _integer(get(message))
         case Kind.INTEGERS:
-            return lambda message: list(map(_integer, get(message)))
+            return lambda message: list(
+                map(_integer, _counted(get(message), name, check_factor_count))
+            )
 
 
 class ProtoCodec(Codec):
@@ -59,8 +88,12 @@ class ProtoCodec(Codec):
         self._response: Callable[..., Any] = GetMessageClass(route.method.output_type)
         self._readers = [_reader(name, kind) for name, kind in route.endpoint.inputs.items()]
         self._present = route.endpoint.present
+        self._outline: Any = _outline(route.method.input_type) if route.batch else None
 
     def read_envelope(self, payload: bytes) -> Envelope:
+        if self._outline and len(payload) > _UNCOUNTED_BYTES:
+            with suppress(DecodeError):  # `parse` says what is wrong.
+                check_batch_size(len(self._outline.FromString(payload).items))
         request = parse(self._request, payload)
         algorithm = request.algorithm if self.has_algorithm else ""
         return Envelope(request.engine, algorithm, request.items if self.route.batch else [request])
