@@ -37,14 +37,16 @@ def small_request(api, engine, operation):
     if operation == "poly_multiply":
         return envelope, {"ring": "cyclic", "q": 256, "a": [1, 2, 3], "b": [1, 0, -1]}
     algorithm = (engine.algorithms or ENGINES[0].algorithms)[0].name
+    envelope["algorithm"] = algorithm
+    if operation == "keygen":
+        return envelope, {}
     key = api.call("keygen", algorithm=algorithm)
     sent = api.call("encaps", algorithm=algorithm, public_key=key["public_key"])
     items = {
-        "keygen": {},
         "encaps": {"public_key": key["public_key"]},
         "decaps": {
             "private_key": key.get("seed") or key["private_key"],
             "ciphertext": sent["ciphertext"],
         },
     }
-    return envelope | {"algorithm": algorithm}, items[operation]
+    return envelope, items[operation]
