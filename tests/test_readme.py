@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from ringmill.constants import DEFAULT_HOST, DEFAULT_HTTP_PORT, DEFAULT_TARGET
-from ringmill_accel import installed
+from tests.builds import needs_rtl
 from tests.servers import running_server
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -19,8 +19,6 @@ README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 DEFAULT_URL = f"http://{DEFAULT_HOST}:{DEFAULT_HTTP_PORT}"
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-
-needs_rtl = pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0")
 
 
 def blocks(page, language):

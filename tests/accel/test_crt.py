@@ -12,15 +12,14 @@ from ringmill_accel import (
     InvalidArgumentError,
     ModExp,
     find_design,
-    installed,
     open_engine,
 )
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.simulation.cache import cached_model
 from tests.accel.offers import cores_for, engines_for
+from tests.builds import needs_rtl
 
 every_engine = engines_for("modexp")
-needs_rtl = pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0")
 
 P, Q = 2**127 - 1, 2**89 - 1
 

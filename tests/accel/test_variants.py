@@ -11,12 +11,10 @@ from ringmill_accel import (
     EngineFaultError,
     InvalidArgumentError,
     find_design,
-    installed,
     open_engine,
 )
 from ringmill_accel.simulation.cache import design_digest
-
-needs_tools = pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0")
+from tests.builds import needs_rtl
 
 OPEN = "import ringmill_accel as a; print(a.open_engine('xnet:lanes=4', progress=print).info.name)"
 
@@ -62,7 +60,7 @@ def test_a_bad_name_is_explained(name, message):
         find_design(name)
 
 
-@needs_tools
+@needs_rtl
 @pytest.mark.builds
 @pytest.mark.parametrize(
     ("name", "message"),
@@ -77,7 +75,7 @@ def test_a_core_refuses_parameters_out_of_range(name, message):
         open_engine(name)
 
 
-@needs_tools
+@needs_rtl
 @pytest.mark.builds
 def test_the_hash_follows_contents_and_parameters_but_not_paths(tmp_path):
     design = find_design("xnet:paper")
@@ -89,7 +87,7 @@ def test_the_hash_follows_contents_and_parameters_but_not_paths(tmp_path):
     assert len({*map(design_digest, (moved, design, find_design("xnet:paper-x2")))}) == 3
 
 
-@needs_tools
+@needs_rtl
 @pytest.mark.builds
 def test_two_processes_build_a_design_once(tmp_path):
     cache = {"RINGMILL_CACHE_DIR": str(tmp_path / "a cache")}
@@ -106,7 +104,7 @@ def test_missing_tools_are_named(tmp_path):
     assert "lacks verilator and g++ and make" in output
 
 
-@needs_tools
+@needs_rtl
 @pytest.mark.builds
 def test_a_cache_that_cannot_be_written_is_explained(tmp_path, monkeypatch):
     (tmp_path / "file").touch()

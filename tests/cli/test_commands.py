@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey, MLKEM768PublicKey
 
-from ringmill_accel import default_engine_names, installed
+from ringmill_accel import default_engine_names
+from tests.builds import needs_rtl
 
-needs_rtl = pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0")
 KEM_ENGINES = ["software", pytest.param("xnet", marks=needs_rtl)]
 INTEGER_ENGINES = ["software", pytest.param("mont-scalable", marks=needs_rtl)]
 P256 = 2**256 - 2**224 + 2**192 + 2**96 - 1

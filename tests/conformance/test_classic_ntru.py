@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
+from tests.builds import needs_rtl
 from tests.models.rings import product
-from tests.offers import SIMULATED
 
-pytestmark = pytest.mark.skipif(not SIMULATED, reason="built with RTL=0")
+pytestmark = needs_rtl
 
 N, P, Q = 503, 3, 256
 ONE = [1] + [0] * (N - 1)

@@ -4,13 +4,13 @@ from hashlib import sha3_256, sha256
 
 import pytest
 
+from tests.builds import needs_rtl
 from tests.models.known_answer_hashes import HASHES
 from tests.models.known_answers import Generator, record_text
-from tests.offers import SIMULATED
 from tests.servers import running_server
 from tests.wire import Rest
 
-pytestmark = pytest.mark.skipif(not SIMULATED, reason="built with RTL=0")
+pytestmark = needs_rtl
 
 DRAW_SIZES = {
     "NTRU-HPS-2048-509": 2413,

@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from tests.builds import needs_rtl
 from tests.models.rings import RINGS, product
 from tests.offers import by_name, engines_for
 
@@ -11,7 +12,6 @@ ANY_RING = [
     engine for engine in engines_for("poly_multiply") if engine.name in ("software", "xnet")
 ]
 any_ring = pytest.mark.parametrize("engine", ANY_RING, ids=by_name)
-on_xnet = pytest.mark.skipif(len(ANY_RING) < 2, reason="built with RTL=0")
 
 VALID = {"ring": "cyclic", "q": 256, "a": [1, 2, 3], "b": [1, 0, -1]}
 
@@ -52,7 +52,7 @@ def test_a_bad_request_is_refused(api, engine, change, code, field, message):
     assert message in refused.message
 
 
-@on_xnet
+@needs_rtl
 @pytest.mark.parametrize(
     ("ring", "promise", "passes"),
     [
@@ -67,7 +67,7 @@ def test_xnet_makes_a_pass_for_each_digit(api, ring, promise, passes):
     assert {step["name"]: step["count"] for step in reply["report"]["steps"]}["multiply"] == passes
 
 
-@on_xnet
+@needs_rtl
 @pytest.mark.parametrize(
     ("change", "message"),
     [({"q": 16385}, "q up to 16384"), ({"a": [0] * 1278, "b": [0] * 1278}, "up to 1277")],

@@ -12,10 +12,10 @@ from ringmill_accel import (
     ModExp,
     PolyMultiply,
     UnsupportedError,
-    installed,
     open_engine,
 )
 from ringmill_accel.rings import Shape
+from tests.builds import needs_rtl
 from tests.models.rings import product
 from tests.rtl.port import DESCRIBE
 from tests.rtl.programs.montgomery import (
@@ -33,7 +33,7 @@ from tests.rtl.programs.montgomery import (
 )
 
 pytestmark = [
-    pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0"),
+    needs_rtl,
     pytest.mark.xdist_group("mont-compact"),
 ]
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import pytest
 
-from ringmill_accel import FieldMultiply, ModExp, installed, open_engine
+from ringmill_accel import FieldMultiply, ModExp, open_engine
+from tests.builds import needs_rtl
 from tests.rtl.port import DESCRIBE, WIPE, Command
 from tests.rtl.programs.montgomery import (
     ADD,
@@ -26,7 +27,7 @@ from tests.rtl.programs.montgomery import (
 )
 
 pytestmark = [
-    pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0"),
+    needs_rtl,
     pytest.mark.xdist_group("mont-scalable"),
 ]
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from ringmill_accel import installed
 from ringmill_accel.simulation.variants import choose_variant
+from tests.builds import needs_rtl
 from tests.rtl.port import BENCH_CACHE, MANIFESTS, WIPE
 from tests.rtl.programs.montgomery import (
     ADD,
@@ -23,7 +23,7 @@ from tests.rtl.programs.montgomery import (
 )
 
 pytestmark = [
-    pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0"),
+    needs_rtl,
     pytest.mark.xdist_group("montgomery-wipe"),
 ]
 

@@ -5,10 +5,11 @@ from random import Random
 
 import pytest
 
-from ringmill_accel import Call, Decaps, Encaps, KeyGen, find_algorithm, installed, open_engine
+from ringmill_accel import Call, Decaps, Encaps, KeyGen, find_algorithm, open_engine
+from tests.builds import needs_rtl
 
 pytestmark = [
-    pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0"),
+    needs_rtl,
     pytest.mark.xdist_group("ntru"),
 ]
 

@@ -4,7 +4,8 @@ from random import Random
 
 import pytest
 
-from ringmill_accel import installed, open_engine
+from ringmill_accel import open_engine
+from tests.builds import needs_rtl
 from tests.models import ntru as model
 from tests.rtl.port import BAD_ARGUMENT, Command
 from tests.rtl.programs.ntru import (
@@ -29,7 +30,7 @@ from tests.rtl.programs.ntru import (
 )
 
 pytestmark = [
-    pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0"),
+    needs_rtl,
     pytest.mark.xdist_group("ntru"),
 ]
 

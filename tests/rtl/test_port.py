@@ -8,6 +8,7 @@ import pytest
 from ringmill_accel import _native, installed
 from ringmill_accel.errors import EngineFaultError
 from ringmill_accel.simulation.bench import Bench
+from tests.builds import needs_rtl
 from tests.rtl.port import (
     BAD_LENGTH,
     BENCH_CACHE,
@@ -22,7 +23,7 @@ from tests.rtl.port import (
     status_word,
 )
 
-pytestmark = pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0")
+pytestmark = needs_rtl
 
 
 class Core:

@@ -12,6 +12,7 @@ import pytest
 from ringmill_accel import Cancellation, UnsupportedError, _native, installed
 from ringmill_accel.simulation.bench import Bench
 from ringmill_accel.simulation.cache import cached_model
+from tests.builds import needs_rtl
 from tests.rtl.port import (
     BAD_ARGUMENT,
     BENCH_CACHE,
@@ -25,7 +26,7 @@ from tests.rtl.programs import ring
 from tests.rtl.programs.ring import CYCLIC, NEGACYCLIC, NTRU_PRIME, schoolbook
 
 pytestmark = [
-    pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0"),
+    needs_rtl,
     pytest.mark.xdist_group("xnet"),
 ]
 

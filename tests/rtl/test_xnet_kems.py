@@ -13,11 +13,11 @@ from ringmill_accel import (
     Encaps,
     KeyGen,
     find_algorithm,
-    installed,
     open_engine,
 )
+from tests.builds import needs_rtl
 
-pytestmark = pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0")
+pytestmark = needs_rtl
 
 # Key generation, encapsulation and decapsulation.
 CYCLES = {

@@ -11,13 +11,13 @@ from ringmill_accel import (
     PolyMultiply,
     UnsupportedError,
     find_algorithm,
-    installed,
     open_engine,
 )
+from tests.builds import needs_rtl
 from tests.models.known_answer_hashes import HASHES
 from tests.models.known_answers import hash_of_records
 
-pytestmark = pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0")
+pytestmark = needs_rtl
 
 RINGS = list(dict.fromkeys(kem.ring for kem in ALGORITHMS))
 

@@ -17,10 +17,11 @@ from ringmill_accel import (
     find_curve,
     open_engine,
 )
+from tests.builds import needs_rtl
 from tests.offers import SIMULATED, by_name
 from tests.servers import running_server
 
-pytestmark = pytest.mark.skipif(not SIMULATED, reason="built with RTL=0")
+pytestmark = needs_rtl
 
 SAMPLES = [
     FieldMultiply(2, 3, 2**3000 - 1),

@@ -15,9 +15,9 @@ from ringmill import (
     UnavailableError,
     UnsupportedError,
 )
-from ringmill_accel import default_engine_names, installed
+from ringmill_accel import default_engine_names
+from tests.builds import needs_rtl
 
-needs_rtl = pytest.mark.skipif(not installed.MODELS.exists(), reason="built with RTL=0")
 KEM = "ML-KEM-768"
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from ringmill.server.settings import load_settings
 from ringmill_accel import InvalidArgumentError
+from tests.builds import needs_rtl
 from tests.offers import SIMULATED, small_request
 from tests.servers import ANY_PORTS, RINGMILL, environment, running_server
 from tests.wire import Rest
@@ -78,7 +79,7 @@ def test_a_bad_file(config, text, words):
         load_settings(config, {})
 
 
-@pytest.mark.skipif(not SIMULATED, reason="this build has no simulated engine")
+@needs_rtl
 def test_a_clock_can_be_set():
     engine = SIMULATED[0]
     with running_server("--clock-mhz", f"{engine.name.upper()}=12.5") as server:

@@ -3,10 +3,10 @@
 import pytest
 
 from ringmill import Client, UnsupportedError
-from tests.offers import SIMULATED
+from tests.builds import needs_rtl
 from tests.servers import running_server
 
-pytestmark = pytest.mark.skipif(not SIMULATED, reason="built with RTL=0")
+pytestmark = needs_rtl
 
 
 def test_a_variant_is_served_under_any_spelling():
