@@ -35,6 +35,8 @@ def small_request(api, engine, operation):
     if operation == "point_multiply":
         return envelope, {"curve": "K-163", "scalar": 5, "generator": True}
     if operation == "poly_multiply":
+        if engine.name == "ntt":
+            return envelope, {"ring": "negacyclic", "q": 7681, "a": [1] * 256, "b": [1] * 256}
         return envelope, {"ring": "cyclic", "q": 256, "a": [1, 2, 3], "b": [1, 0, -1]}
     algorithm = (engine.algorithms or ENGINES[0].algorithms)[0].name
     envelope["algorithm"] = algorithm

@@ -77,3 +77,14 @@ def test_xnet_refuses_a_ring_that_it_cannot_hold(api, change, message):
     assert refused.code == "FAILED_PRECONDITION"
     assert message in refused.message
     assert "engines that can do it: software" in refused.message
+
+
+@needs_rtl
+def test_ntt_says_what_it_needs_and_who_can_help(api):
+    request = {"engine": "ntt", "ring": "negacyclic", "a": [1] * 256, "b": [2] * 256}
+    reply = api.call("poly_multiply", q=3329, **request)
+    assert reply["result"] == product("negacyclic", 3329, request["a"], request["b"])
+    refused = api.refusal("poly_multiply", q=8192, **request)
+    assert (refused.code, refused.field) == ("FAILED_PRECONDITION", "q")
+    assert "needs q to be a prime below 2^15 that is 1 mod n" in refused.message
+    assert "engines that can do it: software, xnet" in refused.message

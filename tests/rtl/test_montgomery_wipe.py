@@ -1,15 +1,12 @@
 """`wipe` must also clear what the port cannot show, so this compares the model's whole state."""
 
 import random
-import subprocess
-from functools import cache
-from pathlib import Path
 
 import pytest
 
 from ringmill_accel.simulation.variants import choose_variant
 from tests.builds import needs_rtl
-from tests.rtl.port import BENCH_CACHE, MANIFESTS, WIPE
+from tests.rtl.port import MANIFESTS, WIPE
 from tests.rtl.programs.montgomery import (
     ADD,
     BINARY,
@@ -21,6 +18,7 @@ from tests.rtl.programs.montgomery import (
     header,
     random_modulus,
 )
+from tests.rtl.whole_state import build_state_saver, final_state
 
 pytestmark = [
     needs_rtl,
@@ -30,15 +28,8 @@ pytestmark = [
 DESCRIPTION = [4096, 32, 8]  # only a cyclic program's packets depend on the radix step
 
 
-@cache
 def build_save_state(core, choice):
-    folder = BENCH_CACHE / f"{core}-state-{choice[-1]}"
-    folder.mkdir(parents=True, exist_ok=True)
-    build = ["verilator", "--cc", "--exe", "--build", "--savable", "--prefix", "Vcore"]
-    build += ["--Mdir", folder, "-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0"]
-    build += choose_variant(MANIFESTS[core], choice).verilator_arguments
-    subprocess.run([*build, Path(__file__).with_name("save_state.cpp")], check=True)
-    return folder / "Vcore"
+    return build_state_saver(choose_variant(MANIFESTS[core], choice))
 
 
 def secret_packets(bits, mode, seed):
@@ -60,9 +51,7 @@ def check_wipe(save_state, file, bits, mode, reset_after):
     def state(seed, *ending):
         commands = [(0, packet) for packet in secret_packets(bits, mode, seed)]
         commands += [(reset_after, [header(MULTIPLY, 12, 0, 1)]), *ending]
-        text = " ".join(str(n) for when, packet in commands for n in (when, len(packet), *packet))
-        subprocess.run([save_state, file], input=text, text=True, check=True)
-        return file.read_bytes()
+        return final_state(save_state, file, commands)
 
     assert state(0) != state(1)
     assert state(0, (0, [WIPE])) == state(1, (0, [WIPE]))

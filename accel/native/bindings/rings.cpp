@@ -81,6 +81,12 @@ void bind_rings(nb::module_& module) {
       .def(nb::init<const std::string&>(), "library"_a)
       .def("multiply", &BoundMultiplier::run_products, "run"_a, "items"_a);
   module.def(
+      "require_ntt_fits",
+      [](const std::vector<sim::Word>& description, const RingFields& ring) {
+        drivers::NttCore::Description(description).layers_for(read_ring(ring));
+      },
+      "description"_a, "ring"_a);
+  module.def(
       "require_ring_fits",
       [](const std::vector<sim::Word>& description, const RingFields& ring, uint32_t bound) {
         drivers::RingDriver::require_fit(drivers::RingCore::parse_description(description),

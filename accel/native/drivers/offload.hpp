@@ -1,9 +1,10 @@
 #pragma once
 
-#include <memory>
+#include <variant>
 
 #include "drivers/cyclic_driver.hpp"
 #include "drivers/ntru_driver.hpp"
+#include "drivers/ntt_driver.hpp"
 #include "drivers/ring_driver.hpp"
 #include "seams/kem.hpp"
 #include "sim/core.hpp"
@@ -15,22 +16,31 @@ namespace ringmill::drivers {
 class Driver {
  public:
   explicit Driver(sim::Core* core) {
-    if (core && core->command_set() == "ring") {
-      multiplier_ = std::make_unique<RingDriver>(*core);
-    } else if (core && core->command_set() == "montgomery") {
-      multiplier_ = std::make_unique<CyclicDriver>(*core);
-    } else if (core && core->command_set() == "ntru") {
-      ntru_ = std::make_unique<NtruDriver>(*core);
-    } else if (core) {
-      throw engine_fault("there is no driver for the command set " + core->command_set());
+    if (!core) {
+      return;
+    }
+    const std::string& command_set = core->command_set();
+    if (command_set == "ring") {
+      offload_.multiplier = &driver_.emplace<RingDriver>(*core);
+    } else if (command_set == "montgomery") {
+      offload_.multiplier = &driver_.emplace<CyclicDriver>(*core);
+    } else if (command_set == "ntru") {
+      offload_.ntru = &driver_.emplace<NtruDriver>(*core);
+    } else if (command_set == "ntt") {
+      NttDriver& driver = driver_.emplace<NttDriver>(*core);
+      offload_ = {.multiplier = &driver, .mlkem = &driver};
+    } else {
+      throw engine_fault("there is no driver for the command set " + command_set);
     }
   }
 
-  Offload offload() const { return {.multiplier = multiplier_.get(), .ntru = ntru_.get()}; }
+  Driver(const Driver&) = delete;
+
+  Offload offload() const { return offload_; }
 
  private:
-  std::unique_ptr<RingMultiplier> multiplier_;
-  std::unique_ptr<ntru::Coprocessor> ntru_;
+  std::variant<std::monostate, RingDriver, CyclicDriver, NtruDriver, NttDriver> driver_;
+  Offload offload_;
 };
 
 }  // namespace ringmill::drivers

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "seams/mlkem.hpp"
 #include "seams/ntru.hpp"
 #include "seams/ring.hpp"
 #include "support/bytes.hpp"
@@ -13,6 +14,7 @@ namespace ringmill {
 // The seams that an accelerator's driver fills. A scheme uses software for those left empty.
 struct Offload {
   RingMultiplier* multiplier = nullptr;
+  mlkem::Algebra* mlkem = nullptr;
   ntru::Coprocessor* ntru = nullptr;
 };
 

@@ -32,7 +32,12 @@ class CommandSet:
 
 
 class RingCommands(CommandSet):
-    operations = (Operation.KEYGEN, Operation.ENCAPS, Operation.DECAPS, Operation.POLY_MULTIPLY)
+    operations: tuple[Operation, ...] = (
+        Operation.KEYGEN,
+        Operation.ENCAPS,
+        Operation.DECAPS,
+        Operation.POLY_MULTIPLY,
+    )
 
     def __init__(self, engine_name: str, design: _native.Design) -> None:
         super().__init__(engine_name, design)
@@ -40,14 +45,29 @@ class RingCommands(CommandSet):
 
     def check(self, item: Item[Any]) -> None:
         if isinstance(item, PolyMultiply):
-            _native.require_ring_fits(self._description, item.ring.fields, item.centred_bound)
+            self._require(item.ring, item.centred_bound)
+
+    def _require(self, ring: Ring, bound: int) -> None:
+        _native.require_ring_fits(self._description, ring.fields, bound)
 
     def _holds(self, ring: Ring) -> bool:
         try:
-            _native.require_ring_fits(self._description, ring.fields, ring.q // 2)
+            self._require(ring, ring.q // 2)
         except UnsupportedError:
             return False
         return True
+
+
+class NttCommands(RingCommands):
+    """Of the KEMs' rings, only ML-KEM's has a transform."""
+
+    def __init__(self, engine_name: str, design: _native.Design) -> None:
+        super().__init__(engine_name, design)
+        if not self.algorithms:
+            self.operations = (Operation.POLY_MULTIPLY,)
+
+    def _require(self, ring: Ring, bound: int) -> None:
+        _native.require_ntt_fits(self._description, ring.fields)
 
 
 class MontgomeryCommands(CommandSet):
@@ -133,4 +153,5 @@ COMMAND_SETS: dict[str, type[CommandSet]] = {
     "ring": RingCommands,
     "montgomery": UnifiedCommands,
     "ntru": NtruCommands,
+    "ntt": NttCommands,
 }

@@ -5,6 +5,7 @@ so many products, each priced between the nearest sizes that were run.
 """
 
 import bisect
+import itertools
 import math
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 
 from ringmill_accel.algorithms import Algorithm
 from ringmill_accel.engine import Engine
+from ringmill_accel.engines.software import SoftwareEngine
 from ringmill_accel.operations import (
     Decaps,
     Encaps,
@@ -20,7 +22,6 @@ from ringmill_accel.operations import (
     KemItem,
     KeyGen,
     ModExp,
-    Operation,
     PointMultiply,
     PolyMultiply,
 )
@@ -29,6 +30,7 @@ from ringmill_accel.rings import Shape
 _PUBLIC_EXPONENT_BITS = 32
 _SMALL_BOUND = 5
 _DIGIT_BITS = 3
+_NTT_PRIME = 12289
 
 
 class Estimate(NamedTuple):
@@ -66,20 +68,19 @@ class _PriceList:
 
 
 class Estimator:
-    def __init__(self, engine: Engine, splits_digits: bool) -> None:
+    def __init__(self, engine: Engine, is_ring_core: bool) -> None:
         widths = (2**power for power in range(6, 13))
         integers = ((bits, FieldMultiply(1, 1, 2**bits - 1)) for bits in widths)
         self._integer: Callable[[int], Estimate] = _PriceList(engine, integers, "mont_mul").price
-        rings = ((n, shape) for n in (2, 32, 256, 512) for shape in Shape)
-        polynomials = ((n, PolyMultiply(shape, 2, [1] * n, [1] * n)) for n, shape in rings)
+        rings = itertools.product((2, 32, 256, 512), Shape, (2, _NTT_PRIME))
+        polynomials = ((n, PolyMultiply(shape, q, [1] * n, [1] * n, 1)) for n, shape, q in rings)
         self._polynomial: Callable[[int], Estimate] = _PriceList(engine, polynomials).price
-        self._splits_digits = splits_digits
+        self._splits_digits = is_ring_core
         # A core that does more of a KEM than its products is priced by its smallest set.
-        whole = () if Operation.POLY_MULTIPLY in engine.info.operations else engine.info.algorithms
         self._whole = {
-            item.operation: (kem.ring.n, _PriceList(engine, [(0, item)]).price(0))
-            for kem in whole[:1]
-            for item in _blank_items(kem)
+            item.operation: (_kem_work(item), _PriceList(engine, [(0, item)]).price(0))
+            for kem in engine.info.algorithms[: 0 if is_ring_core else 1]
+            for item in _an_exchange(kem)
         }
 
     def __call__(self, items: Iterable[Item[Any]]) -> Estimate:
@@ -110,19 +111,21 @@ class Estimator:
                 passes = math.ceil(bound.bit_length() / _DIGIT_BITS) if split else 1
                 return [(passes, self._polynomial(len(item.a)))]
             case KemItem() if item.operation in self._whole:
-                n, price = self._whole[item.operation]
-                return [((item.algorithm.ring.n / n) ** 2, price)]
+                work, price = self._whole[item.operation]
+                return [(_kem_work(item) / work, price)]
             case KemItem():
                 return [(_kem_products(item), self._polynomial(item.algorithm.ring.n))]
         return []
 
 
-def _blank_items(kem: Algorithm) -> list[Item[Any]]:
-    return [
-        KeyGen(kem),
-        Encaps(kem, bytes(kem.public_key_size)),
-        Decaps(kem, bytes(kem.private_key_size), bytes(kem.ciphertext_size)),
-    ]
+def _an_exchange(kem: Algorithm) -> list[KemItem[Any]]:
+    keys = SoftwareEngine().run([KeyGen(kem)]).only()
+    ciphertext = bytes(kem.ciphertext_size)
+    return [KeyGen(kem), Encaps(kem, keys.public_key), Decaps(kem, keys.private_key, ciphertext)]
+
+
+def _kem_work(item: KemItem[Any]) -> int:
+    return _kem_products(item) * item.algorithm.ring.n**2
 
 
 def _power_products(exponent: int) -> float:

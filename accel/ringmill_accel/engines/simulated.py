@@ -31,7 +31,7 @@ class SimulatedEngine(NativeEngine):
             units=manifest.units,
         )
         super().__init__(info, choose_instruction_set())
-        self.estimate = Estimator(self, splits_digits=manifest.command_set == "ring")
+        self.estimate = Estimator(self, is_ring_core=manifest.command_set == "ring")
         """Gives the cycles and seconds that a batch of items would take, roughly."""
 
     def check(self, item: Item[Any]) -> None:

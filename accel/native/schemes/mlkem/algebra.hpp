@@ -45,6 +45,9 @@ class ChosenAlgebra {
   explicit ChosenAlgebra(Offload offload) : offload_(offload), on_multiplier_(offload) {}
 
   Algebra* operator->() {
+    if (offload_.mlkem) {
+      return offload_.mlkem;
+    }
     return offload_.multiplier ? static_cast<Algebra*>(&on_multiplier_) : &software_;
   }
 

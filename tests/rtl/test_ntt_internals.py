@@ -1,0 +1,79 @@
+"""What the port cannot show: the banks' assertions, the wipe, and the reducer's whole range."""
+
+import dataclasses
+import random
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from ringmill_accel import find_design
+from tests.builds import needs_rtl
+from tests.rtl.port import BENCH_CACHE, WIPE
+from tests.rtl.programs import ntt
+from tests.rtl.whole_state import build_state_saver, final_state
+
+pytestmark = [
+    needs_rtl,
+    pytest.mark.xdist_group("ntt-internals"),
+]
+
+
+def every_pass(rings):
+    for n, q, layers in rings:
+        yield ntt.configure(n, q, layers)
+        for slots in ((0, 1), (1, 0)):
+            yield [ntt.header(ntt.FORWARD, ntt.BOTH, *slots)]
+            yield [ntt.header(ntt.INVERSE, ntt.BOTH, *slots)]
+            yield ntt.multiply(ntt.MEMORY_A, *slots, accumulate=True)
+            yield [ntt.header(ntt.LOAD, ntt.MEMORY_B, slots[0]), *[0] * (n // 4)]
+            yield [ntt.header(ntt.STORE, ntt.MEMORY_A, slots[0])]
+    yield [WIPE]
+
+
+@pytest.mark.parametrize("name", ["ntt", pytest.param("ntt:paper", marks=pytest.mark.slow)])
+def test_no_two_accesses_meet_in_a_bank(name, tmp_path):
+    rings = [(256, 3329, 7), (256, 7681, 8), (512, 12289, 9), (1024, 12289, 10)]
+    commands = [(0, packet) for packet in every_pass(rings)]
+    assert final_state(build_state_saver(find_design(name)), tmp_path / "state", commands)
+
+
+@pytest.mark.slow
+def test_the_banks_assertions_catch_a_wrong_choice_of_bank(tmp_path, capfd):
+    design = find_design("ntt:butterflies=2")
+    sources = [tmp_path / source.name for source in design.sources]
+    for source, copy in zip(design.sources, sources, strict=True):
+        copy.write_text(source.read_text().replace("^read_rows_i[i]", "read_rows_i[i][0]"))
+    saver = build_state_saver(dataclasses.replace(design, sources=tuple(sources)))
+    with pytest.raises(subprocess.CalledProcessError):
+        final_state(saver, tmp_path / "state", [(0, p) for p in every_pass([(256, 7681, 8)])])
+    assert "ReadsNeverMeet" in capfd.readouterr().out
+
+
+@pytest.mark.parametrize("reset_after", [0, 20])
+def test_wipe_leaves_no_trace(tmp_path, reset_after):
+    saver = build_state_saver(find_design("ntt"))
+
+    def state(seed, *ending):
+        # An inverse uses no other register, but leaves a value in a temporary of Verilator's.
+        program = ntt.sample_program([4], random.Random(seed))
+        commands = [(0, c.packet) for c in program if c.packet[0] & 0xFF != ntt.INVERSE]
+        commands += [(reset_after, ntt.multiply(ntt.MEMORY_A, 4, 7, 7, accumulate=True)), *ending]
+        return final_state(saver, tmp_path / "state", commands)
+
+    assert state(0) != state(1)
+    assert state(0, (0, [WIPE])) == state(1, (0, [WIPE]))
+
+
+@pytest.mark.parametrize(
+    "q", [3329, *(pytest.param(q, marks=pytest.mark.slow) for q in (7681, 12289))]
+)
+def test_the_reducer_on_every_pair_of_residues(q):
+    folder = BENCH_CACHE / "ntt-montgomery"
+    folder.mkdir(parents=True, exist_ok=True)
+    wanted = ("port_pkg", "ntt_pkg", "ntt_montgomery")
+    sources = [source for source in find_design("ntt").sources if source.stem in wanted]
+    build = ["verilator", "--cc", "--exe", "--build", "--prefix", "Vcore", "--Mdir", folder]
+    build += ["--top-module", wanted[-1], "-MAKEFLAGS", "OPT_FAST=-O2", *sources]
+    subprocess.run([*build, Path(__file__).with_name("montgomery_reducer.cpp")], check=True)
+    assert int(subprocess.check_output([folder / "Vcore", str(q)])) == q * q
