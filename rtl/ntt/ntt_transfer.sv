@@ -49,7 +49,7 @@ module ntt_transfer
     result_o = '0;
     if (loading_i) write_data_o = gathered_q >> PerWord * $bits(residue_t);
     for (int i = 0; i < PerWord; i++) begin
-      if (loading_i) write_data_o[LineWidth-PerWord+i] = residue_t'(operand_i[16*i+:16]);
+      write_data_o[LineWidth-PerWord+i] = loading_i ? residue_t'(operand_i[16*i+:16]) : '0;
       if (storing_i) result_o[16*i+:16] = 16'(read_data_i[PerWord*int'(word_q)+i]);
     end
   end

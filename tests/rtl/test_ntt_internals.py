@@ -55,9 +55,8 @@ def test_wipe_leaves_no_trace(tmp_path, reset_after):
     saver = build_state_saver(find_design("ntt"))
 
     def state(seed, *ending):
-        # An inverse uses no other register, but leaves a value in a temporary of Verilator's.
         program = ntt.sample_program([4], random.Random(seed))
-        commands = [(0, c.packet) for c in program if c.packet[0] & 0xFF != ntt.INVERSE]
+        commands = [(0, command.packet) for command in program]
         commands += [(reset_after, ntt.multiply(ntt.MEMORY_A, 4, 7, 7, accumulate=True)), *ending]
         return final_state(saver, tmp_path / "state", commands)
 
