@@ -1,7 +1,13 @@
 """Ringmill's client. The names below and the stubs in `ringmill.v1` are public; the rest is not."""
 
 from ringmill.client import Client
-from ringmill.errors import DeadlineExceededError, OverloadedError, UnavailableError
+from ringmill.errors import (
+    DeadlineExceededError,
+    OverloadedError,
+    PermissionDeniedError,
+    UnauthenticatedError,
+    UnavailableError,
+)
 from ringmill.replies import (
     Batch,
     DecapsReply,
@@ -33,11 +39,13 @@ __all__ = [
     "InvalidArgumentError",
     "KeyGenReply",
     "OverloadedError",
+    "PermissionDeniedError",
     "PointReply",
     "PolynomialReply",
     "Report",
     "RingmillError",
     "TooLargeError",
+    "UnauthenticatedError",
     "UnavailableError",
     "UnsupportedError",
 ]

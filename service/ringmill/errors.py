@@ -27,6 +27,14 @@ class DeadlineExceededError(RingmillError):
     """The client's timeout passed before the reply came."""
 
 
+class UnauthenticatedError(RingmillError):
+    """The request has no valid credentials."""
+
+
+class PermissionDeniedError(RingmillError):
+    """The caller is known, and may not do this."""
+
+
 class Status(NamedTuple):
     code: str
     """The name of a gRPC status code."""
@@ -38,6 +46,8 @@ class Status(NamedTuple):
 _STATUSES: dict[type[RingmillError], Status] = {
     InvalidArgumentError: Status("INVALID_ARGUMENT", 400),
     UnsupportedError: Status("FAILED_PRECONDITION", 400),
+    UnauthenticatedError: Status("UNAUTHENTICATED", 401),
+    PermissionDeniedError: Status("PERMISSION_DENIED", 403),
     TooLargeError: Status("RESOURCE_EXHAUSTED", 413),
     OverloadedError: Status("RESOURCE_EXHAUSTED", 429, "overloaded"),
     CancelledError: Status("CANCELLED", 499),
