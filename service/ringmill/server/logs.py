@@ -1,0 +1,55 @@
+"""The server's log: one JSON object a line, on standard error."""
+
+import json
+import logging
+import re
+import secrets
+import traceback
+from contextvars import ContextVar
+from datetime import UTC, datetime
+
+from ringmill.server.caller import Caller
+
+_USABLE_ID = re.compile(r"[A-Za-z0-9._:=-]{1,128}")
+
+_request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+_audit = logging.getLogger("ringmill.audit")
+
+
+def begin_request(offered_id: str = "") -> str:
+    """Gives the current task a request id: the client's own, if it is a plain word."""
+    request_id = offered_id if _USABLE_ID.fullmatch(offered_id) else secrets.token_hex(8)
+    _request_id.set(request_id)
+    return request_id
+
+
+def audit(event: str, caller: Caller, **fields: object) -> None:
+    """Records who did what. No field may hold a secret."""
+    _audit.info(event, extra={"fields": {"caller": caller.name, **fields}})
+
+
+class _JsonLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "pid": record.process,
+            "request_id": _request_id.get(),
+            "event": record.getMessage(),
+            **getattr(record, "fields", {}),
+        }
+        if record.exc_info and (error := record.exc_info[1]):
+            # The exception's own text is left out, since it could quote an operand.
+            line["exception"] = type(error).__name__
+            line["trace"] = "".join(traceback.format_tb(error.__traceback__))
+        known = {name: value for name, value in line.items() if value is not None}
+        return json.dumps(known, default=str)
+
+
+def configure_logging() -> None:
+    """Takes over this process's logging. Libraries are heard from warnings up."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(_JsonLines())
+    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+    logging.getLogger("ringmill").setLevel(logging.INFO)
