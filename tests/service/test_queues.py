@@ -89,7 +89,7 @@ def test_http_says_when_to_retry(strict_server, http):
     ("transport", "number"), [(Rest, signal.SIGTERM), (Grpc, signal.SIGINT)], ids=by_name
 )
 def test_shutdown_answers_the_work_in_flight(transport, number):
-    with running_server("--simulation-seconds", "inf") as server:
+    with running_server("--simulation-seconds", "inf", "--drain-seconds", 0) as server:
         api = transport(server)
         # The quickest work starts last, so that none of it ends before the signal.
         engines = sorted(OCCUPIABLE, key=lambda engine: "modexp" not in engine.operations)

@@ -59,6 +59,24 @@ def _read_clock(assignment: str) -> tuple[str, float]:
     help="Refuse a request whose simulation is estimated to take longer; inf for no limit. "
     f"Default: {constants.DEFAULT_SIMULATION_SECONDS}.",
 )
+@_setting("--workers", type=int, help="Processes that serve the same ports. Default: 1.")
+@_setting(
+    "--drain-seconds",
+    type=float,
+    help=f"How long work may go on after SIGTERM. Default: {constants.DEFAULT_DRAIN_SECONDS}.",
+)
+@_setting(
+    "--client-timeout-seconds",
+    type=int,
+    help="How long a client may take to send a request or to read a reply. "
+    f"Default: {constants.DEFAULT_CLIENT_TIMEOUT_SECONDS}.",
+)
+@_setting(
+    "--connection-age-seconds",
+    type=int,
+    help="Ask a client to reconnect after this long. "
+    f"Default: {constants.DEFAULT_CONNECTION_AGE_SECONDS}.",
+)
 @_setting(
     "--allow-test-inputs/--no-allow-test-inputs",
     help="Let requests choose their randomness. For tests only.",

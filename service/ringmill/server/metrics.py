@@ -1,17 +1,23 @@
 """The server's Prometheus metrics. Label values come from fixed sets, never from a request."""
 
+import os
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
-from typing import NamedTuple
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from prometheus_client import (
     CollectorRegistry,
     Counter,
     Gauge,
     Histogram,
+    Metric,
     ProcessCollector,
     disable_created_metrics,
+    multiprocess,
 )
+from prometheus_client.registry import Collector
 
 from ringmill.server.codec import Transport
 from ringmill.server.endpoints import ROUTES
@@ -20,6 +26,11 @@ from ringmill_accel import EngineInfo, EngineKind, HardwareCost
 UNKNOWN = "unknown"
 """The algorithm or engine of a request that was refused before it was known."""
 NO_ALGORITHM = "none"
+FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
+"""Names the folder in which workers keep their values, for any of them to add up."""
+
+_Merge = Literal["livesum", "livemax", "livemin"]
+"""How the gauges of the living workers become one."""
 
 # From 10 µs, less than a software KEM takes, to 50 s, a long simulation.
 _BUCKETS = [float(f"{step}e{power}") for power in range(-5, 2) for step in (1, 2.5, 5)]
@@ -31,17 +42,44 @@ class EngineMeters(NamedTuple):
     instances: Gauge
 
 
+def forget_worker(pid: int) -> None:
+    """Drops a dead worker's gauges. Its counts stay, so that no total falls."""
+    multiprocess.mark_process_dead(pid)  # type: ignore[no-untyped-call]
+
+
+class _WorkerProcesses(Collector):
+    """The `process_*` families of every living worker, told apart by `pid`."""
+
+    def collect(self) -> Iterable[Metric]:
+        families: dict[str, Metric] = {}
+        for gauges in Path(os.environ[FOLDER_VARIABLE]).glob("gauge_livesum_*.db"):
+            pid = gauges.stem.rpartition("_")[2]
+            for own in ProcessCollector(pid=pid.__str__, registry=None).collect():
+                family = families.setdefault(
+                    own.name, Metric(own.name, own.documentation, own.type)
+                )
+                for sample in own.samples:
+                    family.add_sample(sample.name, {"pid": pid}, sample.value)
+        return families.values()
+
+
 class Metrics:
-    def __init__(self) -> None:
+    def __init__(self, shared: bool = False) -> None:
+        """If `shared`, this is one of several workers, and `registry` speaks for them all."""
         disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = CollectorRegistry()
-        ProcessCollector(registry=self.registry)
+        if shared:
+            multiprocess.MultiProcessCollector(self.registry)  # type: ignore[no-untyped-call]
+            self.registry.register(_WorkerProcesses())
+        else:
+            ProcessCollector(registry=self.registry)
+        own = None if shared else self.registry
 
         def counter(name: str, meaning: str, *labels: str) -> Counter:
-            return Counter(name, meaning, labels, "ringmill", registry=self.registry)
+            return Counter(name, meaning, labels, "ringmill", registry=own)
 
-        def gauge(name: str, meaning: str, *labels: str) -> Gauge:
-            return Gauge(name, meaning, labels, "ringmill", registry=self.registry)
+        def gauge(name: str, meaning: str, *labels: str, merge: _Merge = "livesum") -> Gauge:
+            return Gauge(name, meaning, labels, "ringmill", registry=own, multiprocess_mode=merge)
 
         work = ("operation", "algorithm", "engine")
         requests = counter("requests", "Requests answered.", *work, "transport", "status")
@@ -53,7 +91,7 @@ class Metrics:
             "Time from a request's last byte to its reply.",
             ("operation", "engine", "transport"),
             buckets=_BUCKETS,
-            registry=self.registry,
+            registry=own,
         )
         # `labels` validates and takes a lock each time, which costs more than counting does.
         self._requests = cache(requests.labels)
@@ -65,8 +103,12 @@ class Metrics:
         self._busy = counter("engine_busy_seconds", "Time spent running requests.", "engine")
         self._depth = gauge("engine_queue_depth", "Requests waiting for their turn.", "engine")
         self._instances = gauge("engine_instances", "Queued requests that run at once.", "engine")
-        self._clock = gauge("engine_clock_hertz", "A simulated core's assumed clock.", "engine")
-        gauge("build_info", "The server's version.", "version").labels(version("ringmill")).set(1)
+        self._clock = gauge(
+            "engine_clock_hertz", "A simulated core's assumed clock.", "engine", merge="livemax"
+        )
+        build = gauge("build_info", "The server's version.", "version", merge="livemax")
+        build.labels(version("ringmill")).set(1)
+        gauge("workers", "Worker processes alive.").set(1)
 
     def add_engine(self, info: EngineInfo) -> EngineMeters:
         """Exports the engine's series at zero, so that a rate sees their first increase."""

@@ -13,24 +13,20 @@ from grpc_reflection.v1alpha import reflection
 
 from ringmill.constants import MAX_MESSAGE_BYTES
 from ringmill.errors import FIELD_TRAILER, REASON_TRAILER, status_of
+from ringmill.server.connections import grpc_options
 from ringmill.server.dispatcher import Dispatcher
 from ringmill.server.endpoints import ROUTES
 from ringmill.server.listings import LISTINGS, Listing
 from ringmill.server.pool import Pool
 from ringmill.server.proto_codec import ProtoCodec, parse
+from ringmill.server.settings import Settings
 from ringmill_accel import RingmillError
 
 _Answer = Callable[[bytes], Awaitable[bytes]]
 
-_OPTIONS = (
-    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
-    # By default a second server would silently share the port, and get half of the connections.
-    ("grpc.so_reuseport", 0),
-)
-
 
 class RpcServer:
-    def __init__(self, dispatcher: Dispatcher, pool: Pool) -> None:
+    def __init__(self, dispatcher: Dispatcher, pool: Pool, settings: Settings) -> None:
         answers: dict[MethodDescriptor, _Answer] = {
             **{route.method: partial(dispatcher.dispatch, ProtoCodec(route)) for route in ROUTES},
             **{listing.method: partial(_list, listing, pool) for listing in LISTINGS},
@@ -39,7 +35,8 @@ class RpcServer:
         for method, answer in answers.items():
             self._services[method.containing_service.full_name][method.name] = _handler(answer)
 
-        self._server = grpc.aio.server(options=_OPTIONS)
+        size_limit = ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES)
+        self._server = grpc.aio.server(options=[size_limit, *grpc_options(settings)])
         self._server.add_generic_rpc_handlers(
             [grpc.method_handlers_generic_handler(*service) for service in self._services.items()]
         )

@@ -13,6 +13,7 @@ from ringmill_accel.names import Names
 
 _Port = Annotated[int, Field(ge=0, le=65535)]
 _Clock = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+_Seconds = Annotated[int, Field(ge=1, le=7 * 24 * 3600)]
 _OneOrMore = BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
 
 
@@ -27,6 +28,10 @@ class Settings(BaseModel):
     queue_size: Annotated[int, Field(ge=0)] = constants.DEFAULT_QUEUE_SIZE
     simulation_seconds: Annotated[float, Field(gt=0)] = constants.DEFAULT_SIMULATION_SECONDS
     allow_test_inputs: bool = False
+    workers: Annotated[int, Field(ge=1, le=256)] = 1
+    drain_seconds: Annotated[float, Field(ge=0, le=24 * 3600)] = constants.DEFAULT_DRAIN_SECONDS
+    client_timeout_seconds: _Seconds = constants.DEFAULT_CLIENT_TIMEOUT_SECONDS
+    connection_age_seconds: _Seconds = constants.DEFAULT_CONNECTION_AGE_SECONDS
 
 
 _find_setting = Names("setting", {name: name for name in Settings.model_fields}).find

@@ -1,0 +1,136 @@
+"""How long a connection may last and a client may stall, on either port."""
+
+import asyncio
+import contextlib
+import json
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import uvicorn
+from starlette.types import ASGIApp
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from ringmill.server.settings import Settings
+
+# A call that outlives its connection's age may be a long simulation at the back of a queue.
+_LAST_CALL_SECONDS = 3600
+
+
+def grpc_options(settings: Settings) -> list[tuple[str, int]]:
+    seconds = {
+        "grpc.server_handshake_timeout_ms": settings.client_timeout_seconds,
+        "grpc.keepalive_time_ms": settings.client_timeout_seconds,
+        "grpc.keepalive_timeout_ms": settings.client_timeout_seconds,
+        "grpc.http2.ping_timeout_ms": settings.client_timeout_seconds,
+        "grpc.max_connection_age_ms": settings.connection_age_seconds,
+        "grpc.max_connection_age_grace_ms": _LAST_CALL_SECONDS,
+    }
+    return [
+        *((option, value * 1000) for option, value in seconds.items()),
+        ("grpc.keepalive_permit_without_calls", True),
+        # On by default, so that a second server would silently get half of the connections.
+        ("grpc.so_reuseport", settings.workers > 1),
+    ]
+
+
+class HttpServer(uvicorn.Server):
+    def __init__(self, app: ASGIApp, settings: Settings, **options: Any) -> None:
+        """`options` are further ones of `uvicorn.Config`."""
+        protocol: Any = partial(_ImpatientProtocol, settings.client_timeout_seconds)
+        config = uvicorn.Config(
+            app,
+            http=protocol,
+            ws="none",
+            lifespan="off",
+            proxy_headers=False,
+            server_header=False,
+            access_log=False,
+            log_level="warning",
+            limit_connection_max_age=settings.connection_age_seconds,
+            **options,
+        )
+        super().__init__(config)
+
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Leaves signals to the worker, which has more than this server to stop."""
+        yield
+
+    def drop_connections(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+
+
+class _ImpatientProtocol(HttpToolsProtocol):
+    """Gives a client so many seconds to send a whole request, and as many to take a reply.
+
+    Uvicorn times only the pause between requests, which a single byte ends.
+    """
+
+    def __init__(self, seconds: int, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._seconds = seconds
+        self._due = 0.0
+        self._receiving = False
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._restart_clock()
+        self._check()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+        super().connection_lost(exc)
+
+    def on_message_begin(self) -> None:
+        super().on_message_begin()
+        self._receiving = True
+        self._restart_clock()
+
+    def on_message_complete(self) -> None:
+        super().on_message_complete()
+        self._receiving = False
+
+    def on_response_complete(self) -> None:
+        super().on_response_complete()
+        self._restart_clock()
+
+    def _restart_clock(self) -> None:
+        self._due = self.loop.time() + self._seconds
+
+    def _check(self) -> None:
+        """A request only moves `_due`, which is cheaper than a timer of its own."""
+        if self.loop.time() >= self._due:
+            if not self._is_working():
+                self._hang_up()
+            self._restart_clock()
+        self._timer = self.loop.call_at(self._due, self._check)
+
+    def _is_working(self) -> bool:
+        cycle = self.cycle
+        unanswered = self.pipeline or (cycle and not (cycle.more_body or cycle.response_complete))
+        return bool(unanswered) and not self.flow.write_paused
+
+    def _hang_up(self) -> None:
+        cycle = self.cycle
+        refused_early = cycle and cycle.more_body and cycle.response_started
+        unread = self.transport.is_closing() or self.transport.get_write_buffer_size()
+        if self._receiving and not (refused_early or unread):
+            self.transport.write(_request_timeout(self._seconds))
+            self.transport.close()
+        else:
+            self.transport.abort()
+
+
+def too_slow(seconds: int) -> str:
+    return f"the request did not arrive within the server's --client-timeout-seconds of {seconds}"
+
+
+def _request_timeout(seconds: int) -> bytes:
+    error = {"code": "DEADLINE_EXCEEDED", "message": too_slow(seconds), "field": ""}
+    body = json.dumps({"error": error})
+    return (
+        "HTTP/1.1 408 Request Timeout\r\ncontent-type: application/json\r\n"
+        f"content-length: {len(body)}\r\nconnection: close\r\n\r\n{body}"
+    ).encode()

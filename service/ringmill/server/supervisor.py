@@ -1,0 +1,157 @@
+"""Keeps several workers running on the same ports.
+
+They are spawned, never forked, so none inherits a random generator, a thread or a connection.
+"""
+
+import asyncio
+import logging
+import multiprocessing
+import os
+import shutil
+import signal
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+
+from ringmill.errors import UnavailableError
+from ringmill.server import metrics, ports
+from ringmill.server.settings import Settings
+from ringmill_accel import RingmillError
+
+Announce = Callable[[str], None]
+"""Takes the banner, once the server is ready."""
+Work = Callable[[Settings, Announce], None]
+"""Serves until a signal. It must be a module's function, for a new process to import."""
+
+_RESTART_SECONDS = 1
+"""The least time between two starts of a worker, so that one that cannot start does not spin."""
+_EXIT_SECONDS = 10
+"""How long a worker may take to end, beyond its drain, before it is killed."""
+
+_log = logging.getLogger("ringmill")
+
+
+def supervise(settings: Settings, work: Work, announce: Announce) -> None:
+    with (
+        ports.reserved(settings) as settings,
+        tempfile.TemporaryDirectory(prefix="ringmill-metrics-") as folder,
+    ):
+        os.environ[metrics.FOLDER_VARIABLE] = folder
+        asyncio.run(_Supervisor(settings, work, announce).run())
+
+
+class _Supervisor:
+    def __init__(self, settings: Settings, work: Work, announce: Announce) -> None:
+        self._settings = settings
+        self._work = work
+        self._announce = announce
+        self._workers: set[BaseProcess] = set()
+        self._starting = settings.workers
+        self._stopping = False
+        self._failure = ""
+
+    async def run(self) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, self._stop, number)
+        await asyncio.gather(*(self._keep_one() for _ in range(self._settings.workers)))
+        if self._failure:
+            raise UnavailableError(self._failure)
+
+    async def _keep_one(self) -> None:
+        has_served = False
+        while not self._stopping:
+            pause = asyncio.create_task(asyncio.sleep(_RESTART_SECONDS))
+            worker, reports = self._spawn()
+            report = await _first_report(reports)
+            if isinstance(report, str) and not has_served:
+                has_served = True
+                self._count_ready(report)
+            ending = await self._bury(worker)
+            if self._stopping:
+                return
+            cause = report.message if isinstance(report, RingmillError) else ending
+            if has_served:
+                _log.error("Restarting a worker: %s", cause)
+                await pause
+            else:
+                self._failure = cause
+                self._stop(signal.SIGINT)
+
+    def _spawn(self) -> tuple[BaseProcess, Connection]:
+        context = multiprocessing.get_context("spawn")
+        reports, reporter = context.Pipe(duplex=False)
+        worker = context.Process(target=_be_worker, args=(self._work, self._settings, reporter))
+        with reporter:
+            worker.start()
+        self._workers.add(worker)
+        return worker, reports
+
+    def _count_ready(self, banner: str) -> None:
+        self._starting -= 1
+        if not self._starting and not self._stopping:
+            self._announce(banner)
+
+    async def _bury(self, worker: BaseProcess) -> str:
+        """Waits for the worker's end, and describes it."""
+        await _readable(worker.sentinel)
+        worker.join()
+        self._workers.remove(worker)
+        pid, status = worker.pid or 0, worker.exitcode or 0
+        worker.close()
+        metrics.forget_worker(pid)
+        how = f"by signal {-status}" if status < 0 else f"with status {status}"
+        return f"process {pid} ended {how}"
+
+    def _stop(self, number: int) -> None:
+        self._stopping = True
+        self._signal_all(number)
+        drain = self._settings.drain_seconds if number == signal.SIGTERM else 0
+        loop = asyncio.get_running_loop()
+        loop.call_later(drain + _EXIT_SECONDS, self._signal_all, signal.SIGKILL)
+
+    def _signal_all(self, number: int) -> None:
+        for worker in self._workers:
+            if worker.pid and worker.is_alive():
+                os.kill(worker.pid, number)
+
+
+async def _first_report(reports: Connection) -> str | RingmillError | None:
+    """A worker's banner, or why it could not start, or None if it died without a word."""
+    with reports, suppress(EOFError):
+        await _readable(reports.fileno())
+        report: str | RingmillError = reports.recv()
+        return report
+    return None
+
+
+async def _readable(descriptor: int) -> None:
+    loop = asyncio.get_running_loop()
+    readable = asyncio.Event()
+    loop.add_reader(descriptor, readable.set)
+    try:
+        await readable.wait()
+    finally:
+        loop.remove_reader(descriptor)
+
+
+def _be_worker(work: Work, settings: Settings, reporter: Connection) -> None:
+    # Until the worker has a handler of its own, an interrupt ends it without a traceback.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_follow_supervisor, args=(settings,), daemon=True).start()
+    try:
+        work(settings, reporter.send)
+    except RingmillError as error:
+        reporter.send(RingmillError(error.message))
+
+
+def _follow_supervisor(settings: Settings) -> None:
+    """If the supervisor is killed, does what it would have done on SIGTERM."""
+    if supervisor := multiprocessing.parent_process():
+        supervisor.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+        shutil.rmtree(os.environ[metrics.FOLDER_VARIABLE], ignore_errors=True)
+        threading.Event().wait(settings.drain_seconds + _EXIT_SECONDS)
+        os.kill(os.getpid(), signal.SIGKILL)
