@@ -28,6 +28,7 @@ has "${CXX:-c++}" || missing g++ gcc
 has_python_headers || missing python3-dev
 has_libcrypto_headers || missing libssl-dev openssl@3
 [ "${RTL:-1}" = 0 ] || has verilator || missing verilator verilator
+[ "${VALGRIND:-0}" = 0 ] || has valgrind || missing valgrind valgrind
 
 if [ -n "$apt_packages" ]; then
   if ! has apt-get; then

@@ -34,11 +34,18 @@ install(FILES sim/model.cpp sim/model.hpp DESTINATION ringmill_accel/sources/nat
 # asked for the same features in bindings/module.cpp.
 file(GLOB_RECURSE scheme_sources CONFIGURE_DEPENDS hash/*.cpp kernels/*.cpp schemes/*.cpp)
 
+# With Valgrind's header, the libraries that ship are the ones that tests/constant_time checks.
+find_path(VALGRIND_HEADERS valgrind/memcheck.h)
+
 function(add_schemes instruction_set)
   add_library(${instruction_set} MODULE ${scheme_sources})
   set_target_properties(${instruction_set} PROPERTIES PREFIX "" SUFFIX .so)
   target_compile_options(${instruction_set} PRIVATE ${ARGN})
   target_link_libraries(${instruction_set} PRIVATE native_options)
+  if(VALGRIND_HEADERS)
+    target_compile_definitions(${instruction_set} PRIVATE RINGMILL_VALGRIND)
+    target_include_directories(${instruction_set} SYSTEM PRIVATE ${VALGRIND_HEADERS})
+  endif()
   install(TARGETS ${instruction_set} LIBRARY DESTINATION ringmill_accel/schemes)
 endfunction()
 

@@ -26,7 +26,14 @@ struct FujisakiOkamoto {
     std::span<Byte> decryption_key, public_key, key_hash, z;
   };
   using NewKey = PrivateKey<uint8_t>;
-  using StoredKey = PrivateKey<const uint8_t>;
+
+  struct StoredKey : PrivateKey<const uint8_t> {
+    explicit StoredKey(ByteView bytes) : PrivateKey<const uint8_t>(bytes) {
+      // Whoever has the public key has these two.
+      declassify(this->public_key);
+      declassify(this->key_hash);
+    }
+  };
 
   static void seal(MutableBytes ciphertext, MutableBytes secret, const EncryptionKey& key,
                    ByteView key_hash, ByteView message, Offload offload) {

@@ -5,6 +5,10 @@
 
 #include "support/bytes.hpp"
 
+#ifdef RINGMILL_VALGRIND
+#include <valgrind/memcheck.h>
+#endif
+
 namespace ringmill {
 
 // Hides a value from the optimiser, which could otherwise turn a mask back into a branch.
@@ -14,9 +18,18 @@ T opaque(T value) {
   return value;
 }
 
-// Marks a value that derives from secrets but may be revealed. Each use says why.
-template <class T>
+// Marks bytes that derive from secrets but may be revealed. Each use says why. Outside Valgrind,
+// which tests/constant_time runs, the request is a few instructions with no effect.
+inline ByteView declassify(ByteView bytes) {
+#ifdef RINGMILL_VALGRIND
+  VALGRIND_MAKE_MEM_DEFINED(bytes.data(), bytes.size());
+#endif
+  return bytes;
+}
+
+template <std::integral T>
 T declassify(T value) {
+  declassify(ByteView(reinterpret_cast<const uint8_t*>(&value), sizeof value));
   return value;
 }
 

@@ -4,6 +4,7 @@
 #include "hash/keccak.hpp"
 #include "kernels/mlkem/coding.hpp"
 #include "schemes/mlkem/algebra.hpp"
+#include "support/constant_time.hpp"
 #include "support/secret.hpp"
 
 namespace ringmill::mlkem {
@@ -75,7 +76,7 @@ class Pke {
                        ByteView domain, Offload offload) {
     Secret<Bytes<64>> seeds;
     keccak::hash(keccak::sha3_512, seeds, seed, domain);
-    const ByteView rho = ByteView(seeds).first(32);
+    const ByteView rho = declassify(ByteView(seeds).first(32));  // it ends the public key
     const ByteView sigma = ByteView(seeds).last(32);
 
     keccak::Jobs jobs;
