@@ -7,7 +7,13 @@ from typing import Any, Self, TypeVar
 import grpc
 
 from ringmill.constants import DEFAULT_TARGET
-from ringmill.errors import FIELD_TRAILER, REASON_TRAILER, error_from_status
+from ringmill.errors import (
+    FIELD_TRAILER,
+    REASON_TRAILER,
+    RETRY_TRAILER,
+    OverloadedError,
+    error_from_status,
+)
 from ringmill.replies import (
     Batch,
     DecapsReply,
@@ -233,7 +239,10 @@ class Client:
                 f"start one with `ringmill serve`, or name another target ({message})"
             )
         field, reason = trailers.get(FIELD_TRAILER, ""), trailers.get(REASON_TRAILER, "")
-        return error_from_status(failure.code().name, message, field, reason)
+        error = error_from_status(failure.code().name, message, field, reason)
+        if isinstance(error, OverloadedError):
+            error.retry_after = int(trailers.get(RETRY_TRAILER, 1000)) / 1000
+        return error
 
 
 def _integers(**values: int | None) -> dict[str, Any]:

@@ -13,10 +13,16 @@ from ringmill_accel import (
 
 FIELD_TRAILER = "ringmill-field"
 REASON_TRAILER = "ringmill-reason"
+RETRY_TRAILER = "grpc-retry-pushback-ms"
 
 
 class OverloadedError(RingmillError):
     """The engine's queue is full. The same request may succeed later."""
+
+    def __init__(self, message: str, field: str = "", retry_after: float = 1) -> None:
+        super().__init__(message, field)
+        self.retry_after = retry_after
+        """In seconds."""
 
 
 class UnavailableError(RingmillError):

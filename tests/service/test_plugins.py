@@ -25,10 +25,17 @@ def leaves():
 def fusses(self, item):
     raise KeyError("a bug")
 
+def right_except_for_coffee(misbehave):
+    def modexp(self, items, call):
+        if items[0].base == 0xC0FFEE:
+            return misbehave(items[0])
+        return [pow(item.base, item.exponent, item.modulus).to_bytes(16) for item in items]
+    return modexp
+
 Idle = engine("idle")
 Fussy = engine("fussy", modexp=lambda self, items, call: [], check=fusses)
-Short = engine("short", modexp=lambda self, items, call: [])
-Raises = engine("raises", modexp=lambda self, items, call: {}[hex(items[0].base)])
+Short = engine("short", modexp=right_except_for_coffee(lambda item: []))
+Raises = engine("raises", modexp=right_except_for_coffee(lambda item: {}[hex(item.base)]))
 """
 FAULTY_POINTS = """[ringmill.engines]
 absent = no_such_module:Engine
@@ -111,9 +118,9 @@ class TestInstalledPlugins:
     def test_one_that_fails_a_request_gives_no_operand_away(self, host, client, name, reason):
         with pytest.raises(EngineFaultError, match=reason) as fault:
             client.modexp(0xC0FFEE, 3, 5, engine=name)
-        listed = listing(client, name)
-        assert not listed.healthy
-        assert "c0ffee" not in fault.value.message + listed.reason + host.log()
+        assert client.modexp(2, 3, 5, engine=name).value == 3
+        assert reason in host.log()
+        assert "c0ffee" not in fault.value.message + host.log()
 
 
 @pytest.mark.parametrize("algorithm", ["ML-KEM-768", "ML-KEM-1024"])

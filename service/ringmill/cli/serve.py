@@ -17,12 +17,15 @@ def _setting(flags: str, **attributes: Any) -> Callable[[_Command], _Command]:
     return click.option(flags, envvar=variable, show_envvar=True, default=None, **attributes)
 
 
-def _read_clock(assignment: str) -> tuple[str, float]:
-    # A variant's name may itself hold "=".
-    engine, _, megahertz = assignment.rpartition("=")
-    if not engine:
-        raise ValueError("write it as ENGINE=MHZ")
-    return engine, float(megahertz)
+def _for_engine(read: Callable[[str], object], unit: str) -> Callable[[str], tuple[str, object]]:
+    def read_assignment(assignment: str) -> tuple[str, object]:
+        # A variant's name may itself hold "=".
+        engine, _, value = assignment.rpartition("=")
+        if not engine:
+            raise ValueError(f"write it as ENGINE={unit}")
+        return engine, read(value)
+
+    return read_assignment
 
 
 @click.command()
@@ -44,7 +47,7 @@ def _read_clock(assignment: str) -> tuple[str, float]:
 @_setting(
     "--clock-mhz",
     metavar="ENGINE=MHZ",
-    type=_read_clock,
+    type=_for_engine(float, "MHZ"),
     multiple=True,
     help="The clock that a simulated engine assumes. Repeatable.",
 )
@@ -52,6 +55,18 @@ def _read_clock(assignment: str) -> tuple[str, float]:
     "--queue-size",
     type=int,
     help=f"Requests that may wait for each engine. Default: {constants.DEFAULT_QUEUE_SIZE}.",
+)
+@_setting(
+    "--queue-seconds",
+    type=float,
+    help=f"Work that may wait for each engine. Default: {constants.DEFAULT_QUEUE_SECONDS}.",
+)
+@_setting(
+    "--instances",
+    metavar="ENGINE=N",
+    type=_for_engine(int, "N"),
+    multiple=True,
+    help="Requests that an engine runs at once. Repeatable. Default: 1.",
 )
 @_setting(
     "--simulation-seconds",
@@ -90,12 +105,17 @@ def serve(
     config: Path | None,
     engine: tuple[str, ...],
     clock_mhz: tuple[tuple[str, float], ...],
+    instances: tuple[tuple[str, int], ...],
     **flags: object,
 ) -> None:
     """Serve REST and gRPC until interrupted."""
     # Imported here, so that client commands start without FastAPI.
     from ringmill.server import lifecycle, settings
 
-    flags.update(engine=list(engine) or None, clock_mhz=dict(clock_mhz) or None)
+    flags.update(
+        engine=list(engine) or None,
+        clock_mhz=dict(clock_mhz) or None,
+        instances=dict(instances) or None,
+    )
     given = {name: value for name, value in flags.items() if value is not None}
     lifecycle.serve(settings.load_settings(config, given))

@@ -8,15 +8,17 @@ from typing import Any, TypeVar
 
 from ringmill.errors import status_of
 from ringmill.server.bugs import log_bug
+from ringmill.server.caller import ANYONE, Caller
 from ringmill.server.codec import Codec, check_batch_size
 from ringmill.server.endpoints import Fields
 from ringmill.server.lane import Departure, Lane
 from ringmill.server.metrics import NO_ALGORITHM, UNKNOWN, Metrics
 from ringmill.server.pool import Pool
+from ringmill.server.routing import Entry, Request, Router
+from ringmill.server.settings import Settings
 from ringmill_accel import (
     Algorithm,
     InvalidArgumentError,
-    Item,
     Outcome,
     RingmillError,
     find_algorithm,
@@ -27,8 +29,6 @@ _INLINE_PAYLOAD_BYTES = 512 * 1024
 _INLINE_ITEMS = 256
 
 _T = TypeVar("_T")
-_Entry = Item[Any] | RingmillError
-"""An item of a request, or the reason why it will not run."""
 
 
 @dataclass(slots=True)
@@ -41,13 +41,18 @@ class _Labels:
 
 
 class Dispatcher:
-    def __init__(self, pool: Pool, metrics: Metrics, allow_test_inputs: bool) -> None:
+    def __init__(self, pool: Pool, metrics: Metrics, settings: Settings) -> None:
         self._pool = pool
         self._metrics = metrics
-        self._allow_test_inputs = allow_test_inputs
+        self._allow_test_inputs = settings.allow_test_inputs
+        self._router = Router(pool, settings, metrics)
 
     async def dispatch(
-        self, codec: Codec, payload: bytes | RingmillError, departure: Departure | None = None
+        self,
+        codec: Codec,
+        payload: bytes | RingmillError,
+        caller: Caller = ANYONE,
+        departure: Departure | None = None,
     ) -> bytes:
         """Answers a request, or raises a `RingmillError`. Either way it has been counted.
 
@@ -58,7 +63,7 @@ class Dispatcher:
         try:
             if isinstance(payload, RingmillError):
                 raise payload
-            return await self._answer(codec, payload, labels, departure)
+            return await self._answer(codec, payload, caller, labels, departure)
         except RingmillError as error:
             labels.status = status_of(error).code
             raise
@@ -80,14 +85,26 @@ class Dispatcher:
             )
 
     async def _answer(
-        self, codec: Codec, payload: bytes, labels: _Labels, departure: Departure | None
+        self,
+        codec: Codec,
+        payload: bytes,
+        caller: Caller,
+        labels: _Labels,
+        departure: Departure | None,
     ) -> bytes:
         small = len(payload) <= _INLINE_PAYLOAD_BYTES
-        lane, algorithm, items = await _inline_if(small, self._route, codec, payload, labels)
+        named, algorithm, items = await _inline_if(small, self._read, codec, payload, labels)
         few = len(items) <= _INLINE_ITEMS
-        entries = await _inline_if(small and few, self._admit, codec, lane, algorithm, items)
+        entries = await _inline_if(small and few, self._build_all, codec, algorithm, items)
+        route = codec.route
+        request = Request(
+            route.endpoint.operation, algorithm, route.batch, named, caller.engines, entries
+        )
 
-        outcome, queue_us = await lane.run(_accepted(entries), departure)
+        options = await _inline_if(small and few, self._router.options, request)
+        labels.engine = options[-1].lane.name  # If the request fails, it is this one's failure.
+        (lane, entries, _), outcome, queue_us = await self._router.run(request, options, departure)
+        labels.engine = lane.name
         results = outcome.results
         computed = sum(not isinstance(result, RingmillError) for result in results)
         self._metrics.count_work(
@@ -103,36 +120,31 @@ class Dispatcher:
             return codec.write_single(results[0], report)
         return await _inline_if(few, codec.write_batch, results, report)
 
-    def _route(
+    def _read(
         self, codec: Codec, payload: bytes, labels: _Labels
-    ) -> tuple[Lane, Algorithm | None, Sequence[object]]:
+    ) -> tuple[Lane | None, Algorithm | None, Sequence[object]]:
         envelope = codec.read_envelope(payload)
-        lane = self._pool.choose(envelope.engine)
-        labels.engine = lane.name
+        named = self._pool.find(envelope.engine) if envelope.engine else None
+        labels.engine = (named or self._pool.lanes[0]).name
         algorithm = None
         if codec.has_algorithm:
             algorithm = find_algorithm(envelope.algorithm)
             labels.algorithm = algorithm.name
         if codec.route.batch:
             check_batch_size(len(envelope.items))
-            self._pool.require_offer(lane, codec.route.endpoint.operation, algorithm)
-        return lane, algorithm, envelope.items
+        return named, algorithm, envelope.items
 
-    def _admit(
-        self, codec: Codec, lane: Lane, algorithm: Algorithm | None, items: Sequence[object]
-    ) -> list[_Entry]:
-        """The one place where a request's items are checked."""
-        entries = [self._build(codec, lane, algorithm, item) for item in items]
-        self._pool.require_budget(lane, _accepted(entries))
-        return entries
+    def _build_all(
+        self, codec: Codec, algorithm: Algorithm | None, items: Sequence[object]
+    ) -> list[Entry]:
+        return [self._build(codec, algorithm, item) for item in items]
 
-    def _build(
-        self, codec: Codec, lane: Lane, algorithm: Algorithm | None, wire_item: object
-    ) -> _Entry:
+    def _build(self, codec: Codec, algorithm: Algorithm | None, wire_item: object) -> Entry:
         build = codec.route.endpoint.build
         try:
             values = codec.read_item(wire_item)
             item = build(algorithm, *values) if algorithm else build(*values)
+            item.check()
         except RingmillError as error:
             return error.with_traceback(None)
         if not self._allow_test_inputs and getattr(item, "randomness", None) is not None:
@@ -141,9 +153,9 @@ class Dispatcher:
                 "--allow-test-inputs",
                 "randomness",
             )
-        return self._pool.refusal(lane, item) or item
+        return item
 
-    def _with_refusals(self, lane: Lane, entries: list[_Entry], results: list[Any]) -> list[Any]:
+    def _with_refusals(self, lane: Lane, entries: list[Entry], results: list[Any]) -> list[Any]:
         """Puts refused items back among the results."""
         remaining = iter(results)
         merged = []
@@ -159,10 +171,6 @@ class Dispatcher:
 
 async def _inline_if(quick: bool, work: Callable[..., _T], *arguments: object) -> _T:
     return work(*arguments) if quick else await asyncio.to_thread(work, *arguments)
-
-
-def _accepted(entries: list[_Entry]) -> list[Item[Any]]:
-    return [entry for entry in entries if not isinstance(entry, RingmillError)]
 
 
 def _report(engine: str, queue_us: float, outcome: Outcome[Any]) -> Fields:

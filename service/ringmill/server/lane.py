@@ -1,23 +1,20 @@
-"""One engine with its own bounded queue and thread, so that it can delay no other."""
+"""One engine with its own bounded queue and threads, so that it can delay no other."""
 
 import asyncio
+import math
+import os
+import sys
+import threading
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
 from ringmill.errors import OverloadedError, UnavailableError
-from ringmill.server.bugs import log_bug
+from ringmill.server.health import Health
 from ringmill.server.metrics import EngineMeters
-from ringmill_accel import (
-    Call,
-    CancelledError,
-    Engine,
-    EngineFaultError,
-    Item,
-    Outcome,
-    RingmillError,
-)
+from ringmill_accel import Call, CancelledError, Engine, EngineKind, Item, Outcome
+from ringmill_accel.engines.simulated import SimulatedEngine
 
 Departure = Callable[[], Awaitable[object]]
 """Returns once the client has gone. A front end that cancels its handlers needs none."""
@@ -27,51 +24,117 @@ _Timed = tuple[Outcome[Any], float]
 
 # Handing work to a thread and back costs about as much as this much work.
 _INLINE_SECONDS = 200e-6
-_INSTANCES = 1
+_SIMULATION_NICENESS = 5
+_LONGEST_RETRY_SECONDS = 60
+
+
+class Limits(NamedTuple):
+    instances: int
+    queue_size: int
+    queue_seconds: float
+
+
+class Work(NamedTuple):
+    """Items that an engine has accepted."""
+
+    items: Sequence[Item[Any]]
+    seconds: float
+    """A guess at their time there."""
+    tiny: bool
+    """Whether they are known to take less time than queueing them would."""
 
 
 class Lane:
-    def __init__(self, engine: Engine, queue_size: int, meters: EngineMeters) -> None:
+    def __init__(self, engine: Engine, limits: Limits, meters: EngineMeters) -> None:
         self.engine = engine
         self.name = engine.info.name
-        self.fault = engine.fault
-        """Why the engine is not healthy; empty if it is."""
-        self._queue_size = queue_size
+        self._limits = limits
         self._meters = meters
-        self._thread = ThreadPoolExecutor(_INSTANCES, thread_name_prefix=self.name)
+        simulated = engine.info.kind is EngineKind.RTL
+        self._threads = ThreadPoolExecutor(
+            limits.instances, self.name, initializer=_yield_to_others if simulated else None
+        )
+        self.health = Health(engine, self._threads, meters)
         # Jobs wait here rather than in the executor, which would keep those that are cancelled.
-        self._turn = asyncio.Semaphore(_INSTANCES)
-        self._jobs: set[asyncio.Task[_Timed]] = set()
+        self._turn = asyncio.Semaphore(limits.instances)
+        self._jobs: dict[asyncio.Task[_Timed], float] = {}
+        """Each one's seconds, oldest first. The first few are running."""
+        self._seconds_per_item = 0.0
         self._closed = False
-        meters.instances.set(_INSTANCES)
+        meters.instances.set(limits.instances)
 
-    async def run(self, items: Sequence[Item[Any]], departure: Departure | None) -> _Timed:
-        """The engine must have accepted every item."""
-        if not items:
+    @property
+    def fault(self) -> str:
+        """Why the engine is out of service; empty if it is in."""
+        return self.health.fault
+
+    @property
+    def waiting(self) -> int:
+        return max(0, len(self._jobs) - self._limits.instances)
+
+    def weigh(self, items: Sequence[Item[Any]]) -> Work:
+        """An engine that gives no estimate is taken to be as fast as it last was."""
+        if isinstance(self.engine, SimulatedEngine):
+            return Work(items, self.engine.estimate(items).seconds, tiny=False)
+        seconds = self.engine.estimate_seconds(items)
+        if math.isinf(seconds):
+            return Work(items, len(items) * self._seconds_per_item, tiny=False)
+        return Work(items, seconds, tiny=seconds < _INLINE_SECONDS)
+
+    def has_room(self, work: Work) -> bool:
+        """An empty queue takes a request of any length, so that none is refused for ever."""
+        instances, queue_size, queue_seconds = self._limits
+        if work.tiny or len(self._jobs) < instances:
+            return True
+        if self.waiting >= queue_size:
+            return False
+        return not self.waiting or self._waiting_seconds() + work.seconds <= queue_seconds
+
+    async def run(self, work: Work, call: Call, departure: Departure | None = None) -> _Timed:
+        if not work.items:
             return Outcome([], 0.0, None), 0.0  # A refusal need not wait for its turn.
-        if self.engine.estimate_seconds(items) < _INLINE_SECONDS:
-            return self._work(items, Call()), 0.0
+        await self.health.require_sound()
+        if work.tiny:
+            with self.health.watching():
+                return self._compute(work.items, call), 0.0
         if self._closed:
             raise _shutting_down()
-        if len(self._jobs) >= _INSTANCES + self._queue_size:
-            raise OverloadedError(
-                f"engine {self.name} is busy and its queue of {self._queue_size} is full; "
-                "retry later, or use another engine"
-            )
-        return await self._enqueue(items, departure)
+        if not self.has_room(work):
+            raise self._overloaded()
+        with self.health.watching():
+            return await self._enqueue(work, call, departure)
+
+    async def idle(self) -> None:
+        while self._jobs:
+            await asyncio.wait(self._jobs)
+            await asyncio.sleep(0)  # A job's own request removes it.
 
     def close(self) -> None:
         """Stops the work that is running or waiting, and refuses any more."""
         self._closed = True
+        self.health.close()
         for job in self._jobs:
             job.cancel()
-        self._thread.shutdown(wait=False)
+        self._threads.shutdown(wait=False)
 
-    async def _enqueue(self, items: Sequence[Item[Any]], departure: Departure | None) -> _Timed:
-        call = Call()
-        job = asyncio.create_task(self._work_in_turn(items, call, time.perf_counter()))
-        self._jobs.add(job)
-        self._publish_depth()
+    def _waiting_seconds(self) -> float:
+        return sum(list(self._jobs.values())[self._limits.instances :])
+
+    def _overloaded(self) -> OverloadedError:
+        # There will be room when the request at the head of the queue can start.
+        running = list(self._jobs.values())[: self._limits.instances]
+        seconds = max(1, math.ceil(min(*running, _LONGEST_RETRY_SECONDS)))
+        return OverloadedError(
+            f"engine {self.name} is busy and its queue is full, with {self.waiting} requests or "
+            f"about {self._waiting_seconds():.1f} s of work; retry in {seconds} s, or use another "
+            "engine",
+            retry_after=seconds,
+        )
+
+    async def _enqueue(self, work: Work, call: Call, departure: Departure | None) -> _Timed:
+        job = asyncio.create_task(self._compute_in_turn(work.items, call, time.perf_counter()))
+        self._jobs[job] = work.seconds
+        self._meters.queue_depth.set(self.waiting)
         if departure:
             watcher = asyncio.ensure_future(departure())
             watcher.add_done_callback(lambda _: job.cancel())
@@ -84,37 +147,39 @@ class Lane:
                 raise
             raise _shutting_down() if self._closed else CancelledError("the client left") from None
         finally:
-            self._jobs.remove(job)
-            self._publish_depth()
+            del self._jobs[job]
+            self._meters.queue_depth.set(self.waiting)
 
-    async def _work_in_turn(self, items: Sequence[Item[Any]], call: Call, queued: float) -> _Timed:
-        def work() -> _Timed:
+    async def _compute_in_turn(
+        self, items: Sequence[Item[Any]], call: Call, queued: float
+    ) -> _Timed:
+        def compute() -> _Timed:
             queue_us = (time.perf_counter() - queued) * 1e6
-            return self._work(items, call), queue_us
+            return self._compute(items, call), queue_us
 
         async with self._turn:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+            # An engine that was taken out meanwhile must not answer those who were waiting.
+            await self.health.require_sound()
+            return await asyncio.get_running_loop().run_in_executor(self._threads, compute)
 
-    def _work(self, items: Sequence[Item[Any]], call: Call) -> Outcome[Any]:
+    def _compute(self, items: Sequence[Item[Any]], call: Call) -> Outcome[Any]:
         start = time.perf_counter()
         try:
-            outcome = self.engine.run_accepted(items, call)
-        except EngineFaultError as error:
-            self.fault = error.message
-            raise
-        except RingmillError:
-            raise
-        except (Exception, SystemExit) as bug:
-            log_bug(bug, f"in engine {self.name}")
-            self.fault = f"engine {self.name} raised {type(bug).__name__}; the log says where"
-            raise EngineFaultError(self.fault) from None
+            with self.health.containing_bugs():
+                outcome = self.engine.run_accepted(items, call)
         finally:
             self._meters.busy_seconds.inc(time.perf_counter() - start)
-        self.fault = ""
+        self._seconds_per_item = outcome.wall_us / 1e6 / len(items)
         return outcome
 
-    def _publish_depth(self) -> None:
-        self._meters.queue_depth.set(max(0, len(self._jobs) - _INSTANCES))
+
+def _yield_to_others() -> None:
+    """Lets the event loop and software work go first. Only Linux has priorities by thread."""
+    if sys.platform == "linux":
+        thread = threading.get_native_id()
+        os.setpriority(
+            os.PRIO_PROCESS, thread, os.getpriority(os.PRIO_PROCESS, thread) + _SIMULATION_NICENESS
+        )
 
 
 def _shutting_down() -> UnavailableError:

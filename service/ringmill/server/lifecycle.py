@@ -54,7 +54,8 @@ async def _serve(settings: Settings, engines: Sequence[Engine], announce: Announ
         metrics = Metrics(shared=settings.workers > 1)
         pool = Pool(engines, settings, metrics)
         running.callback(pool.close)
-        dispatcher = Dispatcher(pool, metrics, settings.allow_test_inputs)
+        dispatcher = Dispatcher(pool, metrics, settings)
+        await pool.start()
 
         http_socket = running.enter_context(ports.listen(settings, "http_port"))
         host, http_port = http_socket.getsockname()[:2]

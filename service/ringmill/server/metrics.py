@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from enum import StrEnum
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -29,17 +30,38 @@ NO_ALGORITHM = "none"
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 """Names the folder in which workers keep their values, for any of them to add up."""
 
-_Merge = Literal["livesum", "livemax", "livemin"]
+_Merge = Literal["livemin", "livesum", "livemax", "livemin"]
 """How the gauges of the living workers become one."""
 
 # From 10 µs, less than a software KEM takes, to 50 s, a long simulation.
 _BUCKETS = [float(f"{step}e{power}") for power in range(-5, 2) for step in (1, 2.5, 5)]
 
 
+class Spill(StrEnum):
+    """Why a rule's engine was passed over."""
+
+    QUEUE_FULL = "queue_full"
+    UNHEALTHY = "unhealthy"
+    FAULT = "fault"
+    UNABLE = "unable"
+
+
+class Verdict(StrEnum):
+    """How a shadow's replay ended."""
+
+    MATCH = "match"
+    MISMATCH = "mismatch"
+    FAULT = "fault"
+    UNABLE = "unable"
+    DROPPED = "dropped"
+
+
 class EngineMeters(NamedTuple):
     busy_seconds: Counter
     queue_depth: Gauge
     instances: Gauge
+    healthy: Gauge
+    self_tests: dict[str, Counter]
 
 
 def forget_worker(pid: int) -> None:
@@ -100,6 +122,17 @@ class Metrics:
         self._unit_cycles = cache(units.labels)
         self._duration = cache(duration.labels)
 
+        self._spills = counter("spills", "Requests routed past an engine.", "engine", "reason")
+        self._replays = counter("shadow_replays", "Requests chosen for a shadow.", *work, "result")
+        self._mismatches = counter("shadow_mismatches", "Replays with another result.", "engine")
+        self._shadow_cycles = counter("shadow_cycles", "Clock cycles of replays.", *work)
+        self._self_tests = counter("engine_self_tests", "Self-tests run.", "engine", "result")
+        self._healthy = gauge(
+            "engine_healthy",
+            "1 while an engine is in service, in every worker.",
+            "engine",
+            merge="livemin",
+        )
         self._busy = counter("engine_busy_seconds", "Time spent running requests.", "engine")
         self._depth = gauge("engine_queue_depth", "Requests waiting for their turn.", "engine")
         self._instances = gauge("engine_instances", "Queued requests that run at once.", "engine")
@@ -132,8 +165,15 @@ class Metrics:
             self._unit_cycles(name, unit)
         if simulated:
             self._clock.labels(name).set(info.clock_mhz * 1e6)
+        for reason in Spill:
+            self._spills.labels(name, reason)
+        self._mismatches.labels(name)
         return EngineMeters(
-            self._busy.labels(name), self._depth.labels(name), self._instances.labels(name)
+            self._busy.labels(name),
+            self._depth.labels(name),
+            self._instances.labels(name),
+            self._healthy.labels(name),
+            {result: self._self_tests.labels(name, result) for result in ("passed", "failed")},
         )
 
     def count_request(
@@ -147,6 +187,16 @@ class Metrics:
     ) -> None:
         self._requests(operation, algorithm, engine, transport, status).inc()
         self._duration(operation, engine, transport).observe(seconds)
+
+    def count_spill(self, engine: str, reason: Spill) -> None:
+        self._spills.labels(engine, reason).inc()
+
+    def count_replay(
+        self, operation: str, algorithm: str, engine: str, verdict: Verdict, cycles: int
+    ) -> None:
+        self._mismatches.labels(engine).inc(verdict is Verdict.MISMATCH)
+        self._shadow_cycles.labels(operation, algorithm, engine).inc(cycles)
+        self._replays.labels(operation, algorithm, engine, verdict).inc()
 
     def count_work(
         self, operation: str, algorithm: str, engine: str, items: int, cost: HardwareCost | None

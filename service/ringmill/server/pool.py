@@ -1,10 +1,11 @@
 """The server's engines: which there are, and which of them can do what."""
 
+import asyncio
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ringmill.server.lane import Lane
+from ringmill.server.lane import Lane, Limits, Work
 from ringmill.server.metrics import Metrics
 from ringmill.server.settings import Settings
 from ringmill_accel import (
@@ -51,16 +52,27 @@ class Pool:
     """The first engine is the default."""
 
     def __init__(self, engines: Sequence[Engine], settings: Settings, metrics: Metrics) -> None:
+        find_name = Names("engine", {engine.info.name: engine.info.name for engine in engines}).find
+        instances = {find_name(_as_listed(name)): n for name, n in settings.instances.items()}
         self.lanes = [
-            Lane(engine, settings.queue_size, metrics.add_engine(engine.info)) for engine in engines
+            Lane(
+                engine,
+                Limits(
+                    instances.get(engine.info.name, 1), settings.queue_size, settings.queue_seconds
+                ),
+                metrics.add_engine(engine.info),
+            )
+            for engine in engines
         ]
         self.open = True
         self._simulation_seconds = settings.simulation_seconds
         self._find = Names("engine", {lane.name: lane for lane in self.lanes}).find
 
-    def choose(self, name: str) -> Lane:
-        if not name:
-            return self.lanes[0]
+    async def start(self) -> None:
+        """Gives every engine its first self-test."""
+        await asyncio.gather(*(lane.health.start() for lane in self.lanes))
+
+    def find(self, name: str) -> Lane:
         try:
             return self._find(name)
         except InvalidArgumentError:
@@ -81,35 +93,35 @@ class Pool:
             problem = f"failed to load ({fault})" if fault else f"cannot do {lacking}"
             raise UnsupportedError(f"engine {lane.name} {problem}; {_cure(able)}", "engine")
 
-    def require_budget(self, lane: Lane, items: Sequence[Item[Any]]) -> None:
-        """Raises if these items, which the engine accepts, would take too long to simulate."""
-        if not isinstance(lane.engine, SimulatedEngine):
+    def require_budget(self, lane: Lane, work: Work) -> None:
+        if self._affords(lane, work):
             return
-        cycles, seconds = lane.engine.estimate(items)
-        if seconds <= self._simulation_seconds:
-            return
-        faster = (
-            other for other in self._others(lane, items) if self._affords(other.engine, items)
-        )
+        assert isinstance(lane.engine, SimulatedEngine)
+        faster = (other for other in self.lanes if self.weigh_if_able(other, work.items))
         raise TooLargeError(
-            f"on engine {lane.name} this would take about {cycles:,.0f} cycles, or "
-            f"{seconds:,.1f} s of simulation, and the server's --simulation-seconds is "
-            f"{self._simulation_seconds:g}; send less at once, or use a faster engine; "
-            f"{_cure(faster)}",
+            f"on engine {lane.name} this would take about "
+            f"{lane.engine.estimate(work.items).cycles:,.0f} cycles, or {work.seconds:,.1f} s of "
+            f"simulation, and the server's --simulation-seconds is {self._simulation_seconds:g}; "
+            f"send less at once, or use a faster engine; {_cure(faster)}",
             "engine",
         )
 
-    def _affords(self, engine: Engine, items: Sequence[Item[Any]]) -> bool:
-        if isinstance(engine, SimulatedEngine):
-            return engine.estimate(items).seconds <= self._simulation_seconds
-        return True
+    def weigh_if_able(self, lane: Lane, items: Sequence[Item[Any]]) -> Work | None:
+        """None unless the engine accepts all of these valid items, within the budget."""
+        # Whatever a plug-in raises must not fail a request that another engine can do.
+        with suppress(Exception):
+            for item in items:
+                lane.engine.check(item)
+            if self._affords(lane, work := lane.weigh(items)):
+                return work
+        return None
+
+    def _affords(self, lane: Lane, work: Work) -> bool:
+        simulated = isinstance(lane.engine, SimulatedEngine)
+        return not simulated or work.seconds <= self._simulation_seconds
 
     def refusal(self, lane: Lane, item: Item[Any]) -> RingmillError | None:
-        """The engine's refusal of an item, with the engines that could run it."""
-        try:
-            item.check()
-        except RingmillError as error:
-            return error.with_traceback(None)
+        """The engine's refusal of a valid item, with the engines that could run it."""
         try:
             lane.engine.check(item)
         except RingmillError as error:
@@ -119,20 +131,18 @@ class Pool:
     def with_alternatives(self, lane: Lane, error: RingmillError, item: Item[Any]) -> RingmillError:
         if not isinstance(error, UnsupportedError):
             return error.with_traceback(None)
-        able = self._others(lane, [item])
+        able = (
+            other for other in self.lanes if other is not lane and self.weigh_if_able(other, [item])
+        )
         return UnsupportedError(f"{error.message}; {_cure(able)}", error.field)
 
-    def _others(self, lane: Lane, items: Sequence[Item[Any]]) -> list[Lane]:
-        """The other engines that accept all of these valid items."""
-        able = []
-        for other in self.lanes:
-            # Whatever a plug-in raises must not fail a request to another engine.
-            with suppress(Exception):
-                if other is not lane:
-                    for item in items:
-                        other.engine.check(item)
-                    able.append(other)
-        return able
+    async def drain(self, seconds: float) -> None:
+        """Lets the work that is running or waiting go on for this long, and then stops the rest."""
+        self.open = False
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await asyncio.gather(*(lane.idle() for lane in self.lanes))
+        self.close()
 
     def close(self) -> None:
         self.open = False

@@ -40,7 +40,7 @@ class _Operation:
         except RingmillError as error:
             refusal = JSONResponse({"error": error_fields(error)}, status_of(error).http)
             if isinstance(error, OverloadedError):
-                refusal.headers["Retry-After"] = "1"
+                refusal.headers["Retry-After"] = f"{error.retry_after:.0f}"
             await refusal(scope, receive, send)
             return
         headers = [*_HEADERS, (b"content-length", b"%d" % len(body))]

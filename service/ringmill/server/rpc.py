@@ -12,7 +12,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from ringmill.constants import MAX_MESSAGE_BYTES
-from ringmill.errors import FIELD_TRAILER, REASON_TRAILER, status_of
+from ringmill.errors import FIELD_TRAILER, REASON_TRAILER, RETRY_TRAILER, OverloadedError, status_of
 from ringmill.server.connections import grpc_options
 from ringmill.server.dispatcher import Dispatcher
 from ringmill.server.endpoints import ROUTES
@@ -73,6 +73,8 @@ def _handler(answer: _Answer) -> "grpc.RpcMethodHandler[bytes, bytes]":
             trailers = [(FIELD_TRAILER, error.field)]
             if status.reason:
                 trailers.append((REASON_TRAILER, status.reason))
+            if isinstance(error, OverloadedError):
+                trailers.append((RETRY_TRAILER, f"{1000 * error.retry_after:.0f}"))
             await context.abort(grpc.StatusCode[status.code], error.message, tuple(trailers))
 
     return grpc.unary_unary_rpc_method_handler(handle)

@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ringmill import constants
+from ringmill.server.rules import OneOrMore, RouteRule, ShadowRule
 from ringmill_accel import InvalidArgumentError
 from ringmill_accel.names import Names
 
 _Port = Annotated[int, Field(ge=0, le=65535)]
 _Clock = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 _Seconds = Annotated[int, Field(ge=1, le=7 * 24 * 3600)]
-_OneOrMore = BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
 
 
 class Settings(BaseModel):
@@ -23,9 +23,13 @@ class Settings(BaseModel):
     host: Annotated[str, Field(min_length=1)] = constants.DEFAULT_HOST
     http_port: _Port = constants.DEFAULT_HTTP_PORT
     grpc_port: _Port = constants.DEFAULT_GRPC_PORT
-    engine: Annotated[list[str], _OneOrMore] = []
+    engine: Annotated[list[str], OneOrMore] = []
     clock_mhz: dict[str, _Clock] = {}
     queue_size: Annotated[int, Field(ge=0)] = constants.DEFAULT_QUEUE_SIZE
+    queue_seconds: Annotated[float, Field(gt=0)] = constants.DEFAULT_QUEUE_SECONDS
+    instances: dict[str, Annotated[int, Field(ge=1, le=256)]] = {}
+    routes: list[RouteRule] = []
+    shadows: list[ShadowRule] = []
     simulation_seconds: Annotated[float, Field(gt=0)] = constants.DEFAULT_SIMULATION_SECONDS
     allow_test_inputs: bool = False
     workers: Annotated[int, Field(ge=1, le=256)] = 1
