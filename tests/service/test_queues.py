@@ -82,7 +82,8 @@ def test_http_says_when_to_retry(strict_server, http):
     body = {"algorithm": "ML-KEM-512", "items": [{}] * 16}
     with occupied(strict_server, Grpc(strict_server), ENGINES[0]):
         response = http.post(f"{strict_server.url}/v1/kem/keygen/batch", json=body)
-    assert (response.status_code, response.headers["retry-after"]) == (429, "1")
+    assert response.status_code == 429
+    assert f"retry in {response.headers['retry-after']} s" in response.json()["error"]["message"]
 
 
 @pytest.mark.parametrize(

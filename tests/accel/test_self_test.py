@@ -1,0 +1,29 @@
+"""The self-test passes on every engine, and notices a wrong answer to any operation."""
+
+import pytest
+
+from ringmill_accel import EngineFaultError, Operation, default_engine_names, open_engine
+from ringmill_accel.engines.software import SoftwareEngine
+from ringmill_accel.self_test import self_test
+
+
+@pytest.mark.parametrize("name", default_engine_names())
+def test_every_engine_passes(name):
+    engine, tested = open_engine(name), set()
+    run = engine.run_accepted
+
+    def noting(items, call):
+        tested.update(item.operation for item in items)
+        return run(items, call)
+
+    engine.run_accepted = noting
+    self_test(engine)
+    assert tested == set(engine.info.operations)
+
+
+@pytest.mark.parametrize("operation", Operation)
+def test_a_wrong_answer_is_a_fault(operation):
+    engine = SoftwareEngine()
+    setattr(engine, operation, lambda items, call: [b"wrong"])
+    with pytest.raises(EngineFaultError, match=f"wrong answer in its self-test: {operation}"):
+        self_test(engine)
