@@ -1,5 +1,6 @@
 """Ringmill's client. The names below and the stubs in `ringmill.v1` are public; the rest is not."""
 
+from ringmill.channel import Tls
 from ringmill.client import Client
 from ringmill.errors import (
     DeadlineExceededError,
@@ -44,6 +45,7 @@ __all__ = [
     "PolynomialReply",
     "Report",
     "RingmillError",
+    "Tls",
     "TooLargeError",
     "UnauthenticatedError",
     "UnavailableError",

@@ -6,6 +6,7 @@ from typing import Any, Self, TypeVar
 
 import grpc
 
+from ringmill.channel import Tls, open_channel, token_metadata
 from ringmill.constants import DEFAULT_TARGET
 from ringmill.errors import (
     FIELD_TRAILER,
@@ -34,25 +35,27 @@ from ringmill_accel import InvalidArgumentError, RingmillError
 
 _Response = TypeVar("_Response")
 
-_CHANNEL_OPTIONS = (
-    # A full batch of key pairs is larger than gRPC's default of 4 MiB.
-    ("grpc.max_receive_message_length", -1),
-    # Keys must not pass through whichever web proxy the environment happens to name.
-    ("grpc.enable_http_proxy", 0),
-)
-
 
 class Client:
     """One connection, which any number of threads may share.
 
     `timeout` bounds each call, in seconds. Every operation takes an `engine`, which must then run
     it. A call that fails raises a `RingmillError`; a batch returns its items' errors instead.
+    `token` defaults to RINGMILL_TOKEN, or else to what the file RINGMILL_TOKEN_FILE holds.
     """
 
-    def __init__(self, target: str = DEFAULT_TARGET, *, timeout: float | None = None) -> None:
+    def __init__(
+        self,
+        target: str = DEFAULT_TARGET,
+        *,
+        timeout: float | None = None,
+        token: str | None = None,
+        tls: Tls | None = None,
+    ) -> None:
         self._target = target
         self._timeout = timeout
-        self._channel = grpc.insecure_channel(target, _CHANNEL_OPTIONS)
+        self._metadata = token_metadata(token)
+        self._channel = open_channel(target, tls)
         self._kem = KemServiceStub(self._channel)
         self._arithmetic = ArithmeticServiceStub(self._channel)
         self._listings = EngineServiceStub(self._channel)
@@ -225,7 +228,7 @@ class Client:
 
     def _call(self, method: Callable[..., _Response], request: object) -> _Response:
         try:
-            return method(request, timeout=self._timeout)
+            return method(request, timeout=self._timeout, metadata=self._metadata)
         except grpc.RpcError as failure:
             raise self._translate(failure) from None
 
@@ -236,7 +239,8 @@ class Client:
         if failure.code() is grpc.StatusCode.UNAVAILABLE and FIELD_TRAILER not in trailers:
             message = (
                 f"no Ringmill server answers gRPC at {self._target}; "
-                f"start one with `ringmill serve`, or name another target ({message})"
+                "start one with `ringmill serve`, or name another target; if one is there, "
+                f"check that both sides agree on TLS and its certificates ({message})"
             )
         field, reason = trailers.get(FIELD_TRAILER, ""), trailers.get(REASON_TRAILER, "")
         error = error_from_status(failure.code().name, message, field, reason)

@@ -14,6 +14,7 @@ from ringmill_accel import (
 FIELD_TRAILER = "ringmill-field"
 REASON_TRAILER = "ringmill-reason"
 RETRY_TRAILER = "grpc-retry-pushback-ms"
+REQUEST_ID_HEADER = "x-request-id"
 
 
 class OverloadedError(RingmillError):

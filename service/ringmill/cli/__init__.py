@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ringmill.cli import arithmetic, kem, listings, serve
+from ringmill.cli import arithmetic, kem, listings, serve, token
 from ringmill_accel import RingmillError
 
 
@@ -20,6 +20,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         serve.serve,
+        token.token,
         kem.keygen,
         kem.encaps,
         kem.decaps,

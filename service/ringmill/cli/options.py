@@ -1,11 +1,18 @@
 """The options that client commands share."""
 
 import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
+from ringmill.channel import Tls
 from ringmill.client import Client
 from ringmill.constants import DEFAULT_TARGET
+from ringmill.credentials import read_token
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
 
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _HOST_AND_PORT = re.compile(r"[!-~]+:([0-9]{1,5})")
@@ -19,7 +26,22 @@ def _connect(context: click.Context, parameter: click.Parameter, target: str) ->
     address = _HOST_AND_PORT.fullmatch(target)
     if not address or not 0 < int(address[1]) < 2**16:
         raise click.BadParameter(f"write it as HOST:PORT, such as {DEFAULT_TARGET}")
-    return context.with_resource(Client(target))
+    given = context.meta
+    files = (given["tls_ca"], given["client_cert"], given["client_key"])
+    tls = Tls(*files) if given["tls"] or any(files) else None
+    token = read_token(Path(given["token_file"])) if given["token_file"] else None
+    return context.with_resource(Client(target, token=token, tls=tls))
+
+
+def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    context.meta[str(parameter.name)] = value
+
+
+def _credential(flag: str, **attributes: Any) -> Callable[[_Command], _Command]:
+    """An option that only `_connect` reads. It is eager, so that it is known by then."""
+    return click.option(
+        flag, is_eager=True, expose_value=False, callback=_remember, show_envvar=True, **attributes
+    )
 
 
 def as_name(argument: str) -> str:
@@ -27,7 +49,7 @@ def as_name(argument: str) -> str:
     return argument.encode(errors="replace").decode()
 
 
-target = click.option(
+_address = click.option(
     "--target",
     "client",
     metavar="HOST:PORT",
@@ -38,6 +60,27 @@ target = click.option(
     callback=_connect,
     help="The server's gRPC address.",
 )
+_CONNECTION = (
+    _address,
+    _credential("--token-file", metavar="FILE", help="Send this token, not RINGMILL_TOKEN."),
+    _credential("--tls", is_flag=True, envvar="RINGMILL_TLS", help="Use TLS, with public CAs."),
+    _credential(
+        "--tls-ca", metavar="FILE", envvar="RINGMILL_TLS_CA", help="Use TLS, with this CA."
+    ),
+    _credential(
+        "--client-cert", metavar="FILE", envvar="RINGMILL_CLIENT_CERT", help="For mutual TLS."
+    ),
+    _credential("--client-key", metavar="FILE", envvar="RINGMILL_CLIENT_KEY", help="Its key."),
+)
+
+
+def target(command: _Command) -> _Command:
+    """Gives the command a `client`, and the options that say how it connects."""
+    for option in reversed(_CONNECTION):
+        command = option(command)
+    return command
+
+
 engine = click.option(
     "--engine", "-e", metavar="NAME", type=as_name, default="", help="The engine that must run it."
 )

@@ -1,5 +1,6 @@
 """`ringmill serve`."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -7,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from ringmill import constants
+from ringmill.credentials import TOKEN_FILE_VARIABLE, TOKEN_VARIABLE
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -97,6 +99,20 @@ def _for_engine(read: Callable[[str], object], unit: str) -> Callable[[str], tup
     help="Let requests choose their randomness. For tests only.",
 )
 @_setting(
+    "--token-file", metavar="FILE", help="Require the token in this file, as RINGMILL_TOKEN does."
+)
+@_setting("--tls-cert", metavar="FILE", help="Serve both ports over TLS, with this PEM chain.")
+@_setting("--tls-key", metavar="FILE", help="Its private key, if that is in another file.")
+@_setting("--tls-client-ca", metavar="FILE", help="Require client certificates from these CAs.")
+@_setting("--admin-port", type=int, help="Serve health and metrics here too, in plain HTTP.")
+@_setting(
+    "--allowed-host",
+    metavar="NAME",
+    multiple=True,
+    help="With no token, accept this name in Host and Origin. Repeatable.",
+)
+@_setting("--insecure/--no-insecure", help="Listen beyond loopback with no authentication.")
+@_setting(
     "--config",
     type=click.Path(dir_okay=False, path_type=Path),
     help="A TOML file of settings. Flags and variables override it.",
@@ -106,6 +122,7 @@ def serve(
     engine: tuple[str, ...],
     clock_mhz: tuple[tuple[str, float], ...],
     instances: tuple[tuple[str, int], ...],
+    allowed_host: tuple[str, ...],
     **flags: object,
 ) -> None:
     """Serve REST and gRPC until interrupted."""
@@ -116,6 +133,12 @@ def serve(
         engine=list(engine) or None,
         clock_mhz=dict(clock_mhz) or None,
         instances=dict(instances) or None,
+        allowed_host=list(allowed_host) or None,
+        token=os.environ.get(TOKEN_VARIABLE),
     )
+    # To click an empty variable is an unset one, which here would leave the server open.
+    for variable in (TOKEN_VARIABLE, TOKEN_FILE_VARIABLE, "RINGMILL_TLS_CLIENT_CA"):
+        if os.environ.get(variable) == "":
+            raise click.ClickException(f"{variable} is empty; give it a value, or unset it")
     given = {name: value for name, value in flags.items() if value is not None}
     lifecycle.serve(settings.load_settings(config, given))

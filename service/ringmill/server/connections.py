@@ -9,9 +9,10 @@ from typing import Any
 
 import uvicorn
 from starlette.types import ASGIApp
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from ringmill.server.access_http import CertificateProtocol
 from ringmill.server.settings import Settings
+from ringmill.server.tls import ServerTls
 
 # A call that outlives its connection's age may be a long simulation at the back of a queue.
 _LAST_CALL_SECONDS = 3600
@@ -35,8 +36,7 @@ def grpc_options(settings: Settings) -> list[tuple[str, int]]:
 
 
 class HttpServer(uvicorn.Server):
-    def __init__(self, app: ASGIApp, settings: Settings, **options: Any) -> None:
-        """`options` are further ones of `uvicorn.Config`."""
+    def __init__(self, app: ASGIApp, settings: Settings, tls: ServerTls | None = None) -> None:
         protocol: Any = partial(_ImpatientProtocol, settings.client_timeout_seconds)
         config = uvicorn.Config(
             app,
@@ -46,9 +46,9 @@ class HttpServer(uvicorn.Server):
             proxy_headers=False,
             server_header=False,
             access_log=False,
-            log_level="warning",
+            log_config=None,
             limit_connection_max_age=settings.connection_age_seconds,
-            **options,
+            ssl_context_factory=(lambda *_: tls.http_context()) if tls else None,
         )
         super().__init__(config)
 
@@ -62,7 +62,7 @@ class HttpServer(uvicorn.Server):
             connection.transport.abort()
 
 
-class _ImpatientProtocol(HttpToolsProtocol):
+class _ImpatientProtocol(CertificateProtocol):
     """Gives a client so many seconds to send a whole request, and as many to take a reply.
 
     Uvicorn times only the pause between requests, which a single byte ends.

@@ -9,11 +9,13 @@ from contextlib import AsyncExitStack
 import uvloop
 
 from ringmill.server import ports
+from ringmill.server.access import Access, check_access
 from ringmill.server.connections import HttpServer
 from ringmill.server.dispatcher import Dispatcher
+from ringmill.server.logs import configure_logging
 from ringmill.server.metrics import Metrics
 from ringmill.server.pool import Pool, open_engines
-from ringmill.server.rest import create_app
+from ringmill.server.rest import create_admin_app, create_app
 from ringmill.server.rpc import RpcServer
 from ringmill.server.settings import Settings
 from ringmill.server.supervisor import Announce, supervise
@@ -25,6 +27,7 @@ _GRACE_SECONDS = 2
 
 def serve(settings: Settings) -> None:
     """Serves until SIGINT or SIGTERM."""
+    configure_logging()
     engines = _prepare(settings)
     if settings.workers == 1:
         uvloop.run(_serve(settings, engines, _announce))
@@ -39,11 +42,13 @@ def _prepare(settings: Settings) -> list[Engine]:
     for engine in engines:
         if engine.fault:
             _warn(f"Plug-in {engine.info.name} failed to load: {engine.fault}")
+    check_access(settings, [engine.info.name for engine in engines])
     return engines
 
 
 def _work(settings: Settings, announce: Announce) -> None:
     """A spawned worker's life. It has nothing of `_prepare` but what that left on disk."""
+    configure_logging()
     uvloop.run(_serve(settings, open_engines(settings, progress=_warn), announce))
 
 
@@ -56,30 +61,41 @@ async def _serve(settings: Settings, engines: Sequence[Engine], announce: Announ
         running.callback(pool.close)
         dispatcher = Dispatcher(pool, metrics, settings)
         await pool.start()
+        access = Access(settings, [engine.info.name for engine in engines])
+        banner = _describe(settings, pool)
 
         http_socket = running.enter_context(ports.listen(settings, "http_port"))
         host, http_port = http_socket.getsockname()[:2]
+        app = create_app(dispatcher, pool, metrics, access)
+        sites = {HttpServer(app, settings, access.tls): http_socket}
+        if settings.admin_port is not None:
+            admin_socket = running.enter_context(ports.listen(settings, "admin_port"))
+            sites[HttpServer(create_admin_app(pool, metrics), settings)] = admin_socket
+            banner.append(f"  Admin http://{ports.join(host, admin_socket.getsockname()[1])}")
         # gRPC does not say why it cannot have a port, so the system is asked first.
         if settings.workers == 1:
             ports.listen(settings, "grpc_port").close()
-        rpc = RpcServer(dispatcher, pool, settings)
+        rpc = RpcServer(dispatcher, pool, settings, access)
         grpc_port = await rpc.start(ports.join(host, settings.grpc_port))
-        http = HttpServer(create_app(dispatcher, pool, metrics), settings)
-        http_task = asyncio.create_task(http.serve([http_socket]))
-        http_task.add_done_callback(lambda _: stop.set())
+        http_tasks = [asyncio.create_task(site.serve([port])) for site, port in sites.items()]
+        for task in http_tasks:
+            task.add_done_callback(lambda _: stop.set())
 
-        banner = _describe(settings, pool)
-        banner.append(f"  REST  http://{ports.join(host, http_port)}")
+        banner.append(
+            f"  REST  {'https' if access.tls else 'http'}://{ports.join(host, http_port)}"
+        )
         banner.append(f"  gRPC  {ports.join(host, grpc_port)}")
         announce("\n".join(banner))
 
         await stop.wait()
-        http.should_exit = True
+        for site in sites:
+            site.should_exit = True
         rpc_task = asyncio.create_task(rpc.stop(settings.drain_seconds + _GRACE_SECONDS))
         await _drain(pool, settings.drain_seconds, hurry)
-        await asyncio.wait([http_task, rpc_task], timeout=_GRACE_SECONDS)
-        http.drop_connections()
-        await asyncio.gather(rpc.stop(0), rpc_task, http_task)
+        await asyncio.wait([*http_tasks, rpc_task], timeout=_GRACE_SECONDS)
+        for site in sites:
+            site.drop_connections()
+        await asyncio.gather(rpc.stop(0), rpc_task, *http_tasks)
 
 
 def _watch_signals() -> tuple[asyncio.Event, asyncio.Event]:

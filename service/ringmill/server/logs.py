@@ -8,7 +8,9 @@ import traceback
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
+from ringmill.errors import PermissionDeniedError, UnauthenticatedError, status_of
 from ringmill.server.caller import Caller
+from ringmill_accel import RingmillError
 
 _USABLE_ID = re.compile(r"[A-Za-z0-9._:=-]{1,128}")
 
@@ -26,6 +28,12 @@ def begin_request(offered_id: str = "") -> str:
 def audit(event: str, caller: Caller, **fields: object) -> None:
     """Records who did what. No field may hold a secret."""
     _audit.info(event, extra={"fields": {"caller": caller.name, **fields}})
+
+
+def log_refusal(error: RingmillError, caller: Caller, peer: str) -> None:
+    """Records a refusal of access. Any other error is the client's own business."""
+    if isinstance(error, UnauthenticatedError | PermissionDeniedError):
+        audit("refused", caller, status=status_of(error).code, reason=error.message, peer=peer)
 
 
 class _JsonLines(logging.Formatter):

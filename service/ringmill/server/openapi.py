@@ -33,6 +33,8 @@ _ANY_INTEGER = {
 }
 _REFUSALS = {
     "400": "The request is invalid, or the engine cannot do it.",
+    "401": "The server needs a token, and this request has no valid one.",
+    "403": "The caller may not do this, or the request comes from a foreign web page.",
     "413": "The request is over a limit of size.",
     "429": "The engine's queue is full.",
     "500": "The engine or the server failed.",
@@ -54,7 +56,12 @@ def describe_api() -> Fields:
         "openapi": "3.1.0",
         "info": {"title": "Ringmill", "version": package["Version"], "summary": package["Summary"]},
         "paths": paths,
-        "components": {"schemas": description.schemas},
+        # The empty choice stands for a server that asks for no token.
+        "security": [{"token": []}, {}],
+        "components": {
+            "schemas": description.schemas,
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
     }
 
 

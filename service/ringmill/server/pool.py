@@ -31,19 +31,19 @@ _LONGEST_VARIANT_NAME = 256
 
 def open_engines(settings: Settings, progress: Progress) -> list[Engine]:
     """The installation's engines, then those that the settings add, each once."""
-    names = [*default_engine_names(), *map(_as_listed, settings.engine)]
+    names = [*default_engine_names(), *map(as_listed, settings.engine)]
     opened = (open_engine(name, progress=progress) for name in dict.fromkeys(names))
     engines = {engine.info.name: engine for engine in opened}
     find = Names("engine", engines).find
     for name, clock_mhz in settings.clock_mhz.items():
-        info = find(_as_listed(name)).info
+        info = find(as_listed(name)).info
         if info.kind is not EngineKind.RTL:
             raise InvalidArgumentError(f"engine {info.name} is not simulated, so it has no clock")
         engines[info.name] = open_engine(info.name, clock_mhz)
     return list(engines.values())
 
 
-def _as_listed(name: str) -> str:
+def as_listed(name: str) -> str:
     """A variant's parameters may come in any order."""
     return find_design(name).name if ":" in name else name
 
@@ -53,7 +53,7 @@ class Pool:
 
     def __init__(self, engines: Sequence[Engine], settings: Settings, metrics: Metrics) -> None:
         find_name = Names("engine", {engine.info.name: engine.info.name for engine in engines}).find
-        instances = {find_name(_as_listed(name)): n for name, n in settings.instances.items()}
+        instances = {find_name(as_listed(name)): n for name, n in settings.instances.items()}
         self.lanes = [
             Lane(
                 engine,
@@ -78,7 +78,7 @@ class Pool:
         except InvalidArgumentError:
             if ":" not in name or len(name) > _LONGEST_VARIANT_NAME:
                 raise
-        variant = _as_listed(name)
+        variant = as_listed(name)
         if lane := next((lane for lane in self.lanes if lane.name == variant), None):
             return lane
         raise UnsupportedError(

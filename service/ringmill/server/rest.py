@@ -1,6 +1,7 @@
 """The REST front end, with the health and metrics pages."""
 
 import difflib
+from contextlib import suppress
 from functools import cache, partial
 
 from fastapi import FastAPI, Request, Response
@@ -8,14 +9,17 @@ from fastapi.responses import JSONResponse
 from prometheus_client.exposition import choose_encoder
 from starlette.exceptions import HTTPException
 from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ringmill.constants import MAX_MESSAGE_BYTES
-from ringmill.errors import OverloadedError, error_fields, status_of
+from ringmill.errors import OverloadedError, UnauthenticatedError, error_fields, status_of
+from ringmill.server.access import Access
+from ringmill.server.access_http import Gate, caller_of, peer_of
 from ringmill.server.dispatcher import Dispatcher
 from ringmill.server.endpoints import ROUTES
 from ringmill.server.json_codec import JsonCodec
 from ringmill.server.listings import LISTINGS, Listing
+from ringmill.server.logs import log_refusal
 from ringmill.server.metrics import Metrics
 from ringmill.server.openapi import describe_api
 from ringmill.server.pool import Pool
@@ -36,16 +40,33 @@ class _Operation:
         payload = await _receive_body(scope, receive)
         try:
             # After the body, `receive` returns only when the client has gone.
-            body = await self._dispatcher.dispatch(self._codec, payload, departure=receive)
+            body = await self._dispatcher.dispatch(self._codec, payload, caller_of(scope), receive)
         except RingmillError as error:
-            refusal = JSONResponse({"error": error_fields(error)}, status_of(error).http)
-            if isinstance(error, OverloadedError):
-                refusal.headers["Retry-After"] = f"{error.retry_after:.0f}"
-            await refusal(scope, receive, send)
+            log_refusal(error, caller_of(scope), peer_of(scope))
+            await _error_response(error)(scope, receive, send)
             return
         headers = [*_HEADERS, (b"content-length", b"%d" % len(body))]
         await send({"type": "http.response.start", "status": 200, "headers": headers})
         await send({"type": "http.response.body", "body": body})
+
+
+def _error_response(error: RingmillError) -> Response:
+    response = JSONResponse({"error": error_fields(error)}, status_of(error).http)
+    if isinstance(error, OverloadedError):
+        response.headers["Retry-After"] = f"{error.retry_after:.0f}"
+    if isinstance(error, UnauthenticatedError):
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+async def _turn_away(
+    dispatcher: Dispatcher, codecs: dict[str, JsonCodec], path: str, error: RingmillError
+) -> Response:
+    if codec := codecs.get(path):
+        # The dispatcher counts an operation however it ends.
+        with suppress(RingmillError):
+            await dispatcher.dispatch(codec, error)
+    return _error_response(error)
 
 
 async def _receive_body(scope: Scope, receive: Receive) -> bytes | RingmillError:
@@ -100,23 +121,34 @@ def _refusal(status: int, code: str, message: str) -> Response:
     return JSONResponse({"error": {"code": code, "message": message, "field": ""}}, status)
 
 
-def create_app(dispatcher: Dispatcher, pool: Pool, metrics: Metrics) -> FastAPI:
+def _probes(pool: Pool, metrics: Metrics) -> list[Route]:
+    return [
+        Route("/healthz", _alive),
+        Route("/readyz", partial(_ready, pool)),
+        Route("/metrics", partial(_scrape, metrics)),
+    ]
+
+
+def create_admin_app(pool: Pool, metrics: Metrics) -> ASGIApp:
+    return FastAPI(routes=[*_probes(pool, metrics)], openapi_url=None, redirect_slashes=False)
+
+
+def create_app(dispatcher: Dispatcher, pool: Pool, metrics: Metrics, access: Access) -> ASGIApp:
+    codecs = {route.path: JsonCodec(route) for route in ROUTES}
     operations = [
-        Route(route.path, _Operation(dispatcher, JsonCodec(route)), methods=["POST"])
-        for route in ROUTES
+        Route(path, _Operation(dispatcher, codec), methods=["POST"])
+        for path, codec in codecs.items()
     ]
     app = FastAPI(
         title="Ringmill",
         routes=[
             *operations,
             *(Route(listing.path, partial(_list, listing, pool)) for listing in LISTINGS),
-            Route("/healthz", _alive),
-            Route("/readyz", partial(_ready, pool)),
-            Route("/metrics", partial(_scrape, metrics)),
+            *_probes(pool, metrics),
         ],
         exception_handlers={404: _no_such_path, 405: _wrong_method},
         redirect_slashes=False,
         redoc_url=None,
     )
     app.openapi = cache(describe_api)  # type: ignore[method-assign]
-    return app
+    return Gate(app, access, partial(_turn_away, dispatcher, codecs))

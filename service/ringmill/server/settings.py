@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import Field, ValidationError
+from pydantic_core import ErrorDetails
 
 from ringmill import constants
+from ringmill.server.access_settings import AccessSettings, TokenSettings
 from ringmill.server.rules import OneOrMore, RouteRule, ShadowRule
 from ringmill_accel import InvalidArgumentError
 from ringmill_accel.names import Names
@@ -17,9 +19,7 @@ _Clock = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 _Seconds = Annotated[int, Field(ge=1, le=7 * 24 * 3600)]
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
-
+class Settings(AccessSettings):
     host: Annotated[str, Field(min_length=1)] = constants.DEFAULT_HOST
     http_port: _Port = constants.DEFAULT_HTTP_PORT
     grpc_port: _Port = constants.DEFAULT_GRPC_PORT
@@ -38,19 +38,33 @@ class Settings(BaseModel):
     connection_age_seconds: _Seconds = constants.DEFAULT_CONNECTION_AGE_SECONDS
 
 
-_find_setting = Names("setting", {name: name for name in Settings.model_fields}).find
+_find_setting = Names(
+    "setting", {name: name for name in Settings.model_fields if name != "config"}
+).find
 
 
 def load_settings(config: Path | None, overrides: Mapping[str, Any]) -> Settings:
     """Reads the file, if there is one. `overrides` come from flags and variables, and win."""
+    values = {**(_read_file(config) if config else {}), **overrides}
+    # A pipe cannot be read twice.
+    return _validate({**values, "config": config if config and config.is_file() else None})
+
+
+def read_tokens(config: Path) -> list[TokenSettings]:
+    """The tokens that the file has now."""
+    return _validate({"tokens": _read_file(config).get("tokens", [])}).tokens
+
+
+def _validate(values: Mapping[str, Any]) -> Settings:
     try:
-        return Settings(**{**(_read_file(config) if config else {}), **overrides})
+        return Settings(**values)
     except ValidationError as invalid:
-        problems = (
-            f"setting {'.'.join(map(str, error['loc']))}: {error['msg'].lower()}"
-            for error in invalid.errors()
-        )
-        raise InvalidArgumentError("; ".join(problems)) from None
+        raise InvalidArgumentError("; ".join(map(_explain, invalid.errors()))) from None
+
+
+def _explain(error: ErrorDetails) -> str:
+    problem = str(error.get("ctx", {}).get("error") or error["msg"].lower())
+    return f"setting {'.'.join(map(str, error['loc']))}: {problem}" if error["loc"] else problem
 
 
 def _read_file(path: Path) -> dict[str, Any]:
@@ -61,4 +75,8 @@ def _read_file(path: Path) -> dict[str, Any]:
         raise InvalidArgumentError(f"cannot use {path}: {error}") from None
     if len(settings) < len(table):
         raise InvalidArgumentError(f"cannot use {path}: it has two spellings of one setting")
+    if "token" in settings:
+        raise InvalidArgumentError(
+            f"cannot use {path}: it must not hold a token; use token_file, or a hash in [[tokens]]"
+        )
     return settings

@@ -1,0 +1,52 @@
+"""How a client reaches a server: its channel, and the token that its calls carry."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import grpc
+
+from ringmill import credentials
+from ringmill_accel import InvalidArgumentError
+
+_OPTIONS = (
+    # A full batch of key pairs is larger than gRPC's default of 4 MiB.
+    ("grpc.max_receive_message_length", -1),
+    # Keys must not pass through whichever web proxy the environment happens to name.
+    ("grpc.enable_http_proxy", 0),
+)
+
+
+@dataclass(frozen=True)
+class Tls:
+    """PEM files. `ca` vouches for the server, in place of the public authorities.
+
+    `cert` is the client's own, for mutual TLS. Its `key` may be in the same file.
+    """
+
+    ca: Path | str | None = None
+    cert: Path | str | None = None
+    key: Path | str | None = None
+
+
+def open_channel(target: str, tls: Tls | None) -> grpc.Channel:
+    if tls is None:
+        return grpc.insecure_channel(target, _OPTIONS)
+    if tls.key and not tls.cert:
+        raise InvalidArgumentError("a client's key needs its certificate too")
+    roots = credentials.read_certificates(Path(tls.ca)) if tls.ca else None
+    key = chain = None
+    if tls.cert:
+        key, chain = credentials.read_identity(Path(tls.cert), Path(tls.key or tls.cert))
+    return grpc.secure_channel(target, grpc.ssl_channel_credentials(roots, key, chain), _OPTIONS)
+
+
+def token_metadata(token: str | None) -> tuple[tuple[str, str], ...]:
+    """None takes the environment's token, and an empty one sends none."""
+    if token is None:
+        token = os.environ.get(credentials.TOKEN_VARIABLE)
+        if not token and (path := os.environ.get(credentials.TOKEN_FILE_VARIABLE)):
+            token = credentials.read_token(Path(path))
+    if not token:
+        return ()
+    return (("authorization", f"Bearer {credentials.clean_token(token, 'the token')}"),)
