@@ -104,6 +104,7 @@ def test_cycles_against_table_3(engine):
 
 
 def test_the_default_keeps_its_margin_with_transfers_and_wipe():
+    assert costs("ntru", SETS[0])[2].cycles == 18_991
     for name, papers in zip(SETS, V4, strict=True):
         for cost, paper, limit in zip(costs("ntru", name), papers, LIMITS["ntru"], strict=True):
             assert cost.cycles <= limit * 1000 * paper
