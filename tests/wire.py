@@ -93,6 +93,8 @@ class Grpc(Transport):
 
     def __init__(self, server):
         options = [("grpc.max_receive_message_length", -1), ("grpc.enable_http_proxy", 0)]
+        # Otherwise all channels to one address would share a connection, and so a worker.
+        options.append(("grpc.use_local_subchannel_pool", 1))
         self.channel = grpc.insecure_channel(server.target, options)
 
     def start(self, operation, **request):

@@ -24,6 +24,10 @@ class Scrape:
             if sample.name == f"ringmill_{name}" and labels.items() <= sample.labels.items()
         )
 
+    def by_worker(self, name):
+        """A `process_*` family of a server with several workers, by process id."""
+        return {int(sample.labels["pid"]): sample.value for sample in self.families[name].samples}
+
 
 def wait_for(server, value, name, **labels):
     deadline = time.monotonic() + 30

@@ -3,10 +3,11 @@
 import asyncio
 import contextlib
 import json
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import Any
 
+import grpc
 import uvicorn
 from starlette.types import ASGIApp
 
@@ -33,6 +34,24 @@ def grpc_options(settings: Settings) -> list[tuple[str, int]]:
         # On by default, so that a second server would silently get half of the connections.
         ("grpc.so_reuseport", settings.workers > 1),
     ]
+
+
+def impatient_handler(
+    handle: Callable[[bytes, Any], Awaitable[bytes]], seconds: int
+) -> "grpc.RpcMethodHandler[bytes, bytes]":
+    """A unary method. It is declared as a stream, or gRPC would await its message for ever."""
+
+    async def receive(_: object, context: Any) -> bytes:
+        try:
+            async with asyncio.timeout(seconds):
+                payload = await context.read()
+        except TimeoutError:
+            await context.abort(grpc.StatusCode.DEADLINE_EXCEEDED, _too_slow(seconds))
+        if not isinstance(payload, bytes):
+            await context.abort(grpc.StatusCode.INVALID_ARGUMENT, "the call has no message")
+        return await handle(payload, context)
+
+    return grpc.stream_unary_rpc_method_handler(receive)
 
 
 class HttpServer(uvicorn.Server):
@@ -123,12 +142,12 @@ class _ImpatientProtocol(CertificateProtocol):
             self.transport.abort()
 
 
-def too_slow(seconds: int) -> str:
+def _too_slow(seconds: int) -> str:
     return f"the request did not arrive within the server's --client-timeout-seconds of {seconds}"
 
 
 def _request_timeout(seconds: int) -> bytes:
-    error = {"code": "DEADLINE_EXCEEDED", "message": too_slow(seconds), "field": ""}
+    error = {"code": "DEADLINE_EXCEEDED", "message": _too_slow(seconds), "field": ""}
     body = json.dumps({"error": error})
     return (
         "HTTP/1.1 408 Request Timeout\r\ncontent-type: application/json\r\n"

@@ -1,0 +1,174 @@
+"""Slow clients, old connections, and the end of a server."""
+
+import http.client
+import json
+import signal
+import socket
+import threading
+import time
+from contextlib import closing, suppress
+
+import grpc
+import pytest
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+from grpc_health.v1.health_pb2_grpc import HealthStub
+
+from tests.servers import running_server
+from tests.service.scraping import wait_for
+from tests.wire import Grpc, RefusedError, Rest
+
+HEAD = b"POST /v1/kem/keygen/batch HTTP/1.1\r\nHost: localhost\r\n"
+HTTP2_PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + bytes([0, 0, 0, 4, 0, 0, 0, 0, 0])
+MODEXP = {"base": 3, "exponent": 2**4096 - 1, "modulus": 2**4096 - 3}
+
+
+@pytest.fixture(scope="module")
+def impatient():
+    with running_server("--client-timeout-seconds", 1, "--connection-age-seconds", 2) as running:
+        yield running
+
+
+def connect(address):
+    host, _, port = address.removeprefix("http://").rpartition(":")
+    return socket.create_connection((host, int(port)), timeout=20)
+
+
+def read_to_end(connection):
+    """Raises `TimeoutError` if the server keeps the connection."""
+    received = b""
+    with suppress(ConnectionResetError):
+        while chunk := connection.recv(2**20):
+            received += chunk
+    return received
+
+
+def items_lasting(api, seconds):
+    """A batch that takes about so long on this machine."""
+    microseconds = api.call("modexp", items=[MODEXP] * 4)["report"]["wall_us"] / 4
+    return [MODEXP] * min(1024, round(seconds * 1e6 / microseconds))
+
+
+def test_clients_that_stall_are_dropped(impatient):
+    stalls = [
+        (impatient.url, b"", False),
+        (impatient.url, HEAD, True),
+        (impatient.url, HEAD + b"Content-Length: 100\r\n\r\n{", True),
+        (impatient.target, b"", False),
+        (impatient.target, HTTP2_PREFACE, False),
+    ]
+    connections = [connect(address) for address, *_ in stalls]
+    for connection, (_, sent, _) in zip(connections, stalls, strict=True):
+        connection.sendall(sent)
+    for connection, (*_, is_told) in zip(connections, stalls, strict=True):
+        with connection:
+            head, _, body = read_to_end(connection).partition(b"\r\n\r\n")
+        assert head.startswith(b"HTTP/1.1 408") == is_told
+        if is_told:
+            assert "--client-timeout-seconds of 1" in json.loads(body)["error"]["message"]
+    assert impatient.log() == ""
+
+
+def test_a_trickle_does_not_keep_a_request_alive(impatient):
+    def trickle(connection):
+        for _ in range(200):
+            connection.sendall(b" ")
+            time.sleep(0.1)
+
+    with connect(impatient.url) as connection:
+        connection.sendall(HEAD + b"Content-Length: 1000\r\n\r\n")
+        with pytest.raises(ConnectionError):
+            trickle(connection)
+
+
+def test_a_client_that_does_not_read_loses_its_replies(impatient):
+    body = json.dumps({"algorithm": "ML-KEM-1024", "items": [{}] * 1024}).encode()
+    with connect(impatient.url) as connection:
+        connection.sendall((HEAD + b"Content-Length: %d\r\n\r\n" % len(body) + body) * 3)
+        wait_for(impatient, 2, "requests_total", algorithm="ML-KEM-1024", status="OK")
+        time.sleep(2.5)
+        assert 0 < len(read_to_end(connection)) < 1024 * (1568 + 3168) * 4 // 3
+
+
+def test_a_grpc_call_whose_message_never_comes(impatient):
+    released = threading.Event()
+    api = Grpc(impatient)
+    call = api.channel.stream_unary("/ringmill.v1.KemService/KeyGen")
+    try:
+        stalled = call.future(iter(released.wait, True), timeout=20)
+        assert stalled.code() == grpc.StatusCode.DEADLINE_EXCEEDED
+        assert "--client-timeout-seconds of 1" in stalled.details()
+    finally:
+        released.set()
+    assert call.future(iter([]), timeout=20).code() == grpc.StatusCode.INVALID_ARGUMENT
+    assert impatient.log() == ""
+
+
+def test_long_work_outlasts_both_limits(impatient):
+    """The second request waits as long as the first runs."""
+    items = items_lasting(Rest(impatient), 1.5)
+    for request in [api(impatient).start("modexp", items=items) for api in (Rest, Grpc)]:
+        assert len(request.result()["results"]) == len(items)
+
+
+def test_an_old_http_connection_is_closed_after_a_reply(impatient):
+    verdicts = []
+    with closing(http.client.HTTPConnection(impatient.url.removeprefix("http://"))) as connection:
+        while "close" not in verdicts and len(verdicts) < 100:
+            connection.request("GET", "/healthz")
+            response = connection.getresponse()
+            assert json.load(response) == {"status": "ok"}
+            verdicts.append(response.getheader("connection"))
+            time.sleep(0.1)
+    assert (verdicts[0], verdicts[-1]) == (None, "close")
+
+
+def test_an_old_grpc_connection_is_replaced_without_a_failed_call(impatient):
+    api, states = Grpc(impatient), []
+    api.call("keygen", algorithm="ML-KEM-512")
+    api.channel.subscribe(states.append)
+    deadline = time.monotonic() + 20
+    while set(states) <= {grpc.ChannelConnectivity.READY}:
+        assert time.monotonic() < deadline
+        api.call("keygen", algorithm="ML-KEM-512")
+        time.sleep(0.1)
+    api.channel.unsubscribe(states.append)
+    api.call("keygen", algorithm="ML-KEM-512")
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_sigterm_refuses_new_work_and_finishes_the_old(workers):
+    with running_server("--drain-seconds", 60, "--workers", workers) as server:
+        apis = [Rest(server), Grpc(server)]
+        health = HealthStub(apis[1].channel).Watch(HealthCheckRequest())
+        assert next(health).status == HealthCheckResponse.SERVING
+        items = items_lasting(apis[0], 0.7)
+        requests = [api.start("modexp", items=items) for api in apis]
+        time.sleep(0.3)
+
+        server.process.terminate()
+        assert next(health).status == HealthCheckResponse.NOT_SERVING
+        health.cancel()
+        expected = pow(*MODEXP.values()).to_bytes(512)
+        for request in requests:
+            assert request.result()["results"] == [{"result": expected}] * len(items)
+        for address in (server.url, server.target):
+            with pytest.raises(ConnectionRefusedError):
+                connect(address)
+        assert server.process.wait(20) == 0
+        assert server.log() == ""
+
+
+@pytest.mark.parametrize(("seconds", "then"), [(0.5, signal.SIGTERM), (600, signal.SIGINT)])
+def test_a_drain_ends_at_its_limit_or_on_an_interrupt(seconds, then):
+    with running_server("--drain-seconds", seconds) as server, connect(server.url) as stalled:
+        stalled.sendall(HEAD + b"Content-Length: 100\r\n\r\n")
+        requests = [api(server).start("modexp", items=[MODEXP] * 1024) for api in (Rest, Grpc)]
+        wait_for(server, 1, "engine_queue_depth")
+        server.process.terminate()
+        time.sleep(0.2)
+        server.process.send_signal(then)
+        for request in requests:
+            with pytest.raises(RefusedError, match="UNAVAILABLE: the server is shutting down"):
+                request.result()
+        assert server.process.wait(20) == 0
+        assert server.log() == ""

@@ -1,0 +1,142 @@
+"""Several processes behind one pair of ports."""
+
+import os
+import signal
+import socket
+import subprocess
+import time
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from pathlib import Path
+
+import pytest
+
+from ringmill.errors import UnavailableError
+from ringmill.server import ports
+from ringmill.server.settings import Settings
+from tests.offers import SIMULATED
+from tests.servers import ANY_PORTS, RINGMILL, environment, running_server
+from tests.service.scraping import Scrape, wait_for
+from tests.wire import Grpc, Rest
+
+FLAGS = ("--workers", 2)
+# So many connections all land on one of two workers once in 2^31 runs.
+CONNECTIONS = 32
+
+
+@pytest.fixture(scope="module")
+def pair():
+    with running_server(*FLAGS) as running:
+        yield running
+
+
+def pids(server):
+    return set(Scrape(server).by_worker("process_resident_memory_bytes"))
+
+
+def has_ended(pid):
+    """A process whose parent died may stay a zombie."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def test_every_family_adds_up(pair, server):
+    together, alone = Scrape(pair), Scrape(server)
+    assert {sample.name for sample in together.samples} == {sample.name for sample in alone.samples}
+    assert (together.total("workers"), together.total("build_info")) == (2, 1)
+    assert together.total("engine_instances") == 2 * alone.total("engine_instances")
+    for engine in SIMULATED:
+        assert together.total("engine_clock_hertz", engine=engine.name) == engine.clock_mhz * 1e6
+
+
+@pytest.mark.parametrize("transport", [Rest, Grpc])
+def test_workers_count_together_and_draw_apart(pair, transport):
+    before = Scrape(pair).total("requests_total")
+    keys = {
+        transport(pair).call("keygen", algorithm="ML-KEM-512")["public_key"]
+        for _ in range(CONNECTIONS)
+    }
+    assert len(keys) == CONNECTIONS
+    for _ in range(4):
+        assert Scrape(pair).total("requests_total") == before + CONNECTIONS
+
+
+@pytest.mark.parametrize("transport", [Rest, Grpc])
+def test_each_worker_answers_a_share_of_the_connections(pair, transport):
+    def ask():
+        return transport(pair).call("modexp", base=2, exponent=3, modulus=11)["result"]
+
+    for worker in pids(pair):
+        with ThreadPoolExecutor(CONNECTIONS) as threads:
+            os.kill(worker, signal.SIGSTOP)
+            try:
+                calls = [threads.submit(ask) for _ in range(CONNECTIONS)]
+                assert wait(calls, timeout=30, return_when=FIRST_COMPLETED).done
+            finally:
+                os.kill(worker, signal.SIGCONT)
+        assert {call.result() for call in calls} == {b"\x08"}
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(("flag", "address"), [("--http-port", "url"), ("--grpc-port", "target")])
+def test_another_server_cannot_join(pair, flag, address, workers):
+    port = getattr(pair, address).rpartition(":")[2]
+    command = [RINGMILL, "serve", flag, port, "--workers", str(workers)]
+    ended = subprocess.run(
+        command, env=environment(ANY_PORTS), capture_output=True, text=True, timeout=60
+    )
+    assert f"{port}: address already in use; choose another {flag}" in ended.stderr
+
+
+def test_a_port_is_held_while_no_worker_listens():
+    with ports.reserved(Settings(http_port=0, grpc_port=0, workers=2)) as settings:
+        with pytest.raises(UnavailableError, match="already in use"), ports.reserved(settings):
+            pass
+        with pytest.raises(ConnectionRefusedError):
+            socket.create_connection((settings.host, settings.http_port))
+
+
+def test_a_server_can_follow_another_on_its_port_at_once():
+    with socket.create_server(("127.0.0.1", 0)) as earlier:
+        host, port = earlier.getsockname()
+        with socket.create_connection((host, port)):
+            earlier.accept()[0].close()
+    with ports.reserved(Settings(http_port=port, grpc_port=0, workers=2)) as settings:
+        ports.listen(settings, "http_port").close()
+
+
+def test_a_crashed_worker_is_replaced_and_leaves_only_its_counts(pair):
+    for _ in range(CONNECTIONS):
+        Rest(pair).call("keygen", algorithm="ML-KEM-512")
+    before = Scrape(pair)
+    victim, survivor = pids(pair)
+
+    os.kill(victim, signal.SIGKILL)
+    wait_until(lambda: f"process {victim} ended by signal 9" in pair.log())
+    wait_for(pair, before.total("engine_instances"), "engine_instances")
+
+    after = Scrape(pair)
+    assert after.total("workers") == len(pids(pair)) == 2
+    assert pids(pair) & {victim, survivor} == {survivor}
+    assert after.total("operations_total") == before.total("operations_total")
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
+def test_nothing_outlives_the_supervisor(number, tmp_path):
+    with running_server(*FLAGS, env={"TMPDIR": tmp_path}) as server:
+        workers = pids(server)
+        assert list(tmp_path.iterdir())
+        server.process.send_signal(number)
+        assert server.process.wait(20) == (0 if number == signal.SIGTERM else -number)
+        wait_until(lambda: all(map(has_ended, workers)))
+        assert len(workers) == 2
+        assert not list(tmp_path.iterdir())
+        assert server.log() == ""
