@@ -87,6 +87,7 @@ def test_a_client_that_does_not_read_loses_its_replies(impatient):
         wait_for(impatient, 2, "requests_total", algorithm="ML-KEM-1024", status="OK")
         time.sleep(2.5)
         assert 0 < len(read_to_end(connection)) < 1024 * (1568 + 3168) * 4 // 3
+    assert impatient.log() == ""
 
 
 def test_a_grpc_call_whose_message_never_comes(impatient):

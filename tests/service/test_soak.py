@@ -20,7 +20,7 @@ QUEUE_SIZE = 3
 OVERLOAD = 10
 WAVES = 3
 WAVE_SECONDS = 6
-REQUEST_SECONDS = 0.03
+REQUEST_SECONDS = 0.1
 MEGABYTE = 10**6
 
 
@@ -79,7 +79,7 @@ def be_client(api, load, size, seed, end):
             if not refused.overloaded:
                 raise
             endings["refused", load.envelope["engine"]] += 1
-            time.sleep(rng.uniform(0.2, 0.6))
+            time.sleep(rng.uniform(0.1, 0.4))
         else:
             assert reply["results"] == list(results)
             endings["answered", load.envelope["engine"]] += 1

@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 from ringmill.errors import UnavailableError
-from ringmill.server import ports
+from ringmill.server import metrics, ports
 from ringmill.server.settings import Settings
+from ringmill.server.supervisor import supervise
 from tests.offers import SIMULATED
 from tests.servers import ANY_PORTS, RINGMILL, environment, running_server
 from tests.service.scraping import Scrape, wait_for
@@ -127,6 +128,24 @@ def test_a_crashed_worker_is_replaced_and_leaves_only_its_counts(pair):
     assert after.total("workers") == len(pids(pair)) == 2
     assert pids(pair) & {victim, survivor} == {survivor}
     assert after.total("operations_total") == before.total("operations_total")
+
+
+def refuse_to_start(settings, announce):
+    raise UnavailableError("the store is locked")
+
+
+def die_at_once(settings, announce):
+    os._exit(3)
+
+
+@pytest.mark.builds
+@pytest.mark.parametrize(
+    ("work", "words"), [(refuse_to_start, "the store is locked"), (die_at_once, "with status 3")]
+)
+def test_a_worker_that_cannot_start_stops_the_server(work, words, monkeypatch):
+    monkeypatch.setenv(metrics.FOLDER_VARIABLE, "")  # So that it is put back afterwards.
+    with pytest.raises(UnavailableError, match=words):
+        supervise(Settings(http_port=0, grpc_port=0, workers=2), work, pytest.fail)
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 import grpc
 import uvicorn
 from starlette.types import ASGIApp
+from uvicorn.protocols.http.httptools_impl import RequestResponseCycle
 
 from ringmill.server.access_http import CertificateProtocol
 from ringmill.server.settings import Settings
@@ -92,6 +94,7 @@ class _ImpatientProtocol(CertificateProtocol):
         self._seconds = seconds
         self._due = 0.0
         self._receiving = False
+        self._unanswered: deque[RequestResponseCycle] = deque()
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -100,6 +103,11 @@ class _ImpatientProtocol(CertificateProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._timer.cancel()
+        # Of pipelined requests, uvicorn tells only the last, while it is the first that runs.
+        for cycle in self._unanswered:
+            cycle.disconnected = True
+            cycle.message_event.set()
+        self._unanswered.clear()
         super().connection_lost(exc)
 
     def on_message_begin(self) -> None:
@@ -107,12 +115,18 @@ class _ImpatientProtocol(CertificateProtocol):
         self._receiving = True
         self._restart_clock()
 
+    def on_headers_complete(self) -> None:
+        super().on_headers_complete()
+        self._unanswered.append(self.cycle)
+
     def on_message_complete(self) -> None:
         super().on_message_complete()
         self._receiving = False
 
     def on_response_complete(self) -> None:
         super().on_response_complete()
+        if self._unanswered:
+            self._unanswered.popleft()
         self._restart_clock()
 
     def _restart_clock(self) -> None:
@@ -127,9 +141,8 @@ class _ImpatientProtocol(CertificateProtocol):
         self._timer = self.loop.call_at(self._due, self._check)
 
     def _is_working(self) -> bool:
-        cycle = self.cycle
-        unanswered = self.pipeline or (cycle and not (cycle.more_body or cycle.response_complete))
-        return bool(unanswered) and not self.flow.write_paused
+        has_request = bool(self._unanswered) and not self._unanswered[0].more_body
+        return has_request and not self.flow.write_paused
 
     def _hang_up(self) -> None:
         cycle = self.cycle

@@ -112,7 +112,7 @@ def _watch_signals() -> tuple[asyncio.Event, asyncio.Event]:
 
 
 async def _drain(pool: Pool, seconds: float, hurry: asyncio.Event) -> None:
-    ends = [asyncio.create_task(asyncio.sleep(0)), asyncio.create_task(hurry.wait())]
+    ends = [asyncio.create_task(pool.drain(seconds)), asyncio.create_task(hurry.wait())]
     await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
     for end in ends:
         end.cancel()

@@ -30,7 +30,7 @@ NO_ALGORITHM = "none"
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 """Names the folder in which workers keep their values, for any of them to add up."""
 
-_Merge = Literal["livemin", "livesum", "livemax", "livemin"]
+_Merge = Literal["livesum", "livemax", "livemin"]
 """How the gauges of the living workers become one."""
 
 # From 10 µs, less than a software KEM takes, to 50 s, a long simulation.

@@ -24,7 +24,7 @@ from ringmill.errors import (
 )
 from ringmill.server.access import Access
 from ringmill.server.caller import ANYONE, Caller
-from ringmill.server.connections import grpc_options
+from ringmill.server.connections import grpc_options, impatient_handler
 from ringmill.server.dispatcher import Dispatcher
 from ringmill.server.endpoints import ROUTES
 from ringmill.server.listings import LISTINGS, Listing
@@ -49,7 +49,7 @@ class RpcServer:
         self._services: dict[str, dict[str, Any]] = defaultdict(dict)
         for method, answer in answers.items():
             count = partial(dispatcher.dispatch, codecs[method]) if method in codecs else None
-            handler = _handler(access, answer, count)
+            handler = _handler(access, answer, count, settings.client_timeout_seconds)
             self._services[method.containing_service.full_name][method.name] = handler
 
         size_limit = ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES)
@@ -94,7 +94,10 @@ def _identify(access: Access, headers: Mapping[str, Any], context: Any) -> Calle
 
 
 def _handler(
-    access: Access, answer: _Answer, count: Callable[[RingmillError], Awaitable[bytes]] | None
+    access: Access,
+    answer: _Answer,
+    count: Callable[[RingmillError], Awaitable[bytes]] | None,
+    seconds: int,
 ) -> "grpc.RpcMethodHandler[bytes, bytes]":
     """`count` puts in the metrics an operation that is turned away before `answer` sees it."""
 
@@ -119,4 +122,4 @@ def _handler(
                 trailers.append((RETRY_TRAILER, f"{1000 * error.retry_after:.0f}"))
             await context.abort(grpc.StatusCode[status.code], error.message, tuple(trailers))
 
-    return grpc.unary_unary_rpc_method_handler(handle)
+    return impatient_handler(handle, seconds)

@@ -78,7 +78,7 @@ class _Supervisor:
                 await pause
             else:
                 self._failure = cause
-                self._stop(signal.SIGINT)
+                self._stop(signal.SIGTERM)
 
     def _spawn(self) -> tuple[BaseProcess, Connection]:
         context = multiprocessing.get_context("spawn")
