@@ -2,11 +2,13 @@
 
 import http.client
 import json
+import re
 import signal
 import socket
 import threading
 import time
 from contextlib import closing, suppress
+from dataclasses import replace
 
 import grpc
 import pytest
@@ -14,7 +16,7 @@ from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from tests.servers import running_server
-from tests.service.scraping import wait_for
+from tests.service.scraping import get, wait_for
 from tests.wire import Grpc, RefusedError, Rest
 
 HEAD = b"POST /v1/kem/keygen/batch HTTP/1.1\r\nHost: localhost\r\n"
@@ -138,7 +140,9 @@ def test_an_old_grpc_connection_is_replaced_without_a_failed_call(impatient):
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_sigterm_refuses_new_work_and_finishes_the_old(workers):
-    with running_server("--drain-seconds", 60, "--workers", workers) as server:
+    flags = ("--drain-seconds", 60, "--workers", workers, "--admin-port", 0)
+    with running_server(*flags) as server:
+        admin = replace(server, url=re.search(r"Admin (\S+)", server.banner)[1])
         apis = [Rest(server), Grpc(server)]
         health = HealthStub(apis[1].channel).Watch(HealthCheckRequest())
         assert next(health).status == HealthCheckResponse.SERVING
@@ -149,6 +153,8 @@ def test_sigterm_refuses_new_work_and_finishes_the_old(workers):
         server.process.terminate()
         assert next(health).status == HealthCheckResponse.NOT_SERVING
         health.cancel()
+        if workers == 1:  # Of several, an idle one would be closing its share of the port.
+            assert get(admin, "/readyz").status_code == 503
         expected = pow(*MODEXP.values()).to_bytes(512)
         for request in requests:
             assert request.result()["results"] == [{"result": expected}] * len(items)

@@ -67,7 +67,8 @@ async def _serve(settings: Settings, engines: Sequence[Engine], announce: Announ
         http_socket = running.enter_context(ports.listen(settings, "http_port"))
         host, http_port = http_socket.getsockname()[:2]
         app = create_app(dispatcher, pool, metrics, access)
-        sites = {HttpServer(app, settings, access.tls): http_socket}
+        rest = HttpServer(app, settings, access.tls)
+        sites = {rest: http_socket}
         if settings.admin_port is not None:
             admin_socket = running.enter_context(ports.listen(settings, "admin_port"))
             sites[HttpServer(create_admin_app(pool, metrics), settings)] = admin_socket
@@ -88,10 +89,12 @@ async def _serve(settings: Settings, engines: Sequence[Engine], announce: Announ
         announce("\n".join(banner))
 
         await stop.wait()
-        for site in sites:
-            site.should_exit = True
+        rest.should_exit = True
         rpc_task = asyncio.create_task(rpc.stop(settings.drain_seconds + _GRACE_SECONDS))
         await _drain(pool, settings.drain_seconds, hurry)
+        # Until here the admin port has stayed open, to tell probes that the server is not ready.
+        for site in sites:
+            site.should_exit = True
         await asyncio.wait([*http_tasks, rpc_task], timeout=_GRACE_SECONDS)
         for site in sites:
             site.drop_connections()
