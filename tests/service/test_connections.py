@@ -46,7 +46,7 @@ def read_to_end(connection):
 
 def items_lasting(api, seconds):
     """A batch that takes about so long on this machine."""
-    microseconds = api.call("modexp", items=[MODEXP] * 4)["report"]["wall_us"] / 4
+    microseconds = min(api.call("modexp", **MODEXP)["report"]["wall_us"] for _ in range(8))
     return [MODEXP] * min(1024, round(seconds * 1e6 / microseconds))
 
 
