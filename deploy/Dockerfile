@@ -16,7 +16,10 @@ RUN apt-get update \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /opt/ringmill /opt/ringmill
 ENV PATH=/opt/ringmill/bin:$PATH \
-    RINGMILL_HOST=0.0.0.0
+    RINGMILL_HOST=0.0.0.0 \
+    RINGMILL_DATA_DIR=/var/lib/ringmill
+RUN install --directory --owner nobody --mode 0700 /var/lib/ringmill
+VOLUME /var/lib/ringmill
 USER nobody
 EXPOSE 8080 50051
 ENTRYPOINT ["ringmill"]

@@ -1,3 +1,7 @@
 version: v2
 lint:
   use: [STANDARD, COMMENTS]
+  # KeyService answers with the key itself, so that REST and gRPC have the same flat fields.
+  ignore_only:
+    RPC_REQUEST_RESPONSE_UNIQUE: [ringmill/v1/key.proto]
+    RPC_RESPONSE_STANDARD_NAME: [ringmill/v1/key.proto]

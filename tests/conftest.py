@@ -1,4 +1,5 @@
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,9 @@ from tests.wire import TRANSPORTS
 
 # Variants that tests build stay with the other build products, out of the user's own cache.
 os.environ["RINGMILL_CACHE_DIR"] = str(Path(__file__).resolve().parents[1] / "build" / "cache")
+# However a test starts a server, its keys stay out of the user's own data folder.
+_DATA_HOME = tempfile.TemporaryDirectory()
+os.environ["XDG_DATA_HOME"] = _DATA_HOME.name
 
 
 @pytest.fixture(scope="session")

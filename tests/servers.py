@@ -46,9 +46,10 @@ def running_server(*flags, executable=RINGMILL, env=None, cwd=None):
     """Yields a `Server` that is ready for requests, and stops it afterwards."""
     with (
         tempfile.NamedTemporaryFile("w+") as stderr,
+        tempfile.TemporaryDirectory() as data_dir,
         subprocess.Popen(
             [executable, "serve", *map(str, flags)],
-            env=environment(ANY_PORTS | (env or {})),
+            env=environment(ANY_PORTS | {"RINGMILL_DATA_DIR": data_dir} | (env or {})),
             cwd=cwd,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

@@ -26,12 +26,13 @@ OPERATIONS = {
     "poly_multiply": ("/v1/poly/multiply", "ArithmeticService", "PolyMultiply"),
 }
 UNBATCHED = {"point_multiply", "poly_multiply"}
-_PLAIN_INPUTS = {"q", "b_bound", "generator"}
+_PLAIN_INPUTS = {"q", "b_bound", "generator", "key_version"}
 _BASE64_OUTPUTS = {"public_key", "private_key", "seed", "ciphertext", "shared_secret"}
 _HTTP_STATUSES = {
     "INVALID_ARGUMENT": {400},
     "FAILED_PRECONDITION": {400},
     "RESOURCE_EXHAUSTED": {413, 429},
+    "NOT_FOUND": {404},
     "UNAVAILABLE": {503},
 }
 

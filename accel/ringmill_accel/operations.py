@@ -98,6 +98,8 @@ class Decaps(KemItem[bytes]):
     operation = Operation.DECAPS
     private_key: bytes
     ciphertext: bytes
+    seed: bytes = b""
+    """Of a full `private_key`, where it is known, for engines that take only seeds."""
 
     def check(self) -> None:
         kem = self.algorithm

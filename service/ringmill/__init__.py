@@ -3,7 +3,12 @@
 from ringmill.channel import Tls
 from ringmill.client import Client
 from ringmill.errors import (
+    AbortedError,
+    AlreadyExistsError,
+    DataLossError,
     DeadlineExceededError,
+    KeyStateError,
+    NotFoundError,
     OverloadedError,
     PermissionDeniedError,
     UnauthenticatedError,
@@ -18,6 +23,7 @@ from ringmill.replies import (
     PointReply,
     PolynomialReply,
 )
+from ringmill.v1.key_pb2 import Key
 from ringmill.v1.report_pb2 import Report
 from ringmill_accel import (
     CancelledError,
@@ -29,16 +35,22 @@ from ringmill_accel import (
 )
 
 __all__ = [
+    "AbortedError",
+    "AlreadyExistsError",
     "Batch",
     "CancelledError",
     "Client",
+    "DataLossError",
     "DeadlineExceededError",
     "DecapsReply",
     "EncapsReply",
     "EngineFaultError",
     "IntegerReply",
     "InvalidArgumentError",
+    "Key",
     "KeyGenReply",
+    "KeyStateError",
+    "NotFoundError",
     "OverloadedError",
     "PermissionDeniedError",
     "PointReply",

@@ -28,9 +28,11 @@ from ringmill.replies import (
 from ringmill.v1 import arithmetic_pb2 as arithmetic
 from ringmill.v1 import engine_pb2 as listings
 from ringmill.v1 import kem_pb2 as kem
+from ringmill.v1 import key_pb2 as keys
 from ringmill.v1.arithmetic_pb2_grpc import ArithmeticServiceStub
 from ringmill.v1.engine_pb2_grpc import EngineServiceStub
 from ringmill.v1.kem_pb2_grpc import KemServiceStub
+from ringmill.v1.key_pb2_grpc import KeyServiceStub
 from ringmill_accel import InvalidArgumentError, RingmillError
 
 _Response = TypeVar("_Response")
@@ -58,6 +60,7 @@ class Client:
         self._channel = open_channel(target, tls)
         self._kem = KemServiceStub(self._channel)
         self._arithmetic = ArithmeticServiceStub(self._channel)
+        self._keys = KeyServiceStub(self._channel)
         self._listings = EngineServiceStub(self._channel)
 
     def __enter__(self) -> Self:
@@ -78,24 +81,43 @@ class Client:
 
     def encaps(
         self,
-        algorithm: str,
-        public_key: bytes,
+        algorithm: str = "",
+        public_key: bytes = b"",
         *,
+        key: str = "",
+        key_version: int | None = None,
         engine: str = "",
         randomness: bytes | None = None,
     ) -> EncapsReply:
-        """Makes a shared secret, and its ciphertext for the key's owner."""
+        """Makes a shared secret, and its ciphertext for the owner of a public or a stored key."""
         request = kem.EncapsRequest(
-            engine=engine, algorithm=algorithm, public_key=public_key, randomness=randomness
+            engine=engine,
+            algorithm=algorithm,
+            public_key=public_key,
+            randomness=randomness,
+            key=key,
+            key_version=key_version,
         )
         return _reply(EncapsReply, self._call(self._kem.Encaps, request))
 
     def decaps(
-        self, algorithm: str, private_key: bytes, ciphertext: bytes, *, engine: str = ""
+        self,
+        algorithm: str = "",
+        private_key: bytes = b"",
+        ciphertext: bytes = b"",
+        *,
+        key: str = "",
+        key_version: int | None = None,
+        engine: str = "",
     ) -> DecapsReply:
-        """Recovers a shared secret. The private key may be given as its seed."""
+        """Recovers a shared secret, with a private key, its seed, or a stored key's version."""
         request = kem.DecapsRequest(
-            engine=engine, algorithm=algorithm, private_key=private_key, ciphertext=ciphertext
+            engine=engine,
+            algorithm=algorithm,
+            private_key=private_key,
+            ciphertext=ciphertext,
+            key=key,
+            key_version=key_version,
         )
         return _reply(DecapsReply, self._call(self._kem.Decaps, request))
 
@@ -187,6 +209,23 @@ class Client:
         request = kem.BatchDecapsRequest(engine=engine, algorithm=algorithm, items=items)
         return _batch(DecapsReply, self._call(self._kem.BatchDecaps, request))
 
+    def batch_encaps_by_key(self, names: Iterable[str], *, engine: str = "") -> Batch[EncapsReply]:
+        """Encapsulates to stored keys, all of one KEM."""
+        items = [kem.EncapsItem(key=name) for name in names]
+        request = kem.BatchEncapsRequest(engine=engine, items=items)
+        return _batch(EncapsReply, self._call(self._kem.BatchEncaps, request))
+
+    def batch_decaps_by_key(
+        self, triples: Iterable[tuple[str, int, bytes]], *, engine: str = ""
+    ) -> Batch[DecapsReply]:
+        """Each triple is a stored key's name, its version and a ciphertext."""
+        items = [
+            kem.DecapsItem(key=name, key_version=version, ciphertext=sent)
+            for name, version, sent in triples
+        ]
+        request = kem.BatchDecapsRequest(engine=engine, items=items)
+        return _batch(DecapsReply, self._call(self._kem.BatchDecaps, request))
+
     def batch_modexp(
         self, triples: Iterable[tuple[int, int, int]], *, engine: str = ""
     ) -> Batch[IntegerReply]:
@@ -216,6 +255,55 @@ class Client:
         ]
         request = arithmetic.BatchFieldMultiplyRequest(engine=engine, items=items)
         return _batch(IntegerReply, self._call(self._arithmetic.BatchFieldMultiply, request))
+
+    def create_key(self, name: str, algorithm: str, *, engine: str = "") -> keys.Key:
+        """Makes a key whose private half never leaves the server."""
+        request = keys.CreateKeyRequest(name=name, algorithm=algorithm, engine=engine)
+        return self._call(self._keys.CreateKey, request)
+
+    def import_key(
+        self,
+        name: str,
+        algorithm: str = "",
+        *,
+        private_key: bytes | None = None,
+        private_key_pem: str | None = None,
+    ) -> keys.Key:
+        """Stores a bare private key or seed; or ML-KEM's PKCS#8, which names its algorithm."""
+        if private_key is None and private_key_pem is None:
+            raise InvalidArgumentError("give private_key or private_key_pem", "private_key")
+        request = keys.CreateKeyRequest(
+            name=name, algorithm=algorithm, private_key=private_key, private_key_pem=private_key_pem
+        )
+        return self._call(self._keys.CreateKey, request)
+
+    def list_keys(self) -> list[keys.Key]:
+        return list(self._call(self._keys.ListKeys, keys.ListKeysRequest()).keys)
+
+    def get_key(self, name: str) -> keys.Key:
+        return self._call(self._keys.GetKey, keys.GetKeyRequest(name=name))
+
+    def rotate_key(
+        self, name: str, *, expected_version: int | None = None, engine: str = ""
+    ) -> keys.Key:
+        """Adds a version. With `expected_version`, a retry cannot add a second."""
+        request = keys.RotateKeyRequest(name=name, expected_version=expected_version, engine=engine)
+        return self._call(self._keys.RotateKey, request)
+
+    def delete_key(self, name: str) -> keys.Key:
+        """Only disables the key; `restore_key` undoes it."""
+        return self._call(self._keys.DeleteKey, keys.DeleteKeyRequest(name=name))
+
+    def restore_key(self, name: str) -> keys.Key:
+        return self._call(self._keys.RestoreKey, keys.RestoreKeyRequest(name=name))
+
+    def purge_key(self, name: str) -> keys.Key:
+        """Destroys every version of a disabled key."""
+        return self._call(self._keys.PurgeKey, keys.PurgeKeyRequest(name=name))
+
+    def reseal_keys(self) -> keys.ResealKeysResponse:
+        """Seals every key under the server's first master key."""
+        return self._call(self._keys.ResealKeys, keys.ResealKeysRequest())
 
     def engines(self) -> list[listings.Engine]:
         """The server's engines, with the default one first."""

@@ -42,6 +42,26 @@ class PermissionDeniedError(RingmillError):
     """The caller is known, and may not do this."""
 
 
+class NotFoundError(RingmillError):
+    """There is no such stored key, or no such version of it."""
+
+
+class AlreadyExistsError(RingmillError):
+    """A stored key has that name."""
+
+
+class AbortedError(RingmillError):
+    """The stored key is not at the version that was expected, so nothing was changed."""
+
+
+class KeyStateError(RingmillError):
+    """The stored key's state forbids this: it is disabled, or must be."""
+
+
+class DataLossError(RingmillError):
+    """The stored key does not open under the server's master keys."""
+
+
 class Status(NamedTuple):
     code: str
     """The name of a gRPC status code."""
@@ -55,6 +75,11 @@ _STATUSES: dict[type[RingmillError], Status] = {
     UnsupportedError: Status("FAILED_PRECONDITION", 400),
     UnauthenticatedError: Status("UNAUTHENTICATED", 401),
     PermissionDeniedError: Status("PERMISSION_DENIED", 403),
+    KeyStateError: Status("FAILED_PRECONDITION", 400, "key-state"),
+    NotFoundError: Status("NOT_FOUND", 404),
+    AlreadyExistsError: Status("ALREADY_EXISTS", 409),
+    AbortedError: Status("ABORTED", 409),
+    DataLossError: Status("DATA_LOSS", 500),
     TooLargeError: Status("RESOURCE_EXHAUSTED", 413),
     OverloadedError: Status("RESOURCE_EXHAUSTED", 429, "overloaded"),
     CancelledError: Status("CANCELLED", 499),

@@ -25,6 +25,8 @@ class KeyGenReply(Reply):
 class EncapsReply(Reply):
     ciphertext: bytes
     shared_secret: bytes = field(repr=False)
+    key_version: int
+    """Of a stored key, which decaps will need; otherwise 0."""
 
 
 @dataclass(frozen=True, slots=True)

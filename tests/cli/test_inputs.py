@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from ringmill.cli.inputs import read_bytes
+from ringmill.cli.inputs import read_key
+from ringmill_accel import find_algorithm
 
 
 def wrapped(text, line_end="\n"):
@@ -57,7 +58,8 @@ def test_every_form_gives_the_same_secret(ringmill, exchange, form):
 def test_raw_bytes_may_start_and_end_like_text(tmp_path, start, end, surplus):
     seed = start + bytes(range(128, 192 - len(start) - len(end))) + end
     (tmp_path / "seed").write_bytes(seed + surplus)
-    assert read_bytes(tmp_path / "seed", "private_key", "ML-KEM-768", 2400, 64) == seed
+    kem = find_algorithm("ML-KEM-768")
+    assert read_key(tmp_path / "seed", "private_key", None, kem) == (kem, seed)
 
 
 @pytest.mark.parametrize(

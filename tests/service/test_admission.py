@@ -36,7 +36,7 @@ def engines():
 def dispatch(engines):
     metrics = Metrics()
     pool = Pool(engines, Settings(), metrics)
-    dispatcher = Dispatcher(pool, metrics, allow_test_inputs=False)
+    dispatcher = Dispatcher(pool, metrics, Settings())
     yield lambda path, payload: asyncio.run(dispatcher.dispatch(codec(path), payload))
     pool.close()
 

@@ -9,6 +9,11 @@ PATHS = [
     for name, (path, *_) in OPERATIONS.items()
     for form in ("", "/batch")[: 1 if name in UNBATCHED else 2]
 ]
+KEY_PATHS = [
+    "/v1/keys",
+    "/v1/reseal",
+    *(f"/v1/keys/{{name}}{action}" for action in ("", "/rotate", "/restore", "/purge")),
+]
 JSON_TYPES = {"string": str, "boolean": bool, "integer": int, "number": int | float}
 
 
@@ -39,7 +44,7 @@ def body_of(message):
 
 
 def test_every_route_is_described(document):
-    assert document["paths"].keys() == {*PATHS, "/v1/engines", "/v1/algorithms"}
+    assert document["paths"].keys() == {*PATHS, *KEY_PATHS, "/v1/engines", "/v1/algorithms"}
 
 
 @pytest.mark.parametrize("path", PATHS)
@@ -60,3 +65,9 @@ def test_an_example_works_without_test_inputs(http, strict_server, document, pat
 def test_a_listing_fits_its_schema(http, document, path):
     schema = body_of(document["paths"][path]["get"]["responses"]["200"])["schema"]
     assert fits(document, schema, http.get(path).json())
+
+
+def test_a_key_fits_its_schema(http, document):
+    operation = document["paths"]["/v1/keys"]["post"]
+    key = http.post("/v1/keys", json=body_of(operation["requestBody"])["example"]).json()
+    assert fits(document, body_of(operation["responses"]["200"])["schema"], key)

@@ -1,5 +1,7 @@
 """No request that schemathesis derives from the OpenAPI description gets a 5xx."""
 
+import uuid
+
 import pytest
 import requests
 import schemathesis
@@ -27,6 +29,15 @@ def grafts(example, generated):
         yield generated
 
 
+def stored_key(session, operation):
+    """The name of a new key, in the state that the operation needs."""
+    name, url = uuid.uuid4().hex, f"{operation.schema.config.base_url}/v1/keys"
+    session.post(url, json={"name": name, "algorithm": "ML-KEM-768"}).raise_for_status()
+    if operation.path.endswith("/purge"):
+        session.delete(f"{url}/{name}").raise_for_status()
+    return name
+
+
 def fuzz(session, operation, engines):
     """Returns the statuses that the operation answered with."""
     statuses = set()
@@ -44,6 +55,8 @@ def fuzz(session, operation, engines):
     )
     @given(cases, st.sampled_from(engines))
     def send(case, engine):
+        if "{name}" in operation.path and engine:
+            case.path_parameters = {"name": stored_key(session, operation)}
         bodies = [case.body]
         if example:
             bodies += grafts(example | engine, case.body)

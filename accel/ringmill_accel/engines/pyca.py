@@ -48,7 +48,7 @@ class PycaEngine(Engine):
         super().check(item)
         if isinstance(item, Encaps) and item.randomness is not None:
             raise UnsupportedError(_OWN_RANDOMNESS, "randomness")
-        if isinstance(item, Decaps) and len(item.private_key) != item.algorithm.seed_size:
+        if isinstance(item, Decaps) and len(_seed(item)) != item.algorithm.seed_size:
             raise UnsupportedError(
                 "engine pyca takes a private key only as its 64-byte seed", "private_key"
             )
@@ -61,7 +61,11 @@ class PycaEngine(Engine):
     def decaps(self, items: Sequence[Decaps], call: Call) -> Results[bytes]:
         for item in items:
             call.raise_if_cancelled()
-            yield _PRIVATE_KEYS[item.algorithm.name](item.private_key).decapsulate(item.ciphertext)
+            yield _PRIVATE_KEYS[item.algorithm.name](_seed(item)).decapsulate(item.ciphertext)
+
+
+def _seed(item: Decaps) -> bytes:
+    return item.seed or item.private_key
 
 
 def _encaps(item: Encaps) -> Encapsulation | InvalidArgumentError:

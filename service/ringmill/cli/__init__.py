@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ringmill.cli import arithmetic, kem, listings, serve, token
+from ringmill.cli import arithmetic, kem, keys, listings, serve, token
 from ringmill_accel import RingmillError
 
 
@@ -24,6 +24,7 @@ class _Commands(click.Group):
         kem.keygen,
         kem.encaps,
         kem.decaps,
+        keys.keys,
         arithmetic.modexp,
         arithmetic.field_multiply,
         listings.engines,

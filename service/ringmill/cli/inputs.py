@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from ringmill.text import read_base64, read_hex_integer
-from ringmill_accel import InvalidArgumentError, TooLargeError
+from ringmill_accel import Algorithm, InvalidArgumentError, TooLargeError
 from ringmill_accel.checks import MAX_INTEGER_BITS, check_length
 
 _MAX_FILE_BYTES = 2**20
@@ -22,12 +22,39 @@ _SPACED_DECIMAL = re.compile(r"[0-9]+(\s+[0-9]+)+")
 _CONTINUATION = re.compile(r"\\\r?\n")
 
 
-def read_bytes(path: Path, field: str, algorithm: str, size: int, seed_size: int = 0) -> bytes:
-    """Reads a file of raw bytes, hex or base64, which must hold one of these sizes.
+def read_key(
+    path: Path, field: str, algorithm: Algorithm | None, default: Algorithm
+) -> tuple[Algorithm, bytes]:
+    """Reads a `public_key` or a `private_key`: bare, or as PEM or DER, which name their KEM."""
+    # Imported here, so that other commands start without `cryptography`.
+    from ringmill.keys import files
+
+    public = field == "public_key"
+    content = read_file(path)
+    if "-----BEGIN" in (text := as_text(content)):
+        der = files.read_pem(text, files.PUBLIC_LABEL if public else files.PRIVATE_LABEL, str(path))
+    elif files.is_der(content):
+        der = content
+    else:
+        kem = algorithm or default
+        sizes = (kem.public_key_size, 0) if public else (kem.private_key_size, kem.seed_size)
+        return kem, _decode(content, path, field, kem.name, *sizes)
+    file = (files.read_public_key if public else files.read_private_key)(der, str(path))
+    files.require_algorithm(file, algorithm, str(path))
+    return file
+
+
+def read_bytes(path: Path, field: str, algorithm: str, size: int) -> bytes:
+    return _decode(read_file(path), path, field, algorithm, size, 0)
+
+
+def _decode(
+    content: bytes, path: Path, field: str, algorithm: str, size: int, seed_size: int
+) -> bytes:
+    """Reads raw bytes, hex or base64, which must hold one of these sizes.
 
     Keys and ciphertexts look random, so a file of nothing but digits is never the raw form.
     """
-    content = read_file(path)
     text = as_text(content)
     if "-----BEGIN" in text:
         raise InvalidArgumentError(f"{path} is PEM; give the bare {field}: raw, hex or base64")

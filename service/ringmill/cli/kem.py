@@ -5,96 +5,122 @@ from pathlib import Path
 import click
 
 from ringmill.cli import options
-from ringmill.cli.inputs import read_bytes
+from ringmill.cli.inputs import read_bytes, read_key
 from ringmill.cli.outputs import OutputFiles
 from ringmill.cli.printing import print_outcome
 from ringmill.client import Client
 from ringmill_accel import Algorithm, find_algorithm
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
+FILE = click.Path(dir_okay=False, path_type=Path)
+DEFAULT_ALGORITHM = find_algorithm("ML-KEM-768")
 
-_algorithm = click.option(
+algorithm_option = click.option(
     "--algorithm",
     "-a",
     metavar="NAME",
-    default="ML-KEM-768",
-    show_default=True,
-    callback=lambda context, parameter, name: find_algorithm(name),
-    help="The KEM. `ringmill algorithms` lists them.",
+    callback=lambda context, parameter, name: None if name is None else find_algorithm(name),
+    help="The KEM; `ringmill algorithms` lists them. "
+    f"Default: the key's own, where it says, or {DEFAULT_ALGORITHM.name}.",
 )
 _out = click.option(
     "--out", "-o", metavar="NAME", required=True, help="The files' path, without their suffixes."
+)
+_key = click.option(
+    "--key", metavar="NAME", type=options.as_name, help="A stored key, in place of a key file."
+)
+_key_version = click.option(
+    "--key-version", type=click.IntRange(1, 2**32 - 1), metavar="N", help="The version of --key."
 )
 
 
 @click.command()
 @_out
-@_algorithm
+@algorithm_option
 @options.engine
 @options.target
 @options.force
 @options.as_json
 def keygen(
-    out: str, algorithm: Algorithm, engine: str, client: Client, force: bool, as_json: bool
+    out: str, algorithm: Algorithm | None, engine: str, client: Client, force: bool, as_json: bool
 ) -> None:
     """Make a key pair: NAME.pub, and the private NAME.key."""
+    name = (algorithm or DEFAULT_ALGORITHM).name
     files = OutputFiles.with_stem(out, force, public_key=".pub", private_key=".key")
-    keys = client.keygen(algorithm.name, engine=engine)
+    keys = client.keygen(name, engine=engine)
     files.write(public_key=keys.public_key, private_key=keys.private_key)
-    print_outcome({"algorithm": algorithm.name}, files, keys.report, as_json)
+    print_outcome({"algorithm": name}, files, keys.report, as_json)
 
 
 @click.command()
-@click.argument("public_key", type=_FILE)
+@click.argument("public_key", type=FILE, required=False)
+@_key
+@_key_version
 @_out
-@_algorithm
+@algorithm_option
 @options.engine
 @options.target
 @options.force
 @options.as_json
 def encaps(
-    public_key: Path,
+    public_key: Path | None,
+    key: str | None,
+    key_version: int | None,
     out: str,
-    algorithm: Algorithm,
+    algorithm: Algorithm | None,
     engine: str,
     client: Client,
     force: bool,
     as_json: bool,
 ) -> None:
     """Make a shared secret, NAME.secret, and its ciphertext for the key's owner, NAME.ct."""
-    key = read_bytes(public_key, "public_key", algorithm.name, algorithm.public_key_size)
+    kem, bare = _choose_key(client, public_key, "public_key", key, algorithm)
     files = OutputFiles.with_stem(out, force, ciphertext=".ct", shared_secret=".secret")
-    sent = client.encaps(algorithm.name, key, engine=engine)
+    sent = client.encaps(kem.name, bare, key=key or "", key_version=key_version, engine=engine)
     files.write(ciphertext=sent.ciphertext, shared_secret=sent.shared_secret)
-    print_outcome({"algorithm": algorithm.name}, files, sent.report, as_json)
+    stored = {"key": key, "key_version": sent.key_version} if key else {}
+    print_outcome({"algorithm": kem.name, **stored}, files, sent.report, as_json)
 
 
 @click.command()
-@click.argument("private_key", type=_FILE)
-@click.argument("ciphertext", type=_FILE)
+@click.argument("paths", metavar="[PRIVATE_KEY] CIPHERTEXT", type=FILE, nargs=-1)
+@_key
+@_key_version
 @_out
-@_algorithm
+@algorithm_option
 @options.engine
 @options.target
 @options.force
 @options.as_json
 def decaps(
-    private_key: Path,
-    ciphertext: Path,
+    paths: tuple[Path, ...],
+    key: str | None,
+    key_version: int | None,
     out: str,
-    algorithm: Algorithm,
+    algorithm: Algorithm | None,
     engine: str,
     client: Client,
     force: bool,
     as_json: bool,
 ) -> None:
     """Recover a ciphertext's shared secret, as NAME.secret. The private key may be a seed."""
-    name = algorithm.name
-    key = read_bytes(
-        private_key, "private_key", name, algorithm.private_key_size, algorithm.seed_size
-    )
-    sent = read_bytes(ciphertext, "ciphertext", name, algorithm.ciphertext_size)
+    if len(paths) != (1 if key else 2):
+        raise click.UsageError("give PRIVATE_KEY and CIPHERTEXT, or --key and CIPHERTEXT")
+    kem, bare = _choose_key(client, None if key else paths[0], "private_key", key, algorithm)
+    sent = read_bytes(paths[-1], "ciphertext", kem.name, kem.ciphertext_size)
     files = OutputFiles.with_stem(out, force, shared_secret=".secret")
-    received = client.decaps(name, key, sent, engine=engine)
+    received = client.decaps(
+        kem.name, bare, sent, key=key or "", key_version=key_version, engine=engine
+    )
     files.write(shared_secret=received.shared_secret)
-    print_outcome({"algorithm": name}, files, received.report, as_json)
+    print_outcome({"algorithm": kem.name}, files, received.report, as_json)
+
+
+def _choose_key(
+    client: Client, path: Path | None, field: str, stored: str | None, algorithm: Algorithm | None
+) -> tuple[Algorithm, bytes]:
+    """The KEM, and the key's bytes, of which a stored key has none."""
+    if path and not stored:
+        return read_key(path, field, algorithm, DEFAULT_ALGORITHM)
+    if stored and not path:
+        return algorithm or find_algorithm(client.get_key(stored).algorithm), b""
+    raise click.UsageError(f"give either {field.upper()} or --key")

@@ -2,15 +2,17 @@
 
 import json
 from collections.abc import Mapping, MutableSequence, Sequence
+from typing import Any
 
 import click
 from google.protobuf.message import Message
 
 from ringmill.cli.outputs import OutputFiles
+from ringmill.text import write_base64
 from ringmill.v1.report_pb2 import Report
 
 
-def plain(value: object) -> object:
+def plain(value: object) -> Any:
     """A message as JSON's types. protobuf's own converter would write cycles as strings."""
     if isinstance(value, Message):
         return {
@@ -22,7 +24,7 @@ def plain(value: object) -> object:
         return {key: plain(value[key]) for key in sorted(value)}
     if isinstance(value, MutableSequence):
         return [plain(element) for element in value]
-    return value
+    return write_base64(value) if isinstance(value, bytes) else value
 
 
 def print_json(document: Mapping[str, object]) -> None:
@@ -44,7 +46,7 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[str | float]]) 
 
 
 def print_outcome(
-    values: Mapping[str, str], files: OutputFiles, report: Report, as_json: bool
+    values: Mapping[str, object], files: OutputFiles, report: Report, as_json: bool
 ) -> None:
     paths = {field: click.format_filename(path) for field, path in files.paths.items()}
     if as_json:

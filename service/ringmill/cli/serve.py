@@ -12,6 +12,14 @@ from ringmill.credentials import TOKEN_FILE_VARIABLE, TOKEN_VARIABLE
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
+_NEVER_EMPTY = (
+    TOKEN_VARIABLE,
+    TOKEN_FILE_VARIABLE,
+    "RINGMILL_TLS_CLIENT_CA",
+    "RINGMILL_DATABASE_URL",
+    "RINGMILL_MASTER_KEY_FILE",
+)
+
 
 def _setting(flags: str, **attributes: Any) -> Callable[[_Command], _Command]:
     """An option that is also a variable. Its default is left to the file and to `Settings`."""
@@ -113,6 +121,24 @@ def _for_engine(read: Callable[[str], object], unit: str) -> Callable[[str], tup
 )
 @_setting("--insecure/--no-insecure", help="Listen beyond loopback with no authentication.")
 @_setting(
+    "--data-dir",
+    metavar="FOLDER",
+    help="Where stored keys are kept. Default: ringmill, in the user's data folder.",
+)
+@_setting("--database-url", metavar="URL", help="Keep stored keys in PostgreSQL instead.")
+@_setting(
+    "--master-key-file",
+    metavar="FILE",
+    help="The keys that seal stored keys; or set RINGMILL_MASTER_KEY. "
+    "Default: one that is made in the data folder.",
+)
+@_setting(
+    "--key-engines",
+    metavar="NAME",
+    multiple=True,
+    help="Run stored keys only on this engine. Repeatable. Default: those that ship with Ringmill.",
+)
+@_setting(
     "--config",
     type=click.Path(dir_okay=False, path_type=Path),
     help="A TOML file of settings. Flags and variables override it.",
@@ -123,6 +149,7 @@ def serve(
     clock_mhz: tuple[tuple[str, float], ...],
     instances: tuple[tuple[str, int], ...],
     allowed_host: tuple[str, ...],
+    key_engines: tuple[str, ...],
     **flags: object,
 ) -> None:
     """Serve REST and gRPC until interrupted."""
@@ -134,10 +161,12 @@ def serve(
         clock_mhz=dict(clock_mhz) or None,
         instances=dict(instances) or None,
         allowed_host=list(allowed_host) or None,
+        key_engines=list(key_engines) or None,
         token=os.environ.get(TOKEN_VARIABLE),
     )
-    # To click an empty variable is an unset one, which here would leave the server open.
-    for variable in (TOKEN_VARIABLE, TOKEN_FILE_VARIABLE, "RINGMILL_TLS_CLIENT_CA"):
+    # To click an empty variable is an unset one, which here would leave the server open,
+    # or its keys somewhere unintended.
+    for variable in _NEVER_EMPTY:
         if os.environ.get(variable) == "":
             raise click.ClickException(f"{variable} is empty; give it a value, or unset it")
     given = {name: value for name, value in flags.items() if value is not None}

@@ -48,7 +48,7 @@ class Gate:
         try:
             self._admit(scope, headers)
         except RingmillError as error:
-            log_refusal(error, ANYONE, peer_of(scope))
+            log_refusal(error, ANYONE, peer=peer_of(scope))
             app = await self._refuse(scope["path"], error)
         await app(scope, receive, send_with_id)
 

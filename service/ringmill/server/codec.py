@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from ringmill.constants import MAX_BATCH_ITEMS
 from ringmill.server.endpoints import Fields, Route
@@ -23,10 +23,15 @@ class Envelope(NamedTuple):
     items: Sequence[Any]
 
 
+class KeyReference(NamedTuple):
+    name: str
+    version: int | None
+
+
 class Codec(ABC):
     """Translates one route's messages. It refuses only what it cannot read."""
 
-    transport: ClassVar[Transport]
+    transport: Transport
 
     def __init__(self, route: Route) -> None:
         self.route = route
@@ -38,6 +43,13 @@ class Codec(ABC):
     @abstractmethod
     def read_item(self, item: Any) -> list[Any]:
         """The values of the endpoint's inputs, in order."""
+
+    def names_key(self, item: Any) -> bool:
+        """Whether an item of an endpoint that takes stored keys has `key` or `key_version`."""
+        return False
+
+    def read_key(self, item: Any) -> KeyReference:
+        raise NotImplementedError("no item of this codec names a key")
 
     @abstractmethod
     def write_single(self, result: Any, report: Fields) -> bytes: ...

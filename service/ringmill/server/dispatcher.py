@@ -9,8 +9,9 @@ from typing import Any, TypeVar
 from ringmill.errors import status_of
 from ringmill.server.bugs import log_bug
 from ringmill.server.caller import ANYONE, Caller
-from ringmill.server.codec import Codec, check_batch_size
+from ringmill.server.codec import Codec, Envelope, check_batch_size
 from ringmill.server.endpoints import Fields
+from ringmill.server.key_use import KeyUse
 from ringmill.server.lane import Departure, Lane
 from ringmill.server.metrics import NO_ALGORITHM, UNKNOWN, Metrics
 from ringmill.server.pool import Pool
@@ -41,7 +42,10 @@ class _Labels:
 
 
 class Dispatcher:
-    def __init__(self, pool: Pool, metrics: Metrics, settings: Settings) -> None:
+    def __init__(
+        self, pool: Pool, metrics: Metrics, settings: Settings, keys: KeyUse | None = None
+    ) -> None:
+        self._keys = keys
         self._pool = pool
         self._metrics = metrics
         self._allow_test_inputs = settings.allow_test_inputs
@@ -93,13 +97,17 @@ class Dispatcher:
         departure: Departure | None,
     ) -> bytes:
         small = len(payload) <= _INLINE_PAYLOAD_BYTES
-        named, algorithm, items = await _inline_if(small, self._read, codec, payload, labels)
+        envelope = await _inline_if(small, codec.read_envelope, payload)
+        named = self._pool.find(envelope.engine) if envelope.engine else None
+        labels.engine = (named or self._pool.lanes[0]).name
+        allowed = caller.engines
+        if self._keys and (keyed := await self._keys.bind(codec, envelope, caller)):
+            codec, envelope, allowed = keyed
+        algorithm, items = self._read(codec, envelope, labels)
         few = len(items) <= _INLINE_ITEMS
         entries = await _inline_if(small and few, self._build_all, codec, algorithm, items)
         route = codec.route
-        request = Request(
-            route.endpoint.operation, algorithm, route.batch, named, caller.engines, entries
-        )
+        request = Request(route.endpoint.operation, algorithm, route.batch, named, allowed, entries)
 
         options = await _inline_if(small and few, self._router.options, request)
         labels.engine = options[-1].lane.name  # If the request fails, it is this one's failure.
@@ -121,18 +129,15 @@ class Dispatcher:
         return await _inline_if(few, codec.write_batch, results, report)
 
     def _read(
-        self, codec: Codec, payload: bytes, labels: _Labels
-    ) -> tuple[Lane | None, Algorithm | None, Sequence[object]]:
-        envelope = codec.read_envelope(payload)
-        named = self._pool.find(envelope.engine) if envelope.engine else None
-        labels.engine = (named or self._pool.lanes[0]).name
+        self, codec: Codec, envelope: Envelope, labels: _Labels
+    ) -> tuple[Algorithm | None, Sequence[object]]:
         algorithm = None
         if codec.has_algorithm:
             algorithm = find_algorithm(envelope.algorithm)
             labels.algorithm = algorithm.name
         if codec.route.batch:
             check_batch_size(len(envelope.items))
-        return named, algorithm, envelope.items
+        return algorithm, envelope.items
 
     def _build_all(
         self, codec: Codec, algorithm: Algorithm | None, items: Sequence[object]

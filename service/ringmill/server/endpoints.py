@@ -14,6 +14,7 @@ from ringmill.v1 import arithmetic_pb2, engine_pb2, kem_pb2
 from ringmill_accel import (
     Decaps,
     Encaps,
+    Encapsulation,
     FieldMultiply,
     InvalidArgumentError,
     Item,
@@ -68,6 +69,13 @@ class Endpoint:
     outputs: Mapping[str, Kind]
     present: Callable[[Any], Fields]
     """Gives the outputs of an engine's result."""
+    key_field: str = ""
+    """The first input, if a stored key may take its place."""
+
+
+@dataclass(frozen=True, slots=True)
+class VersionedEncapsulation(Encapsulation):
+    key_version: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +90,13 @@ class Route:
     @property
     def has_algorithm(self) -> bool:
         return "algorithm" in self.method.input_type.fields_by_name
+
+
+def _encapsulation(sent: Encapsulation) -> Fields:
+    fields: Fields = {"ciphertext": sent.ciphertext, "shared_secret": sent.shared_secret}
+    if isinstance(sent, VersionedEncapsulation):
+        fields["key_version"] = sent.key_version
+    return fields
 
 
 def _required(value: int | None, field: str) -> int:
@@ -155,8 +170,9 @@ ENDPOINTS = (
         KEM_SERVICE.methods_by_name["Encaps"],
         inputs={"public_key": Kind.BYTES, "randomness": Kind.OPTIONAL_BYTES},
         build=Encaps,
-        outputs={"ciphertext": Kind.BYTES, "shared_secret": Kind.BYTES},
-        present=lambda sent: {"ciphertext": sent.ciphertext, "shared_secret": sent.shared_secret},
+        outputs={"ciphertext": Kind.BYTES, "shared_secret": Kind.BYTES, "key_version": Kind.COUNT},
+        present=_encapsulation,
+        key_field="public_key",
     ),
     Endpoint(
         Operation.DECAPS,
@@ -166,6 +182,7 @@ ENDPOINTS = (
         build=Decaps,
         outputs={"shared_secret": Kind.BYTES},
         present=lambda secret: {"shared_secret": secret},
+        key_field="private_key",
     ),
     Endpoint(
         Operation.MODEXP,

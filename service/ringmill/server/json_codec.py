@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence, Set
 from typing import Any
 
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from pydantic_core import to_json
 
 from ringmill import text
 from ringmill.constants import MAX_BATCH_ITEMS
 from ringmill.errors import error_fields
-from ringmill.server.codec import Codec, Envelope, Transport
+from ringmill.server.codec import Codec, Envelope, KeyReference, Transport
 from ringmill.server.endpoints import Fields, Kind, Route
 from ringmill_accel import InvalidArgumentError, RingmillError, TooLargeError
 
@@ -75,7 +76,11 @@ def _read_object(value: object, known: Set[str], what: str) -> Fields:
         return value
     key = _quotable(next(key for key in value if key not in known))
     nearest = difflib.get_close_matches(key.lower(), known, n=1)
-    cure = f"did you mean {nearest[0]}?" if nearest else f"it takes {', '.join(sorted(known))}"
+    cure = (
+        f"did you mean {nearest[0]}?"
+        if nearest
+        else f"it takes {', '.join(sorted(known)) or 'none'}"
+    )
     named = f" {key!r}" if key else ""
     raise InvalidArgumentError(f"{what} has an unknown field{named}; {cure}", key)
 
@@ -154,8 +159,32 @@ _WRITERS: dict[Kind, Callable[[Any], object]] = {
     Kind.BYTES: text.write_base64,
     Kind.INTEGER: text.write_hex_integer,
     Kind.FLAG: bool,
+    Kind.COUNT: int,
     Kind.COEFFICIENTS: list,
 }
+
+
+_SCALAR_READERS: dict[int, Callable[[object, str], Any]] = {
+    FieldDescriptor.TYPE_STRING: _read_name,
+    FieldDescriptor.TYPE_BYTES: _read_bytes,
+    FieldDescriptor.TYPE_UINT32: _read_count,
+}
+
+
+def read_message(kind: Descriptor, body: bytes, in_path: Fields) -> Fields:
+    """Reads a flat message, whose optional fields are None when absent. It may have no body."""
+    in_body = kind.fields_by_name.keys() - in_path.keys()
+    given = _read_object(_parse(body.strip() or b"{}"), in_body, "the request") | in_path
+    return {
+        field.name: None
+        if field.has_presence and given.get(field.name) is None
+        else _SCALAR_READERS[field.type](given.get(field.name), field.name)
+        for field in kind.fields
+    }
+
+
+def write_message(fields: Fields) -> bytes:
+    return json.dumps(fields, default=text.write_base64, separators=(",", ":")).encode()
 
 
 class JsonCodec(Codec):
@@ -165,7 +194,9 @@ class JsonCodec(Codec):
         super().__init__(route)
         endpoint = route.endpoint
         self._request_fields = frozenset(route.method.input_type.fields_by_name)
-        self._item_fields = frozenset(endpoint.inputs)
+        self._item_fields = frozenset(endpoint.inputs).union(
+            ("key", "key_version") if endpoint.key_field else ()
+        )
         self._readers = [(name, _READERS[kind]) for name, kind in endpoint.inputs.items()]
         self._writers = {name: _WRITERS[kind] for name, kind in endpoint.outputs.items()}
 
@@ -181,6 +212,15 @@ class JsonCodec(Codec):
         if self.route.batch:
             item = _read_object(item, self._item_fields, "the item")
         return [read(item.get(name), name) for name, read in self._readers]
+
+    def names_key(self, item: Any) -> bool:
+        return isinstance(item, dict) and (
+            item.get("key") not in (None, "") or item.get("key_version") is not None
+        )
+
+    def read_key(self, item: Any) -> KeyReference:
+        version = _read_count(item.get("key_version"), "key_version")
+        return KeyReference(_read_name(item.get("key"), "key"), version)
 
     def write_single(self, result: Any, report: Fields) -> bytes:
         return to_json({**self._write(result), "report": report})

@@ -8,10 +8,15 @@ from contextlib import AsyncExitStack
 
 import uvloop
 
+from ringmill.keys.database import Location, prepare_store
+from ringmill.keys.keyring import Keyring
+from ringmill.keys.store import Store
 from ringmill.server import ports
 from ringmill.server.access import Access, check_access
 from ringmill.server.connections import HttpServer
 from ringmill.server.dispatcher import Dispatcher
+from ringmill.server.key_service import KeyService
+from ringmill.server.key_use import KeyUse
 from ringmill.server.logs import configure_logging
 from ringmill.server.metrics import Metrics
 from ringmill.server.pool import Pool, open_engines
@@ -43,7 +48,12 @@ def _prepare(settings: Settings) -> list[Engine]:
         if engine.fault:
             _warn(f"Plug-in {engine.info.name} failed to load: {engine.fault}")
     check_access(settings, [engine.info.name for engine in engines])
+    prepare_store(_key_location(settings))
     return engines
+
+
+def _key_location(settings: Settings) -> Location:
+    return Location(settings.data_dir, settings.database_url, settings.master_key_file)
 
 
 def _work(settings: Settings, announce: Announce) -> None:
@@ -59,14 +69,17 @@ async def _serve(settings: Settings, engines: Sequence[Engine], announce: Announ
         metrics = Metrics(shared=settings.workers > 1)
         pool = Pool(engines, settings, metrics)
         running.callback(pool.close)
-        dispatcher = Dispatcher(pool, metrics, settings)
+        keyring = running.enter_context(Keyring(Store(_key_location(settings))))
+        key_use = KeyUse(keyring, pool, settings.key_engines)
+        dispatcher = Dispatcher(pool, metrics, settings, key_use)
+        keys = KeyService(keyring, key_use, dispatcher)
         await pool.start()
         access = Access(settings, [engine.info.name for engine in engines])
         banner = _describe(settings, pool)
 
         http_socket = running.enter_context(ports.listen(settings, "http_port"))
         host, http_port = http_socket.getsockname()[:2]
-        app = create_app(dispatcher, pool, metrics, access)
+        app = create_app(dispatcher, pool, metrics, access, keys)
         rest = HttpServer(app, settings, access.tls)
         sites = {rest: http_socket}
         if settings.admin_port is not None:
@@ -76,7 +89,7 @@ async def _serve(settings: Settings, engines: Sequence[Engine], announce: Announ
         # gRPC does not say why it cannot have a port, so the system is asked first.
         if settings.workers == 1:
             ports.listen(settings, "grpc_port").close()
-        rpc = RpcServer(dispatcher, pool, settings, access)
+        rpc = RpcServer(dispatcher, pool, settings, access, keys)
         grpc_port = await rpc.start(ports.join(host, settings.grpc_port))
         http_tasks = [asyncio.create_task(site.serve([port])) for site, port in sites.items()]
         for task in http_tasks:

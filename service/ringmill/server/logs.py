@@ -30,10 +30,10 @@ def audit(event: str, caller: Caller, **fields: object) -> None:
     _audit.info(event, extra={"fields": {"caller": caller.name, **fields}})
 
 
-def log_refusal(error: RingmillError, caller: Caller, peer: str) -> None:
+def log_refusal(error: RingmillError, caller: Caller, **fields: object) -> None:
     """Records a refusal of access. Any other error is the client's own business."""
     if isinstance(error, UnauthenticatedError | PermissionDeniedError):
-        audit("refused", caller, status=status_of(error).code, reason=error.message, peer=peer)
+        audit("refused", caller, status=status_of(error).code, reason=error.message, **fields)
 
 
 class _JsonLines(logging.Formatter):

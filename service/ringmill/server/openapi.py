@@ -8,9 +8,11 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor, MethodDescri
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from ringmill.constants import MAX_BATCH_ITEMS
+from ringmill.keys.keyring import NAME_PATTERN
 from ringmill.server.endpoints import ROUTES, Fields, Kind, Route
 from ringmill.server.examples import example_items, example_request
 from ringmill.server.json_codec import NUMBER_LIMIT
+from ringmill.server.key_routes import KEY_ROUTES, KeyRoute
 from ringmill.server.listings import LISTINGS
 from ringmill.v1 import error_pb2
 
@@ -35,6 +37,8 @@ _REFUSALS = {
     "400": "The request is invalid, or the engine cannot do it.",
     "401": "The server needs a token, and this request has no valid one.",
     "403": "The caller may not do this, or the request comes from a foreign web page.",
+    "404": "There is no such stored key, or no such version of it.",
+    "409": "The key's name is taken, or it is not at the expected version.",
     "413": "The request is over a limit of size.",
     "429": "The engine's queue is full.",
     "500": "The engine or the server failed.",
@@ -51,6 +55,10 @@ def describe_api() -> Fields:
     }
     for listing in LISTINGS:
         paths[listing.path] = {"get": description.method(listing.method, {})}
+    for key_route in KEY_ROUTES:
+        paths.setdefault(key_route.path, {})[key_route.verb.lower()] = description.key_call(
+            key_route
+        )
     package = metadata("ringmill")
     return {
         "openapi": "3.1.0",
@@ -90,7 +98,24 @@ class _Description:
         )
         body = _json(schema=request, example=example_request(route, example_item))
         operation["requestBody"] = {"required": True, **body}
+        return self._with_refusals(operation)
 
+    def key_call(self, route: KeyRoute) -> Fields:
+        operation = self.method(route.method, {})
+        name = {"type": "string", "pattern": f"^{NAME_PATTERN}$"}
+        request = self._message(route.method.input_type, {"name": name})
+        fields = self.schemas[route.method.input_type.name]["properties"]
+        if "{name}" in route.path:
+            parameter = {"name": "name", "in": "path", "required": True, "example": "orders"}
+            operation["parameters"] = [{**parameter, "schema": fields.pop("name")}]
+        if fields:
+            creates = "name" in fields
+            example = {"name": "orders", "algorithm": "ML-KEM-768"} if creates else {}
+            body = _json(schema=request, example=example)
+            operation["requestBody"] = {"required": creates, **body}
+        return self._with_refusals(operation)
+
+    def _with_refusals(self, operation: Fields) -> Fields:
         error = self._message(error_pb2.Error.DESCRIPTOR, {})
         refusal = {"type": "object", "properties": {"error": error}, "required": ["error"]}
         for status, meaning in _REFUSALS.items():

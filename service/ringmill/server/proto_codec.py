@@ -12,7 +12,7 @@ from google.protobuf.message_factory import GetMessageClass, GetMessages
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from ringmill.errors import error_fields
-from ringmill.server.codec import Codec, Envelope, Transport, check_batch_size
+from ringmill.server.codec import Codec, Envelope, KeyReference, Transport, check_batch_size
 from ringmill.server.endpoints import Fields, Kind, Route
 from ringmill_accel import InvalidArgumentError, RingmillError
 from ringmill_accel.checks import check_factor_count
@@ -29,6 +29,17 @@ def parse(kind: type[Message], payload: bytes) -> Any:
         raise InvalidArgumentError(f"the message is not a {kind.DESCRIPTOR.full_name}") from None
     _refuse_unknown_fields(message)
     return message
+
+
+def read_message(kind: Descriptor, payload: bytes) -> Fields:
+    """Reads a flat message, whose optional fields are None when absent."""
+    message = parse(GetMessageClass(kind), payload)
+    return {
+        field.name: None
+        if field.has_presence and not message.HasField(field.name)
+        else getattr(message, field.name)
+        for field in kind.fields
+    }
 
 
 def _refuse_unknown_fields(message: Message) -> None:
@@ -102,6 +113,12 @@ class ProtoCodec(Codec):
         if self.route.batch:
             _refuse_unknown_fields(item)
         return [read(item) for read in self._readers]
+
+    def names_key(self, item: Any) -> bool:
+        return bool(item.key or item.HasField("key_version"))
+
+    def read_key(self, item: Any) -> KeyReference:
+        return KeyReference(item.key, item.key_version if item.HasField("key_version") else None)
 
     def write_single(self, result: Any, report: Fields) -> bytes:
         response: Message = self._response(report=report, **self._present(result))

@@ -18,6 +18,8 @@ from ringmill.server.access_http import Gate, caller_of, peer_of
 from ringmill.server.dispatcher import Dispatcher
 from ringmill.server.endpoints import ROUTES
 from ringmill.server.json_codec import JsonCodec
+from ringmill.server.key_routes import KEY_ROUTES, KeyRoute
+from ringmill.server.key_service import KeyService
 from ringmill.server.listings import LISTINGS, Listing
 from ringmill.server.logs import log_refusal
 from ringmill.server.metrics import Metrics
@@ -42,12 +44,36 @@ class _Operation:
             # After the body, `receive` returns only when the client has gone.
             body = await self._dispatcher.dispatch(self._codec, payload, caller_of(scope), receive)
         except RingmillError as error:
-            log_refusal(error, caller_of(scope), peer_of(scope))
+            log_refusal(error, caller_of(scope), peer=peer_of(scope))
             await _error_response(error)(scope, receive, send)
             return
         headers = [*_HEADERS, (b"content-length", b"%d" % len(body))]
         await send({"type": "http.response.start", "status": 200, "headers": headers})
         await send({"type": "http.response.body", "body": body})
+
+
+async def _key_call(keys: KeyService, by_verb: dict[str, KeyRoute], request: Request) -> Response:
+    route = by_verb["GET" if request.method == "HEAD" else request.method]
+    name, caller = request.path_params.get("name"), caller_of(request.scope)
+    try:
+        body = await _receive_body(request.scope, request.receive)
+        if isinstance(body, RingmillError):
+            raise body
+        reply = await route.answer_rest(keys, name, body, caller)
+    except RingmillError as error:
+        log_refusal(error, caller, peer=peer_of(request.scope))
+        return _error_response(error)
+    return Response(reply, headers={"Cache-Control": "no-store"}, media_type="application/json")
+
+
+def _key_routes(keys: KeyService) -> list[Route]:
+    paths: dict[str, dict[str, KeyRoute]] = {}
+    for route in KEY_ROUTES:
+        paths.setdefault(route.path, {})[route.verb] = route
+    return [
+        Route(path, partial(_key_call, keys, by_verb), methods=list(by_verb))
+        for path, by_verb in paths.items()
+    ]
 
 
 def _error_response(error: RingmillError) -> Response:
@@ -133,7 +159,9 @@ def create_admin_app(pool: Pool, metrics: Metrics) -> ASGIApp:
     return FastAPI(routes=[*_probes(pool, metrics)], openapi_url=None, redirect_slashes=False)
 
 
-def create_app(dispatcher: Dispatcher, pool: Pool, metrics: Metrics, access: Access) -> ASGIApp:
+def create_app(
+    dispatcher: Dispatcher, pool: Pool, metrics: Metrics, access: Access, keys: KeyService
+) -> ASGIApp:
     codecs = {route.path: JsonCodec(route) for route in ROUTES}
     operations = [
         Route(path, _Operation(dispatcher, codec), methods=["POST"])
@@ -143,6 +171,7 @@ def create_app(dispatcher: Dispatcher, pool: Pool, metrics: Metrics, access: Acc
         title="Ringmill",
         routes=[
             *operations,
+            *_key_routes(keys),
             *(Route(listing.path, partial(_list, listing, pool)) for listing in LISTINGS),
             *_probes(pool, metrics),
         ],

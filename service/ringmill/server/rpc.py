@@ -27,6 +27,8 @@ from ringmill.server.caller import ANYONE, Caller
 from ringmill.server.connections import grpc_options, impatient_handler
 from ringmill.server.dispatcher import Dispatcher
 from ringmill.server.endpoints import ROUTES
+from ringmill.server.key_routes import KEY_ROUTES
+from ringmill.server.key_service import KeyService
 from ringmill.server.listings import LISTINGS, Listing
 from ringmill.server.logs import begin_request, log_refusal
 from ringmill.server.pool import Pool
@@ -39,11 +41,17 @@ _Answer = Callable[[bytes, Caller], Awaitable[bytes]]
 
 class RpcServer:
     def __init__(
-        self, dispatcher: Dispatcher, pool: Pool, settings: Settings, access: Access
+        self,
+        dispatcher: Dispatcher,
+        pool: Pool,
+        settings: Settings,
+        access: Access,
+        keys: KeyService,
     ) -> None:
         codecs = {route.method: ProtoCodec(route) for route in ROUTES}
         answers: dict[MethodDescriptor, _Answer] = {
             **{method: partial(dispatcher.dispatch, codec) for method, codec in codecs.items()},
+            **{route.method: partial(route.answer_rpc, keys) for route in KEY_ROUTES},
             **{listing.method: partial(_list, listing, pool) for listing in LISTINGS},
         }
         self._services: dict[str, dict[str, Any]] = defaultdict(dict)
@@ -110,7 +118,7 @@ def _handler(
             caller = _identify(access, headers, context)
             return await answer(payload, caller)
         except RingmillError as error:
-            log_refusal(error, caller or ANYONE, context.peer())
+            log_refusal(error, caller or ANYONE, peer=context.peer())
             if count and not caller:
                 with suppress(RingmillError):
                     await count(error)

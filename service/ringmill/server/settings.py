@@ -15,6 +15,7 @@ from ringmill_accel import InvalidArgumentError
 from ringmill_accel.names import Names
 
 _Port = Annotated[int, Field(ge=0, le=65535)]
+_Text = Annotated[str, Field(min_length=1)]
 _Clock = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 _Seconds = Annotated[int, Field(ge=1, le=7 * 24 * 3600)]
 
@@ -32,6 +33,10 @@ class Settings(AccessSettings):
     shadows: list[ShadowRule] = []
     simulation_seconds: Annotated[float, Field(gt=0)] = constants.DEFAULT_SIMULATION_SECONDS
     allow_test_inputs: bool = False
+    data_dir: _Text | None = None
+    database_url: Annotated[_Text | None, Field(repr=False)] = None
+    master_key_file: _Text | None = None
+    key_engines: Annotated[list[_Text] | None, OneOrMore] = None
     workers: Annotated[int, Field(ge=1, le=256)] = 1
     drain_seconds: Annotated[float, Field(ge=0, le=24 * 3600)] = constants.DEFAULT_DRAIN_SECONDS
     client_timeout_seconds: _Seconds = constants.DEFAULT_CLIENT_TIMEOUT_SECONDS

@@ -1,0 +1,1 @@
+"""Stored keys: their files, their sealing, their database, and their use by name."""

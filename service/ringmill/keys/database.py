@@ -1,0 +1,170 @@
+"""Where the store and its master keys are, and what must hold before a server uses them."""
+
+import os
+import sqlite3
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import platformdirs
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select, union
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from ringmill.errors import UnavailableError
+from ringmill.keys.schema import STORE, VERSIONS
+from ringmill.keys.sealing import MasterKeys, make_master_key, parse_master_keys, read_master_keys
+from ringmill_accel import InvalidArgumentError
+
+MASTER_KEY_VARIABLE = "RINGMILL_MASTER_KEY"
+
+_WAIT_SECONDS = 10
+_MIGRATION_LOCK = int.from_bytes(b"ringmill")
+_POSTGRESQL_DEFAULTS = {"connect_timeout": "5", "tcp_user_timeout": f"{_WAIT_SECONDS}000"}
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """The settings of the same names."""
+
+    data_dir: str | None = None
+    database_url: str | None = field(default=None, repr=False)
+    master_key_file: str | None = None
+
+    @property
+    def folder(self) -> Path:
+        if self.data_dir:
+            return Path(self.data_dir).expanduser()
+        return platformdirs.user_data_path("ringmill")
+
+    @property
+    def sqlite_file(self) -> Path:
+        return self.folder / "keys.db"
+
+    @property
+    def own_master_key_file(self) -> Path | None:
+        """Where the server keeps a master key of its own making, unless it is given one."""
+        given = self.master_key_file or MASTER_KEY_VARIABLE in os.environ
+        return None if given or self.database_url else self.folder / "master.key"
+
+    def master_keys(self) -> MasterKeys:
+        if MASTER_KEY_VARIABLE in os.environ:
+            if self.master_key_file:
+                raise InvalidArgumentError(
+                    f"give {MASTER_KEY_VARIABLE} or --master-key-file, but not both"
+                )
+            return parse_master_keys(os.environ[MASTER_KEY_VARIABLE], MASTER_KEY_VARIABLE)
+        if path := self.master_key_file or self.own_master_key_file:
+            return read_master_keys(Path(path).expanduser())
+        raise InvalidArgumentError(
+            f"with PostgreSQL, give every replica the same master key, in {MASTER_KEY_VARIABLE} "
+            "or --master-key-file; `openssl rand -base64 32` makes one"
+        )
+
+    def connect(self) -> Engine:
+        if self.database_url:
+            return create_engine(
+                _postgresql_url(self.database_url),
+                isolation_level="READ COMMITTED",
+                pool_pre_ping=True,
+                hide_parameters=True,
+            )
+        engine = create_engine(
+            URL.create("sqlite", database=str(self.sqlite_file)),
+            connect_args={"timeout": _WAIT_SECONDS},
+            hide_parameters=True,
+        )
+        event.listen(engine, "connect", _configure_sqlite)
+        return engine
+
+
+def _configure_sqlite(connection: sqlite3.Connection, record: object) -> None:
+    # Removing the journal is the commit, and only EXTRA waits until that is on the disk.
+    connection.execute("PRAGMA synchronous = EXTRA")
+    connection.execute("PRAGMA secure_delete = ON")
+
+
+def _postgresql_url(text: str) -> URL:
+    try:
+        url = make_url(text.strip())
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name().lower() not in ("postgres", "postgresql"):
+        raise InvalidArgumentError(
+            "write --database-url as postgresql://USER:PASSWORD@HOST/DATABASE; "
+            "for SQLite, leave it out and give --data-dir"
+        )
+    return url.set(drivername="postgresql+psycopg", query={**_POSTGRESQL_DEFAULTS, **url.query})
+
+
+def prepare_store(location: Location) -> None:
+    """Migrates the store and checks its master keys, in one transaction: all of it or none."""
+    if not location.own_master_key_file:
+        location.master_keys()  # A bad one is refused before any file is made.
+    engine = location.connect()
+    where = "PostgreSQL" if location.database_url else location.sqlite_file
+    try:
+        if not location.database_url:
+            location.folder.mkdir(0o700, parents=True, exist_ok=True)
+            if not location.sqlite_file.exists():
+                location.sqlite_file.touch(0o600)
+        with engine.begin() as connection:
+            _migrate(connection)
+            _adopt_master_keys(connection, location)
+    except OSError as error:
+        raise UnavailableError(
+            f"cannot keep keys in {location.folder}: {error.strerror}; choose another --data-dir"
+        ) from None
+    except DBAPIError as error:
+        raise UnavailableError(f"cannot open the key store in {where}: {cause(error)}") from None
+    finally:
+        engine.dispose()
+
+
+def cause(error: DBAPIError) -> str:
+    """The driver's first line. Later ones may quote a row."""
+    return str(error.orig).partition("\n")[0]
+
+
+def _migrate(connection: Connection) -> None:
+    # Imported here, so that workers do without it.
+    from alembic import command, config, util
+
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+    scripts = config.Config(attributes={"connection": connection})
+    folder = str(Path(__file__).with_name("migrations"))
+    scripts.set_main_option("script_location", folder.replace("%", "%%"))
+    try:
+        command.upgrade(scripts, "head")
+    except util.CommandError as error:
+        raise UnavailableError(
+            f"the key store is from a later release of Ringmill; upgrade this one ({error})"
+        ) from None
+
+
+def _adopt_master_keys(connection: Connection, location: Location) -> None:
+    in_use = master_key_ids(connection)
+    if (own := location.own_master_key_file) and not own.exists():
+        if in_use:
+            raise InvalidArgumentError(
+                f"the key store needs its master key, and {own} is missing; put it back, or give "
+                f"it in {MASTER_KEY_VARIABLE} or --master-key-file. Nothing was changed"
+            )
+        make_master_key(own)
+    masters = location.master_keys()
+    if lacking := in_use.difference(masters.ids):
+        raise InvalidArgumentError(
+            f"wrong master key: the key store needs {', '.join(sorted(lacking))}, and was given "
+            f"{', '.join(masters.ids)}; list the old master key after the new one until "
+            "`ringmill keys reseal` has run. Nothing was changed"
+        )
+    if not in_use:
+        first_row = STORE.insert().values(id=1, change_id="", master_key_id=masters.sealing_id)
+        connection.execute(first_row)
+
+
+def master_key_ids(connection: Connection) -> set[str]:
+    """Even an empty store has one, so that replicas cannot start with different keys."""
+    ids = union(select(STORE.c.master_key_id), select(VERSIONS.c.master_key_id))
+    return set(connection.scalars(ids))

@@ -1,0 +1,8 @@
+"""Alembic runs this, in the transaction in which `database` holds the lock."""
+
+from alembic import context
+
+context.configure(
+    connection=context.config.attributes["connection"], version_table="ringmill_schema"
+)
+context.run_migrations()

@@ -1,0 +1,31 @@
+"""The tables as they are today. Changing one takes a migration."""
+
+from sqlalchemy import BigInteger, Column, Integer, LargeBinary, MetaData, String, Table
+
+METADATA = MetaData()
+
+STORE = Table(
+    "ringmill_store",
+    METADATA,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("change_id", String(32), nullable=False),
+    Column("master_key_id", String(16), nullable=False),
+)
+KEYS = Table(
+    "ringmill_keys",
+    METADATA,
+    Column("name", String(128), primary_key=True),
+    Column("version", BigInteger, nullable=False),
+    Column("state", String(16), nullable=False),
+)
+VERSIONS = Table(
+    "ringmill_key_versions",
+    METADATA,
+    Column("name", String(128), primary_key=True),
+    Column("version", BigInteger, primary_key=True, autoincrement=False),
+    Column("algorithm", String(64), nullable=False),
+    Column("public_key", LargeBinary, nullable=False),
+    Column("master_key_id", String(16), nullable=False, index=True),
+    Column("sealed", LargeBinary, nullable=False),
+    Column("created", BigInteger, nullable=False),
+)

@@ -1,0 +1,120 @@
+"""Master keys, and the sealed form of a private key. docs/keys.md fixes both formats."""
+
+import os
+import re
+import secrets
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
+from ringmill.errors import DataLossError
+from ringmill.text import read_base64, write_base64
+from ringmill_accel import InvalidArgumentError
+
+_MASTER_KEY_BYTES = 32
+_ID_BYTES = 8
+_NONCE_BYTES = 12
+_FORMAT = b"\x01"
+_HEX_KEY = re.compile(r"(?:0[xX])?([0-9a-fA-F]{64})")
+_COMMENT = re.compile(r"#.*")
+
+
+class Binding(NamedTuple):
+    """What a sealed key is tied to: with any of it changed, the key does not open."""
+
+    name: str
+    version: int
+    algorithm: str
+    public_key: bytes
+
+    def encode(self) -> bytes:
+        parts = self.name.encode(), b"%d" % self.version, self.algorithm.encode(), self.public_key
+        return _FORMAT + b"".join(len(part).to_bytes(4) + part for part in parts)
+
+
+class MasterKeys:
+    """The first seals; all open."""
+
+    def __init__(self, keys: Sequence[bytes]) -> None:
+        self._ciphers = {
+            _derive(key, b"ringmill master key id", _ID_BYTES).hex(): AESGCM(
+                _derive(key, b"ringmill sealing key", 32)
+            )
+            for key in keys
+        }
+        self.ids = tuple(self._ciphers)
+        self.sealing_id = self.ids[0]
+
+    def seal(self, secret: bytes, binding: Binding) -> bytes:
+        nonce = secrets.token_bytes(_NONCE_BYTES)
+        cipher = self._ciphers[self.sealing_id]
+        return _FORMAT + nonce + cipher.encrypt(nonce, secret, binding.encode())
+
+    def open(self, master_key_id: str, sealed: bytes, binding: Binding) -> bytes:
+        what = f"version {binding.version} of the key {binding.name}"
+        if master_key_id not in self._ciphers:
+            raise DataLossError(
+                f"{what} is sealed under master key {master_key_id}, which this server lacks; "
+                "add it to the server's master keys"
+            )
+        if sealed.startswith(_FORMAT):
+            nonce, body = sealed[1 : 1 + _NONCE_BYTES], sealed[1 + _NONCE_BYTES :]
+            with suppress(InvalidTag, ValueError):
+                return self._ciphers[master_key_id].decrypt(nonce, body, binding.encode())
+        raise DataLossError(f"{what} was altered in the store; restore it from a backup")
+
+
+def _derive(key: bytes, purpose: bytes, size: int) -> bytes:
+    return HKDF(SHA256(), size, salt=None, info=purpose).derive(key)
+
+
+def parse_master_keys(text: str, source: str) -> MasterKeys:
+    """Reads keys in base64 or hex, with commas or white space between them."""
+    words = _COMMENT.sub("", text).replace(",", " ").split()
+    if not words:
+        raise InvalidArgumentError(f"{source} holds no master key")
+    keys = []
+    for number, word in enumerate(words, 1):
+        what = f"master key {number} of {source}"
+        digits = _HEX_KEY.fullmatch(word)
+        keys.append(bytes.fromhex(digits[1]) if digits else read_base64(word, what))
+        if len(keys[-1]) != _MASTER_KEY_BYTES:
+            raise InvalidArgumentError(
+                f"{what} must be {_MASTER_KEY_BYTES} bytes in base64 or hex; "
+                "`openssl rand -base64 32` makes one"
+            )
+    return MasterKeys(keys)
+
+
+def read_master_keys(path: Path) -> MasterKeys:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InvalidArgumentError(
+            f"cannot read the master key file {path}: {error.strerror}"
+        ) from None
+    except UnicodeError:
+        raise InvalidArgumentError(
+            f"the master key file {path} must be UTF-8 text, with keys in base64 or hex"
+        ) from None
+    return parse_master_keys(text, str(path))
+
+
+def make_master_key(path: Path) -> None:
+    """The file is whole, and on the disk, before anything is sealed under it."""
+    draft = path.with_name(f".{path.name}-{secrets.token_hex(8)}")
+    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+        print(write_base64(secrets.token_bytes(_MASTER_KEY_BYTES)), file=file, flush=True)
+        os.fsync(file.fileno())
+    draft.replace(path)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
