@@ -1,5 +1,6 @@
 """Times decapsulation by name beside the same with the key in the request."""
 
+import random
 import time
 from functools import partial
 from statistics import median
@@ -12,10 +13,12 @@ BATCH = 64
 
 
 def medians(calls, rounds):
-    """In microseconds. The calls take turns, so that noise falls on all alike."""
+    """In microseconds. The calls take turns in a random order, so that noise falls on all alike."""
     times = [[] for _ in calls]
+    turns = list(zip(calls, times, strict=True))
     for _ in range(rounds):
-        for call, taken in zip(calls, times, strict=True):
+        random.shuffle(turns)
+        for call, taken in turns:
             start = time.perf_counter()
             call()
             taken.append(1e6 * (time.perf_counter() - start))

@@ -37,8 +37,10 @@ def dispatch(engines):
     metrics = Metrics()
     pool = Pool(engines, Settings(), metrics)
     dispatcher = Dispatcher(pool, metrics, Settings())
-    yield lambda path, payload: asyncio.run(dispatcher.dispatch(codec(path), payload))
-    pool.close()
+    with asyncio.Runner() as loop:
+        loop.run(pool.start())
+        yield lambda path, payload: loop.run(dispatcher.dispatch(codec(path), payload))
+        pool.close()
 
 
 @pytest.mark.parametrize(

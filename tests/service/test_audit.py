@@ -49,6 +49,7 @@ def test_a_certificate_names_its_holder_on_both_ports(tmp_path):
     with running_server(*flags) as server, Client(server.target, tls=tls) as client:
         client.create_key("shared", "ML-KEM-768")
         response = request(server, "/v1/kem/encaps", {"key": "shared"}, verify=context(tls))
+        client.get_key("shared")  # A use may be logged just after its reply.
         (created,), (used,) = events(server, "key_created"), events(server, "key_used")
     assert created["caller"] == used["caller"] == "CN=alice"
     assert used["request_id"] == response.headers["X-Request-Id"]

@@ -1,7 +1,7 @@
 """Puts stored keys in the place of their names, in requests to encapsulate and decapsulate."""
 
+import asyncio
 import math
-from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
@@ -77,9 +77,8 @@ class KeyUse:
             keys.append(known[reference] if reference else None)
 
         algorithm = _algorithm(envelope.algorithm, keys)
-        uses = Counter((key.name, key.version) for key in keys if isinstance(key, ReadyKey))
-        for (name, version), items in uses.items():
-            audit("key_used", caller, operation=operation, key=name, version=version, items=items)
+        # At the request's first pause: while it is queued, or while its reply is on its way.
+        asyncio.get_running_loop().call_soon(_audit_uses, keys, operation, caller)
         if codec.route.batch:  # Its items' errors never reach the front end, which logs the rest.
             for found in known.values():
                 if isinstance(found, RingmillError):
@@ -116,6 +115,15 @@ def ships_with_ringmill(engine: str) -> bool:
         return engine in ("software", "pyca") or bool(find_design(engine))
     except InvalidArgumentError:
         return False
+
+
+def _audit_uses(keys: Sequence[_Found], operation: Operation, caller: Caller) -> None:
+    uses: dict[tuple[str, int], int] = {}
+    for key in keys:
+        if isinstance(key, ReadyKey):
+            uses[key.name, key.version] = uses.get((key.name, key.version), 0) + 1
+    for (name, version), items in uses.items():
+        audit("key_used", caller, operation=operation, key=name, version=version, items=items)
 
 
 def _algorithm(named: str, keys: Sequence[_Found]) -> Algorithm:

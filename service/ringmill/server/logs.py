@@ -2,8 +2,10 @@
 
 import json
 import logging
+import os
 import re
 import secrets
+import sys
 import traceback
 from contextvars import ContextVar
 from datetime import UTC, datetime
@@ -15,7 +17,7 @@ from ringmill_accel import RingmillError
 _USABLE_ID = re.compile(r"[A-Za-z0-9._:=-]{1,128}")
 
 _request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
-_audit = logging.getLogger("ringmill.audit")
+_encode = json.JSONEncoder(default=str).encode
 
 
 def begin_request(offered_id: str = "") -> str:
@@ -27,7 +29,8 @@ def begin_request(offered_id: str = "") -> str:
 
 def audit(event: str, caller: Caller, **fields: object) -> None:
     """Records who did what. No field may hold a secret."""
-    _audit.info(event, extra={"fields": {"caller": caller.name, **fields}})
+    # Every use of a stored key passes here, and `logging` would cost more than the decapsulation.
+    sys.stderr.write(_line("info", "ringmill.audit", event, caller=caller.name, **fields) + "\n")
 
 
 def log_refusal(error: RingmillError, caller: Caller, **fields: object) -> None:
@@ -36,23 +39,27 @@ def log_refusal(error: RingmillError, caller: Caller, **fields: object) -> None:
         audit("refused", caller, status=status_of(error).code, reason=error.message, **fields)
 
 
+def _line(level: str, logger: str, event: str, /, **fields: object) -> str:
+    line = {
+        "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
+        "level": level,
+        "logger": logger,
+        "pid": os.getpid(),
+        "request_id": _request_id.get(),
+        "event": event,
+        **fields,
+    }
+    return _encode({name: value for name, value in line.items() if value is not None})
+
+
 class _JsonLines(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        line = {
-            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
-            "level": record.levelname.lower(),
-            "logger": record.name,
-            "pid": record.process,
-            "request_id": _request_id.get(),
-            "event": record.getMessage(),
-            **getattr(record, "fields", {}),
-        }
+        fields = dict(getattr(record, "fields", {}))
         if record.exc_info and (error := record.exc_info[1]):
             # The exception's own text is left out, since it could quote an operand.
-            line["exception"] = type(error).__name__
-            line["trace"] = "".join(traceback.format_tb(error.__traceback__))
-        known = {name: value for name, value in line.items() if value is not None}
-        return json.dumps(known, default=str)
+            fields["exception"] = type(error).__name__
+            fields["trace"] = "".join(traceback.format_tb(error.__traceback__))
+        return _line(record.levelname.lower(), record.name, record.getMessage(), **fields)
 
 
 def configure_logging() -> None:
