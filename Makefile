@@ -7,9 +7,10 @@ ARGS ?=
 
 VENV := .venv
 BIN := $(CURDIR)/$(VENV)/bin
+TOOLS := $(CURDIR)/build/tools
 PYTEST := $(BIN)/pytest -n auto --dist loadgroup
 export RTL
-export PATH := $(BIN):$(PATH)
+export PATH := $(BIN):$(TOOLS)/bin:$(PATH)
 
 NATIVE_SOURCES = $(shell find accel/native tests -name '*.cpp' -o -name '*.hpp')
 # Folders are listed too, so that adding or removing a file also counts as a change.
@@ -18,7 +19,7 @@ BUILD_INPUTS := CMakeLists.txt pyproject.toml tools/build_model.py \
 PYTHON_FILES := $(shell find accel service -name '*.py' | sort | cksum | cut -d' ' -f1)
 INSTALLED := $(VENV)/installed-rtl$(RTL)-werror$(WERROR)-$(PYTHON_FILES)
 
-.PHONY: build run test test-slow test-sanitized test-packaging bench lint format wheel lock clean help system-packages
+.PHONY: build run test test-slow test-sanitized test-deploy test-packaging bench lint format wheel lock clean help system-packages
 
 build: $(INSTALLED) ## Set everything up, leaving .venv/bin/ringmill. RTL=0: software only
 
@@ -26,13 +27,18 @@ run: build ## Serve on 127.0.0.1: REST on 8080, gRPC on 50051. ARGS: more flags
 	exec $(BIN)/ringmill serve $(ARGS)
 
 test: build ## Run the tests. ARGS: more arguments for pytest
-	$(PYTEST) -m 'not slow and not packaging' $(ARGS)
+	$(PYTEST) -m 'not slow and not deploy and not packaging' $(ARGS)
 
 test-slow: build ## Run the tests that are too long for `make test`
 	$(PYTEST) -m slow $(ARGS)
 
 test-sanitized: build ## Run the engines' tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	tools/test-sanitized.sh $(ARGS)
+
+test-deploy: build ## Check what is in deploy/ and examples/ with the real tools, installed if missing
+	@DEPLOY=1 POSTGRESQL=1 tools/system-packages.sh
+	@tools/deploy-tools.sh $(TOOLS)
+	$(PYTEST) -m deploy $(ARGS)
 
 test-packaging: wheel ## Install the wheel, and the repository by URL, and serve from each
 	$(BIN)/pytest -m packaging $(ARGS)

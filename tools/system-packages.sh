@@ -31,6 +31,12 @@ has_libcrypto_headers || missing libssl-dev openssl@3
 [ "${VALGRIND:-0}" = 0 ] || has valgrind || missing valgrind valgrind
 [ "${POSTGRESQL:-0}" = 0 ] || has initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 ||
   missing postgresql postgresql
+if [ "${DEPLOY:-0}" != 0 ]; then
+  has prometheus || missing prometheus prometheus
+  has haproxy || [ -x /usr/sbin/haproxy ] || missing haproxy haproxy
+  has curl || missing curl curl
+  has jq || missing jq jq
+fi
 
 if [ -n "$apt_packages" ]; then
   if ! has apt-get; then

@@ -1,0 +1,28 @@
+#!/bin/sh
+# Installs from conda-forge, into the folder given, the deployment tools that this machine lacks.
+# Debian has none of them in a version that will do.
+set -eu
+
+prefix=$1
+packages=
+
+has() { command -v "$1" >/dev/null; }
+
+has docker-compose || packages="$packages docker-compose"
+has grpcurl || packages="$packages grpcurl"
+has helm || packages="$packages kubernetes-helm"
+has k6 || packages="$packages k6"
+go list crypto/mlkem >/dev/null 2>&1 || packages="$packages go-nocgo" # Go 1.24 or later
+[ -n "$packages" ] || exit 0
+
+if ! has micromamba; then
+  echo "These tests need more tools, and there is no micromamba here to install them." >&2
+  echo "  conda-forge's names:$packages" >&2
+  echo "Install them, or micromamba, and run make again." >&2
+  exit 1
+fi
+echo "Installing from conda-forge into $prefix:$packages"
+action=create
+[ ! -d "$prefix/conda-meta" ] || action=install
+# shellcheck disable=SC2086 # one word for each package
+micromamba $action --quiet --yes --prefix "$prefix" --channel conda-forge $packages
