@@ -67,7 +67,7 @@ wheel: build ## Build a wheel into dist/
 
 lock: ## Lock the dependencies in pyproject.toml. Needs uv
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
-		--group build --group test --group lint pyproject.toml --output-file requirements.lock
+		--group build --group dashboards --group test --group lint pyproject.toml --output-file requirements.lock
 
 clean: ## Remove everything that was built or installed here
 	rm -rf $(VENV) build dist
