@@ -1,0 +1,176 @@
+"""The chart, linted and rendered. No cluster runs here, so its pod runs as a local process."""
+
+import base64
+import json
+import secrets
+import subprocess
+from importlib.metadata import version
+from pathlib import Path
+
+import httpx
+import pytest
+import yaml
+
+from ringmill import Client, Tls
+from tests.certificates import Authority
+from tests.keys.stores import find_postgresql, running_postgresql
+from tests.servers import running_server
+from tests.service.access_tools import admin_status
+
+pytestmark = pytest.mark.deploy
+
+CHART = Path(__file__).resolve().parents[2] / "deploy" / "helm" / "ringmill"
+SHARED_STORE = {"database": "db", "masterKey": "master"}
+EVERYTHING = {
+    "secrets": {**SHARED_STORE, "token": "mine", "tls": "served", "clientCa": "clients"},
+    "config": '# It is "text": {{ .Values }}\nqueue_size = 7\n',
+    "autoscaling": {"enabled": True},
+    "serviceMonitor": {"enabled": True, "labels": {"release": "monitoring"}},
+    "podAnnotations": {"team": "crypto"},
+}
+
+
+def helm(*arguments, values):
+    command = ["helm", *arguments, CHART, "--values", "-"]
+    return subprocess.run(command, input=json.dumps(values), capture_output=True, text=True)
+
+
+def render(values, release="ringmill"):
+    done = helm("template", release, values=values)
+    assert done.returncode == 0, done.stderr
+    objects = filter(None, yaml.safe_load_all(done.stdout))
+    return {(each["kind"], each["metadata"]["name"]): each for each in objects}
+
+
+def pod_of(objects):
+    return objects["Deployment", "ringmill"]["spec"]["template"]
+
+
+@pytest.mark.parametrize("values", [{}, EVERYTHING])
+def test_it_passes_lint(values):
+    done = helm("lint", "--strict", values=values)
+    assert done.returncode == 0, done.stdout
+
+
+def test_its_version_is_the_packages():
+    assert yaml.safe_load((CHART / "Chart.yaml").read_text())["appVersion"] == version("ringmill")
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"replicas": 2}, "each pod would keep its own keys"),
+        ({"replicas": 2, "secrets": {"database": "db"}}, "each pod would keep its own keys"),
+        ({"replicas": 2, "secrets": {"masterKey": "key"}}, "each pod would keep its own keys"),
+        ({"autoscaling": {"enabled": True}}, "each pod would keep its own keys"),
+        ({"secrets": {"database": "db"}}, "set secrets.masterKey"),
+        ({"secrets": {"clientCa": "ca"}}, "set secrets.tls"),
+        ({"secrets": SHARED_STORE, "autoscaling": {"enabled": True, "maxReplicas": 1}}, "above"),
+        ({"replicaCount": 3}, "replicaCount"),
+    ],
+)
+def test_unsound_values_are_refused(values, message):
+    done = helm("template", values=values)
+    assert done.returncode != 0
+    assert message in done.stderr
+
+
+def test_one_pod_keeps_its_keys_on_a_volume_that_outlives_the_release():
+    objects = render({})
+    kinds = {"ConfigMap", "Deployment", "PersistentVolumeClaim", "Secret", "Service"}
+    assert {kind for kind, _ in objects} == kinds
+    claim = objects["PersistentVolumeClaim", "ringmill"]
+    assert claim["metadata"]["annotations"] == {"helm.sh/resource-policy": "keep"}
+    assert objects["Deployment", "ringmill"]["spec"]["strategy"]["rollingUpdate"]["maxSurge"] == 0
+    assert objects["Secret", "ringmill"]["data"] != render({})["Secret", "ringmill"]["data"]
+
+
+def test_the_parts_of_a_replicated_release_find_each_other():
+    objects = render(EVERYTHING)
+    pod = pod_of(objects)
+    assert "replicas" not in objects["Deployment", "ringmill"]["spec"]
+    target = objects["HorizontalPodAutoscaler", "ringmill"]["spec"]["scaleTargetRef"]
+    assert (target["kind"], target["name"]) in objects
+    assert pod["spec"]["containers"][0]["resources"]["requests"]["cpu"]
+    budget = objects["PodDisruptionBudget", "ringmill"]["spec"]
+    assert budget["selector"]["matchLabels"].items() <= pod["metadata"]["labels"].items()
+
+    monitor = objects["ServiceMonitor", "ringmill"]["spec"]
+    ports = {port["name"] for port in pod["spec"]["containers"][0]["ports"]}
+    for name, scraped in ("ringmill", False), ("ringmill-pods", True):
+        service = objects["Service", name]
+        offered = {port["targetPort"] for port in service["spec"]["ports"]}
+        assert offered <= ports
+        assert service["spec"]["selector"].items() <= pod["metadata"]["labels"].items()
+        labels = service["metadata"]["labels"]
+        assert (monitor["selector"]["matchLabels"].items() <= labels.items()) == scraped
+        assert (monitor["endpoints"][0]["port"] in offered) == scraped
+        assert labels[monitor["jobLabel"]] == "ringmill"
+
+
+def test_the_longest_release_name_gives_valid_names():
+    assert max(len(name) for _, name in render(EVERYTHING, "a" * 53)) == 63
+
+
+def start_pod(objects, given_secrets, root):
+    """Does the kubelet's work, with `root` for the container's, on free loopback ports."""
+    pod = pod_of(objects)["spec"]
+    [container] = pod["containers"]
+    volumes = {volume["name"]: volume for volume in pod["volumes"]}
+    for mount in container["volumeMounts"]:
+        folder = root / mount["mountPath"].lstrip("/")
+        folder.mkdir(parents=True)
+        for source in volumes[mount["name"]].get("projected", {}).get("sources", []):
+            if config := source.get("configMap"):
+                files = objects["ConfigMap", config["name"]]["data"]
+            else:
+                secret = given_secrets[source["secret"]["name"]]
+                files = {item["path"]: secret[item["key"]] for item in source["secret"]["items"]}
+            for name, text in files.items():
+                (folder / name).write_text(text)
+
+    references = {v["name"]: v["valueFrom"]["secretKeyRef"] for v in container.get("env", [])}
+    env = {name: given_secrets[ref["name"]][ref["key"]] for name, ref in references.items()}
+    command, *flags = container["args"]
+    assert command == "serve"
+    for port in container["ports"]:
+        flags[flags.index(f"--{port['name']}-port={port['containerPort']}")] = (
+            f"--{port['name']}-port=0"
+        )
+    flags = [flag.replace("=/", f"={root}/").replace("0.0.0.0", "127.0.0.1") for flag in flags]
+    return running_server(*flags, env=env)
+
+
+def test_the_default_pod_serves_with_its_generated_token(tmp_path):
+    objects = render({})
+    token = base64.b64decode(objects["Secret", "ringmill"]["data"]["token"]).decode()
+    with start_pod(objects, {"ringmill": {"token": token}}, tmp_path) as server:
+        with Client(server.target, token=token) as client:
+            assert client.create_key("kept", "ML-KEM-768").version == 1
+        assert httpx.get(f"{server.url}/v1/keys", trust_env=False).status_code == 401
+    assert (tmp_path / "var/lib/ringmill/keys.db").exists()
+
+
+def test_a_replica_answers_probes_and_clients_under_mutual_tls(tmp_path):
+    objects = render(EVERYTHING)
+    assert objects["ConfigMap", "ringmill"]["data"]["config.toml"] == EVERYTHING["config"]
+    authority = Authority(tmp_path, "authority")
+    certificate, key = authority.issue("server")
+    with running_postgresql(find_postgresql()) as cluster:
+        given = {
+            "mine": {"token": "my-token"},
+            "db": {"url": cluster.url("postgres")},
+            "master": {"master.key": secrets.token_hex(32)},
+            "served": {"tls.crt": certificate.read_text(), "tls.key": key.read_text()},
+            "clients": {"ca.crt": authority.path.read_text()},
+        }
+        tls = Tls(authority.path, *authority.issue("client"))
+        with start_pod(objects, given, tmp_path) as server:
+            with Client(server.target, token="my-token", tls=tls) as client:
+                assert client.create_key("shared", "ML-KEM-768").version == 1
+            [container] = pod_of(objects)["spec"]["containers"]
+            for kind in "startup", "readiness", "liveness":
+                probe = container[f"{kind}Probe"]["httpGet"]
+                assert probe["port"] == "admin"
+                assert admin_status(server, probe["path"]) == 200
+    assert not list((tmp_path / "var/lib/ringmill").iterdir())
