@@ -20,8 +20,13 @@ class Shape(Enum):
     NTRU_PRIME = 2
     """x^n - x - 1"""
 
+    @property
+    def label(self) -> str:
+        """As the API writes it."""
+        return self.name.lower().replace("_", "-")
 
-find_shape = Names("ring", {shape.name.lower().replace("_", "-"): shape for shape in Shape}).find
+
+find_shape = Names("ring", {shape.label: shape for shape in Shape}).find
 
 
 def check_coefficient_count(count: int, field: str) -> None:

@@ -9,7 +9,7 @@ import grpc
 from ringmill import credentials
 from ringmill_accel import InvalidArgumentError
 
-_OPTIONS = (
+CHANNEL_OPTIONS = (
     # A full batch of key pairs is larger than gRPC's default of 4 MiB.
     ("grpc.max_receive_message_length", -1),
     # Keys must not pass through whichever web proxy the environment happens to name.
@@ -31,14 +31,18 @@ class Tls:
 
 def open_channel(target: str, tls: Tls | None) -> grpc.Channel:
     if tls is None:
-        return grpc.insecure_channel(target, _OPTIONS)
+        return grpc.insecure_channel(target, CHANNEL_OPTIONS)
+    return grpc.secure_channel(target, channel_credentials(tls), CHANNEL_OPTIONS)
+
+
+def channel_credentials(tls: Tls) -> grpc.ChannelCredentials:
     if tls.key and not tls.cert:
         raise InvalidArgumentError("a client's key needs its certificate too")
     roots = credentials.read_certificates(Path(tls.ca)) if tls.ca else None
     key = chain = None
     if tls.cert:
         key, chain = credentials.read_identity(Path(tls.cert), Path(tls.key or tls.cert))
-    return grpc.secure_channel(target, grpc.ssl_channel_credentials(roots, key, chain), _OPTIONS)
+    return grpc.ssl_channel_credentials(roots, key, chain)
 
 
 def token_metadata(token: str | None) -> tuple[tuple[str, str], ...]:

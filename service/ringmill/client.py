@@ -318,23 +318,24 @@ class Client:
         try:
             return method(request, timeout=self._timeout, metadata=self._metadata)
         except grpc.RpcError as failure:
-            raise self._translate(failure) from None
+            raise translate_failure(failure, self._target) from None
 
-    def _translate(self, failure: Any) -> RingmillError:
-        trailers = dict(failure.trailing_metadata() or ())
-        message = failure.details()
-        # Whatever the server itself refuses has the trailer, if only an empty one.
-        if failure.code() is grpc.StatusCode.UNAVAILABLE and FIELD_TRAILER not in trailers:
-            message = (
-                f"no Ringmill server answers gRPC at {self._target}; "
-                "start one with `ringmill serve`, or name another target; if one is there, "
-                f"check that both sides agree on TLS and its certificates ({message})"
-            )
-        field, reason = trailers.get(FIELD_TRAILER, ""), trailers.get(REASON_TRAILER, "")
-        error = error_from_status(failure.code().name, message, field, reason)
-        if isinstance(error, OverloadedError):
-            error.retry_after = int(trailers.get(RETRY_TRAILER, 1000)) / 1000
-        return error
+
+def translate_failure(failure: Any, target: str) -> RingmillError:
+    trailers = dict(failure.trailing_metadata() or ())
+    message = failure.details()
+    # Whatever the server itself refuses has the trailer, if only an empty one.
+    if failure.code() is grpc.StatusCode.UNAVAILABLE and FIELD_TRAILER not in trailers:
+        message = (
+            f"no Ringmill server answers gRPC at {target}; "
+            "start one with `ringmill serve`, or name another target; if one is there, "
+            f"check that both sides agree on TLS and its certificates ({message})"
+        )
+    field, reason = trailers.get(FIELD_TRAILER, ""), trailers.get(REASON_TRAILER, "")
+    error = error_from_status(failure.code().name, message, field, reason)
+    if isinstance(error, OverloadedError):
+        error.retry_after = int(trailers.get(RETRY_TRAILER, 1000)) / 1000
+    return error
 
 
 def _integers(**values: int | None) -> dict[str, Any]:

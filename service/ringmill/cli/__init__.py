@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ringmill.cli import arithmetic, kem, keys, listings, serve, token
+from ringmill.cli import arithmetic, kem, keys, listings, load, serve, token
 from ringmill_accel import RingmillError
 
 
@@ -29,6 +29,7 @@ class _Commands(click.Group):
         arithmetic.field_multiply,
         listings.engines,
         listings.algorithms,
+        load.load,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
@@ -18,7 +19,13 @@ _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _HOST_AND_PORT = re.compile(r"[!-~]+:([0-9]{1,5})")
 
 
-def _connect(context: click.Context, parameter: click.Parameter, target: str) -> Client:
+class Destination(NamedTuple):
+    target: str
+    token: str | None
+    tls: Tls | None
+
+
+def _locate(context: click.Context, parameter: click.Parameter, target: str) -> Destination:
     target = target.strip()
     if _WEB_ADDRESS.match(target):
         raise click.BadParameter("give the server's gRPC address as HOST:PORT, not a URL")
@@ -30,6 +37,11 @@ def _connect(context: click.Context, parameter: click.Parameter, target: str) ->
     files = (given["tls_ca"], given["client_cert"], given["client_key"])
     tls = Tls(*files) if given["tls"] or any(files) else None
     token = read_token(Path(given["token_file"])) if given["token_file"] else None
+    return Destination(target, token, tls)
+
+
+def _connect(context: click.Context, parameter: click.Parameter, target: str) -> Client:
+    target, token, tls = _locate(context, parameter, target)
     return context.with_resource(Client(target, token=token, tls=tls))
 
 
@@ -38,7 +50,7 @@ def _remember(context: click.Context, parameter: click.Parameter, value: object)
 
 
 def _credential(flag: str, **attributes: Any) -> Callable[[_Command], _Command]:
-    """An option that only `_connect` reads. It is eager, so that it is known by then."""
+    """An option that only `_locate` reads. It is eager, so that it is known by then."""
     return click.option(
         flag, is_eager=True, expose_value=False, callback=_remember, show_envvar=True, **attributes
     )
@@ -49,19 +61,16 @@ def as_name(argument: str) -> str:
     return argument.encode(errors="replace").decode()
 
 
-_address = click.option(
-    "--target",
-    "client",
+_address = partial(
+    click.option,
     metavar="HOST:PORT",
     default=DEFAULT_TARGET,
     envvar="RINGMILL_TARGET",
     show_default=True,
     show_envvar=True,
-    callback=_connect,
     help="The server's gRPC address.",
 )
-_CONNECTION = (
-    _address,
+_CREDENTIALS = (
     _credential("--token-file", metavar="FILE", help="Send this token, not RINGMILL_TOKEN."),
     _credential("--tls", is_flag=True, envvar="RINGMILL_TLS", help="Use TLS, with public CAs."),
     _credential(
@@ -74,11 +83,20 @@ _CONNECTION = (
 )
 
 
-def target(command: _Command) -> _Command:
-    """Gives the command a `client`, and the options that say how it connects."""
-    for option in reversed(_CONNECTION):
+def _with_credentials(command: _Command) -> _Command:
+    for option in reversed(_CREDENTIALS):
         command = option(command)
     return command
+
+
+def target(command: _Command) -> _Command:
+    """Gives the command a `client`, and the options that say how it connects."""
+    return _address("--target", "client", callback=_connect)(_with_credentials(command))
+
+
+def destination(command: _Command) -> _Command:
+    """The same options, as a `destination`, for a command that makes its own connections."""
+    return _address("--target", "destination", callback=_locate)(_with_credentials(command))
 
 
 engine = click.option(

@@ -9,14 +9,15 @@ from typing import Self
 
 from ringmill_accel import InvalidArgumentError
 
-_PUBLIC_FIELDS = frozenset({"public_key", "ciphertext"})
+_PUBLIC_FIELDS = frozenset({"public_key", "ciphertext", "plot"})
 
 
 class OutputFiles:
     """Made before the request, so that a file that is in the way is noticed before the work."""
 
-    def __init__(self, paths: Mapping[str, Path], force: bool) -> None:
+    def __init__(self, paths: Mapping[str, Path], force: bool, flag: str = "--out") -> None:
         self.paths = paths
+        self._flag = flag
         self._force = force
         for path in paths.values():
             try:
@@ -56,7 +57,9 @@ class OutputFiles:
         if path.exists() and not path.is_file():
             raise InvalidArgumentError(f"cannot write {path}: it is not a regular file")
         if os.path.lexists(path) and not self._force:
-            raise InvalidArgumentError(f"{path} exists; choose another --out, or add --force")
+            raise InvalidArgumentError(
+                f"{path} exists; choose another {self._flag}, or add --force"
+            )
 
 
 def _create(path: Path, content: bytes, private: bool) -> None:

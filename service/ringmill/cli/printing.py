@@ -31,14 +31,18 @@ def print_json(document: Mapping[str, object]) -> None:
     click.echo(json.dumps(document, indent=2))
 
 
-def print_table(headings: Sequence[str], rows: Sequence[Sequence[str | float]]) -> None:
-    """Numbers are set to the right."""
+def print_table(
+    headings: Sequence[str], rows: Sequence[Sequence[str | float]], labels: int | None = None
+) -> None:
+    """Numbers are set to the right; or, given `labels`, all but so many first columns."""
     # Imported here, so that a script that asks for JSON does not wait for it.
     from rich import box, console, table
 
     grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column, heading in enumerate(headings):
         is_text = all(isinstance(row[column], str) for row in rows)
+        if labels is not None:
+            is_text = column < labels
         grid.add_column(heading, justify="left" if is_text else "right", overflow="fold")
     for row in rows:
         grid.add_row(*(cell if isinstance(cell, str) else f"{cell:,}" for cell in row))

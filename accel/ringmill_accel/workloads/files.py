@@ -1,0 +1,96 @@
+"""Reads scenarios from TOML. The built-in ones are such files too."""
+
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from ringmill_accel.errors import InvalidArgumentError
+from ringmill_accel.names import Names, fold
+from ringmill_accel.operations import Operation
+from ringmill_accel.workloads.scenario import WORK_KINDS, Scenario, Work
+
+_MAX_FILE_BYTES = 2**20
+_MAX_KINDS = 256
+
+_find_operation = Names("operation", {operation.value: operation for operation in Operation}).find
+
+
+def built_in_scenarios() -> dict[str, Path]:
+    return {
+        path.stem: path for path in sorted(Path(__file__).with_name("scenarios").glob("*.toml"))
+    }
+
+
+def load_scenario(name_or_path: str) -> Scenario:
+    """A built-in scenario by its name, or else a file."""
+    built_in = built_in_scenarios()
+    path = built_in.get(fold(name_or_path), Path(name_or_path))
+    try:
+        return Scenario(path.stem, _read_work(_read_toml(path)))
+    except FileNotFoundError:
+        raise InvalidArgumentError(
+            f"there is no scenario {name_or_path!r}; "
+            f"give a TOML file, or one of {', '.join(built_in)}"
+        ) from None
+    except OSError as error:
+        raise InvalidArgumentError(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, InvalidArgumentError) as error:
+        raise InvalidArgumentError(f"cannot use {path}: {error}") from None
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        content = file.read(_MAX_FILE_BYTES + 1)
+    if len(content) > _MAX_FILE_BYTES:
+        raise ValueError("it is over the limit of 1 MiB")
+    try:
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise ValueError("it is not UTF-8") from None
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+
+
+def _read_work(document: dict[str, Any]) -> tuple[Work, ...]:
+    tables = _respell(document, ["work"]).get("work")
+    if not (tables and isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
+        raise ValueError("it needs a [[work]] table for each kind of request")
+    if len(tables) > _MAX_KINDS:
+        raise ValueError(f"it has {len(tables)} [[work]] tables; the limit is {_MAX_KINDS}")
+    work = []
+    for number, table in enumerate(tables, 1):
+        try:
+            work.append(_read_table(table))
+        except InvalidArgumentError as error:
+            raise ValueError(f"[[work]] number {number}: {error}") from None
+    return tuple(work)
+
+
+def _read_table(table: dict[str, Any]) -> Work:
+    named = (str(value) for key, value in table.items() if fold(key) == "operation")
+    operation = _find_operation(next(named, ""))
+    kind = WORK_KINDS[operation]
+    try:
+        return kind.model_validate(_respell(table, kind.model_fields) | {"operation": operation})
+    except ValidationError as invalid:
+        raise InvalidArgumentError("; ".join(map(_explain, invalid.errors()))) from None
+
+
+def _respell(table: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
+    find = Names("key", {key: key for key in keys}).find
+    respelt = {find(key): value for key, value in table.items()}
+    if len(respelt) < len(table):
+        raise InvalidArgumentError("it has two spellings of one key")
+    return respelt
+
+
+def _explain(error: ErrorDetails) -> str:
+    if not error["loc"]:
+        return str(error["ctx"]["error"])
+    if error["type"] == "missing":
+        return f"{error['loc'][0]} is missing"
+    return f"{error['loc'][0]} {error['msg'].removeprefix('Input ')}"

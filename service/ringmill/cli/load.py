@@ -1,0 +1,231 @@
+"""`ringmill load`. The generator is imported only when it runs, so other commands stay quick."""
+
+import math
+import re
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import click
+from click.core import ParameterSource
+
+from ringmill.channel import token_metadata
+from ringmill.cli import options
+from ringmill.cli.outputs import OutputFiles
+from ringmill.cli.printing import print_json
+from ringmill.constants import DEFAULT_HOST, DEFAULT_HTTP_PORT, MAX_BATCH_ITEMS
+
+_CONCURRENCY = 8
+_MOST_IN_FLIGHT = 256
+_GRPC_CONNECTIONS = 4
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+_NUMBER = r"([0-9]+(?:\.[0-9]+)?)"
+_LATENCY_LIMIT = re.compile(rf"(?:p?{_NUMBER}|max) *= *{_NUMBER} *(?:ms)?", re.IGNORECASE)
+
+
+class _Number(click.FloatRange):
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if math.isnan(number):
+            self.fail(f"{value} is not a number", param, ctx)
+        return number
+
+
+def _url(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
+    if text is None:
+        return None
+    try:
+        url = urlsplit(text.strip())
+        usable = url.scheme in ("http", "https") and url.hostname and url.port != 0
+    except ValueError:
+        usable = False
+    if not usable or "@" in url.netloc or url.query or url.fragment:
+        raise click.BadParameter(f"write it like http://{DEFAULT_HOST}:{DEFAULT_HTTP_PORT}")
+    return url.geturl().rstrip("/")
+
+
+def _latency_limits(
+    context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]
+) -> dict[float, float]:
+    limits: dict[float, float] = {}
+    for text in texts:
+        limit = _LATENCY_LIMIT.fullmatch(text.strip())
+        if not limit or not 0 < (percentile := float(limit[1] or 100)) <= 100:
+            raise click.BadParameter("give a percentile and milliseconds, such as p99=50")
+        limits[percentile] = min(float(limit[2]), limits.get(percentile, math.inf))
+    return limits
+
+
+def _plot_file(path: Path, force: bool) -> OutputFiles:
+    if path.suffix.lower() not in _PLOT_SUFFIXES:
+        raise click.UsageError(f"--plot needs a name that ends in {', '.join(_PLOT_SUFFIXES)}")
+    if not find_spec("matplotlib"):
+        raise click.ClickException("--plot needs matplotlib: pip install 'ringmill[plot]'")
+    return OutputFiles({"plot": path}, force, "--plot")
+
+
+def _check_url(context: click.Context, url: str, destination: options.Destination) -> None:
+    if context.get_parameter_source("destination") is ParameterSource.COMMANDLINE:
+        raise click.UsageError("give --target for gRPC or --url for REST, not both")
+    if destination.tls and not url.startswith("https:"):
+        raise click.UsageError("TLS is asked for, so --url must start with https://")
+
+
+def _spread(
+    rest: bool, rate: float | None, concurrency: int | None, connections: int | None, processes: int
+) -> tuple[int, int]:
+    """The requests in flight and the connections. Over REST each request needs its own."""
+    for flag, count in (("--concurrency", concurrency), ("--connections", connections)):
+        if count and count < processes:
+            raise click.UsageError(f"{flag} is shared among --processes, and cannot be less")
+    usual = max(_MOST_IN_FLIGHT if rate else _CONCURRENCY, processes)
+    if rest:
+        return concurrency or connections or usual, connections or concurrency or usual
+    return concurrency or usual, connections or max(_GRPC_CONNECTIONS, processes)
+
+
+@click.command()
+@click.option(
+    "--scenario",
+    metavar="NAME|FILE",
+    default="mixed",
+    show_default=True,
+    help="handshake, rsa, mixed, or a TOML file.",
+)
+@click.option(
+    "--duration",
+    metavar="SECONDS",
+    type=_Number(0, 10**9, min_open=True),
+    default=10,
+    show_default=True,
+    help="How long to send.",
+)
+@click.option(
+    "--rate",
+    type=_Number(0, 10**7, min_open=True),
+    help="Requests a second, whatever the replies do. Latency counts from when each was due.",
+)
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, 100_000),
+    help=f"Requests in flight: {_CONCURRENCY}, or with --rate at most {_MOST_IN_FLIGHT}.",
+)
+@click.option(
+    "--batch",
+    type=click.IntRange(1, MAX_BATCH_ITEMS),
+    help="Items in each request that has a batch form.",
+)
+@click.option(
+    "--engine",
+    "-e",
+    metavar="NAME",
+    type=options.as_name,
+    default="",
+    help="Send everything to this engine, leaving out what it does not offer.",
+)
+@click.option("--processes", type=click.IntRange(1, 256), default=1, help="Of the generator.")
+@click.option(
+    "--connections",
+    type=click.IntRange(1, 10_000),
+    help=f"{_GRPC_CONNECTIONS} over gRPC; over REST, one for each request in flight.",
+)
+@click.option(
+    "--timeout",
+    metavar="SECONDS",
+    type=_Number(0, 3600, min_open=True),
+    default=10,
+    show_default=True,
+    help="How long to wait for each reply.",
+)
+@click.option("--seed", type=int, default=0, help="Of the inputs and their order.")
+@click.option("--url", metavar="URL", callback=_url, help="Use REST at this address, not gRPC.")
+@options.destination
+@click.option(
+    "--max-latency",
+    metavar="PERCENTILE=MS",
+    multiple=True,
+    callback=_latency_limits,
+    help="Fail above this, such as p99=50. Repeatable.",
+)
+@click.option("--min-throughput", type=_Number(0), help="Fail below so many answers a second.")
+@click.option("--max-errors", metavar="PERCENT", type=_Number(0, 100), help="Fail above this.")
+@click.option(
+    "--max-refused", metavar="PERCENT", type=_Number(0, 100), help="The same, for overload."
+)
+@click.option(
+    "--plot", metavar="FILE", type=click.Path(path_type=Path), help="Also draw a PNG, SVG or PDF."
+)
+@options.force
+@options.as_json
+@click.pass_context
+def load(
+    context: click.Context,
+    scenario: str,
+    duration: float,
+    rate: float | None,
+    concurrency: int | None,
+    batch: int | None,
+    engine: str,
+    processes: int,
+    connections: int | None,
+    timeout: float,
+    seed: int,
+    url: str | None,
+    destination: options.Destination,
+    max_latency: dict[float, float],
+    min_throughput: float | None,
+    max_errors: float | None,
+    max_refused: float | None,
+    plot: Path | None,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Send traffic to a server, check its answers, and report its speed.
+
+    The exit status is 1 after a wrong answer, a missed threshold, or no answer at all.
+    Ctrl-C ends the run early, and still prints the report.
+    """
+    from ringmill.cli.load_display import live_progress, print_report
+    from ringmill.load import runner
+    from ringmill.load.plan import Plan, override
+    from ringmill.load.report import Thresholds, make_report
+    from ringmill_accel.workloads import load_scenario
+
+    if url:
+        _check_url(context, url, destination)
+    plot_file = plot and _plot_file(plot, force)
+    concurrency, connections = _spread(bool(url), rate, concurrency, connections, processes)
+    plan = Plan(
+        scenario=override(load_scenario(scenario), engine, batch),
+        address=url or destination.target,
+        rest=bool(url),
+        tls=destination.tls,
+        headers=token_metadata(destination.token),
+        duration=duration,
+        timeout=timeout,
+        rate=rate,
+        concurrency=concurrency,
+        connections=connections,
+        processes=processes,
+        seed=seed,
+    )
+    with live_progress(duration) as progress:
+        run = runner.run(plan, progress)
+    thresholds = Thresholds(max_latency, min_throughput, max_errors, max_refused)
+    report = make_report(plan, run, thresholds)
+
+    (print_json if as_json else print_report)(report)
+    for heading, key in (("Left out", "left_out"), ("Warning", "warnings"), ("Failed", "failures")):
+        for line in report[key]:
+            click.echo(f"{heading}: {line}", err=True)
+    if plot and plot_file:
+        from ringmill.load.plot import draw
+
+        plot_file.write(plot=draw(report, run.tally, plan.interval, plot.suffix[1:].lower()))
+    if not report["passed"]:
+        context.exit(1)
+    if run.interrupted_by:
+        context.exit(128 + run.interrupted_by)

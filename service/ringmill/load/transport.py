@@ -1,0 +1,23 @@
+"""What the generator needs of gRPC and of REST."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, Protocol
+
+from ringmill.load.messages import Reply
+from ringmill.server.endpoints import Fields
+from ringmill_accel import Item
+from ringmill_accel.workloads import Work
+
+Sender = Callable[[bytes], Awaitable[Reply]]
+"""Sends an encoded request. A failure is a `RingmillError`. The caller bounds the time."""
+
+
+class Transport(Protocol):
+    async def engines(self) -> list[Fields]:
+        """Connects, and gives each engine's `name`, `operations` and `algorithms`."""
+
+    def encode(self, work: Work, items: Sequence[Item[Any]]) -> bytes: ...
+
+    def sender(self, work: Work) -> Sender: ...
+
+    async def aclose(self) -> None: ...
