@@ -1,15 +1,25 @@
+import time
+
 import pytest
 
+from ringmill.server.codec import Transport
+from ringmill.server.metrics import Metrics
+from tests.builds import needs_rtl
 from tests.offers import ENGINES, SIMULATED, by_name, small_request
 from tests.servers import running_server
-from tests.service.scraping import Scrape
-from tests.wire import UNBATCHED
+from tests.service.scraping import Scrape, wait_for
+from tests.wire import UNBATCHED, Grpc
 
 WORK = {"operation", "algorithm", "engine"}
 FAMILIES = {
     "requests": ("counter", WORK | {"transport", "status"}),
     "operations": ("counter", WORK),
     "request_duration_seconds": ("histogram", {"operation", "engine", "transport"}),
+    "operation_seconds": ("counter", WORK),
+    "overloads": ("counter", {"engine"}),
+    "engine_queue_seconds": ("counter", {"engine"}),
+    "engine_simulator_seconds": ("counter", WORK),
+    "engine_host_seconds": ("counter", WORK),
     "engine_cycles": ("counter", WORK),
     "engine_unit_cycles": ("counter", {"engine", "unit"}),
     "engine_busy_seconds": ("counter", {"engine"}),
@@ -19,6 +29,7 @@ FAMILIES = {
     "build_info": ("gauge", {"version"}),
 }
 OF_CORES = {"engine_cycles", "engine_unit_cycles", "engine_clock_hertz"}
+OF_CORES |= {"engine_simulator_seconds", "engine_host_seconds"}
 
 
 def increases(server):
@@ -75,6 +86,52 @@ def test_the_counts_are_those_of_the_replies(server, api, engine):
     for unit in engine.units:
         busy = sum(report["units"][unit] for report in reports)
         assert increase("engine_unit_cycles_total", engine=engine.name, unit=unit) == busy
+    for step in {step["name"] for report in reports for step in report.get("steps", [])}:
+        spent = sum(s["cycles"] for report in reports for s in report["steps"] if s["name"] == step)
+        assert increase("engine_step_cycles_total", engine=engine.name, step=step) == spent
+
+    def seconds(field):
+        return pytest.approx(sum(report.get(field, 0) for report in reports) / 1e6, abs=1e-6)
+
+    assert increase("operation_seconds_total", **work) == seconds("wall_us")
+    assert increase("engine_host_seconds_total", **work) == seconds("host_us")
+    assert increase("engine_queue_seconds_total", engine=engine.name) == seconds("queue_us")
+    if cycles:
+        parts = (f"engine_{part}_seconds_total" for part in ("host", "simulator"))
+        assert sum(increase(part, **work) for part in parts) == seconds("wall_us")
+
+
+@needs_rtl
+def test_a_long_job_counts_as_busy_while_it_runs(server):
+    def counts():
+        scrape = Scrape(server)
+        names = ("engine_busy_seconds_total", "requests_total")
+        return [scrape.total(name, engine="mont-compact") for name in names]
+
+    busy, requests = now = counts()
+    item = {"base": 3, "exponent": 2**1024 - 107, "modulus": 2**1024 - 105}
+    job = Grpc(server).start("modexp", engine="mont-compact", items=[item] * 2)
+    while now[0] < busy + 0.15 and now[1] == requests:
+        time.sleep(0.02)
+        now = counts()
+    job.abandon()
+    assert now[1] == requests
+    wait_for(server, requests + 1, "requests_total", engine="mont-compact")
+
+
+@pytest.mark.parametrize("seconds", [20e-6, 20])
+def test_the_histogram_resolves(seconds):
+    metrics = Metrics()
+    metrics.count_request("encaps", "Saber", "software", Transport.GRPC, "OK", seconds)
+    counts = {
+        float(sample.labels["le"]): sample.value
+        for family in metrics.registry.collect()
+        for sample in family.samples
+        if sample.name == "ringmill_request_duration_seconds_bucket"
+    }
+    below = max(edge for edge, count in counts.items() if not count)
+    above = min(edge for edge, count in counts.items() if count)
+    assert below < seconds <= above <= 2.5 * below
 
 
 def test_no_label_comes_from_a_requests_text(server, api):

@@ -116,7 +116,7 @@ class Dispatcher:
         results = outcome.results
         computed = sum(not isinstance(result, RingmillError) for result in results)
         self._metrics.count_work(
-            codec.route.endpoint.operation, labels.algorithm, lane.name, computed, outcome.hardware
+            request.operation, labels.algorithm, lane.name, computed, outcome, queue_us
         )
         if computed < len(entries):
             results = self._with_refusals(lane, entries, results)

@@ -26,6 +26,7 @@ _Timed = tuple[Outcome[Any], float]
 _INLINE_SECONDS = 200e-6
 _SIMULATION_NICENESS = 5
 _LONGEST_RETRY_SECONDS = 60
+_METER_SECONDS = 0.1
 
 
 class Limits(NamedTuple):
@@ -61,6 +62,7 @@ class Lane:
         """Each one's seconds, oldest first. The first few are running."""
         self._seconds_per_item = 0.0
         self._closed = False
+        self._metering = False
         meters.instances.set(limits.instances)
 
     @property
@@ -135,6 +137,8 @@ class Lane:
         job = asyncio.create_task(self._compute_in_turn(work.items, call, time.perf_counter()))
         self._jobs[job] = work.seconds
         self._meters.queue_depth.set(self.waiting)
+        if not self._metering:
+            self._meter_while_busy()
         if departure:
             watcher = asyncio.ensure_future(departure())
             watcher.add_done_callback(lambda _: job.cancel())
@@ -150,6 +154,13 @@ class Lane:
             del self._jobs[job]
             self._meters.queue_depth.set(self.waiting)
 
+    def _meter_while_busy(self) -> None:
+        """A long job that was counted only at its end would read as idle, and then as over 100%."""
+        self._meters.busy.catch_up()
+        self._metering = bool(self._jobs)
+        if self._metering:
+            asyncio.get_running_loop().call_later(_METER_SECONDS, self._meter_while_busy)
+
     async def _compute_in_turn(
         self, items: Sequence[Item[Any]], call: Call, queued: float
     ) -> _Timed:
@@ -163,12 +174,8 @@ class Lane:
             return await asyncio.get_running_loop().run_in_executor(self._threads, compute)
 
     def _compute(self, items: Sequence[Item[Any]], call: Call) -> Outcome[Any]:
-        start = time.perf_counter()
-        try:
-            with self.health.containing_bugs():
-                outcome = self.engine.run_accepted(items, call)
-        finally:
-            self._meters.busy_seconds.inc(time.perf_counter() - start)
+        with self._meters.busy, self.health.containing_bugs():
+            outcome = self.engine.run_accepted(items, call)
         self._seconds_per_item = outcome.wall_us / 1e6 / len(items)
         return outcome
 

@@ -1,12 +1,14 @@
 """The server's Prometheus metrics. Label values come from fixed sets, never from a request."""
 
 import os
+import threading
+import time
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from prometheus_client import (
     CollectorRegistry,
@@ -22,7 +24,7 @@ from prometheus_client.registry import Collector
 
 from ringmill.server.codec import Transport
 from ringmill.server.endpoints import ROUTES
-from ringmill_accel import EngineInfo, EngineKind, HardwareCost
+from ringmill_accel import EngineInfo, EngineKind, Outcome
 
 UNKNOWN = "unknown"
 """The algorithm or engine of a request that was refused before it was known."""
@@ -33,8 +35,8 @@ FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 _Merge = Literal["livesum", "livemax", "livemin"]
 """How the gauges of the living workers become one."""
 
-# From 10 µs, less than a software KEM takes, to 50 s, a long simulation.
-_BUCKETS = [float(f"{step}e{power}") for power in range(-5, 2) for step in (1, 2.5, 5)]
+# From 10 µs, less than a software KEM takes, to 100 s, a full queue and then a long simulation.
+_BUCKETS = [*(float(f"{step}e{power}") for power in range(-5, 2) for step in (1, 2.5, 5)), 100]
 
 
 class Spill(StrEnum):
@@ -56,8 +58,32 @@ class Verdict(StrEnum):
     DROPPED = "dropped"
 
 
+class BusyTime:
+    """A context, on any thread, whose seconds are counted, even before it ends."""
+
+    def __init__(self, seconds: Counter) -> None:
+        self._seconds = seconds
+        self._lock = threading.Lock()
+        self._running = 0
+        self._counted_until = 0.0
+
+    def __enter__(self) -> None:
+        self.catch_up(+1)
+
+    def __exit__(self, *exception: object) -> None:
+        self.catch_up(-1)
+
+    def catch_up(self, starting: int = 0) -> None:
+        with self._lock:
+            now = time.perf_counter()
+            if self._running:
+                self._seconds.inc(self._running * (now - self._counted_until))
+            self._running += starting
+            self._counted_until = now
+
+
 class EngineMeters(NamedTuple):
-    busy_seconds: Counter
+    busy: BusyTime
     queue_depth: Gauge
     instances: Gauge
     healthy: Gauge
@@ -106,8 +132,13 @@ class Metrics:
         work = ("operation", "algorithm", "engine")
         requests = counter("requests", "Requests answered.", *work, "transport", "status")
         operations = counter("operations", "Items computed, singly or in batches.", *work)
+        seconds = counter("operation_seconds", "Time that items took in their engine.", *work)
+        simulator = counter("engine_simulator_seconds", "Time spent in the simulator.", *work)
+        host = counter("engine_host_seconds", "A core's time outside the simulator.", *work)
+        waits = counter("engine_queue_seconds", "Time that requests waited.", "engine")
         cycles = counter("engine_cycles", "Clock cycles simulated.", *work)
         units = counter("engine_unit_cycles", "Cycles in which a unit was busy.", "engine", "unit")
+        steps = counter("engine_step_cycles", "Cycles by step.", "operation", "engine", "step")
         duration = Histogram(
             "ringmill_request_duration_seconds",
             "Time from a request's last byte to its reply.",
@@ -118,10 +149,16 @@ class Metrics:
         # `labels` validates and takes a lock each time, which costs more than counting does.
         self._requests = cache(requests.labels)
         self._operations = cache(operations.labels)
+        self._seconds = cache(seconds.labels)
+        self._simulator_seconds = cache(simulator.labels)
+        self._host_seconds = cache(host.labels)
+        self._queue_seconds = cache(waits.labels)
         self._cycles = cache(cycles.labels)
+        self._step_cycles = cache(steps.labels)
         self._unit_cycles = cache(units.labels)
         self._duration = cache(duration.labels)
 
+        self._overloads = counter("overloads", "Requests refused for a full queue.", "engine")
         self._spills = counter("spills", "Requests routed past an engine.", "engine", "reason")
         self._replays = counter("shadow_replays", "Requests chosen for a shadow.", *work, "result")
         self._mismatches = counter("shadow_mismatches", "Replays with another result.", "engine")
@@ -156,8 +193,11 @@ class Metrics:
         }
         for operation, algorithm in sorted(offers):
             self._operations(operation, algorithm, name)
+            self._seconds(operation, algorithm, name)
             if simulated:
                 self._cycles(operation, algorithm, name)
+                self._simulator_seconds(operation, algorithm, name)
+                self._host_seconds(operation, algorithm, name)
             for transport in Transport:
                 self._requests(operation, algorithm, name, transport, "OK")
                 self._duration(operation, name, transport)
@@ -167,9 +207,11 @@ class Metrics:
             self._clock.labels(name).set(info.clock_mhz * 1e6)
         for reason in Spill:
             self._spills.labels(name, reason)
+        self._queue_seconds(name)
+        self._overloads.labels(name)
         self._mismatches.labels(name)
         return EngineMeters(
-            self._busy.labels(name),
+            BusyTime(self._busy.labels(name)),
             self._depth.labels(name),
             self._instances.labels(name),
             self._healthy.labels(name),
@@ -188,6 +230,9 @@ class Metrics:
         self._requests(operation, algorithm, engine, transport, status).inc()
         self._duration(operation, engine, transport).observe(seconds)
 
+    def count_overload(self, engine: str) -> None:
+        self._overloads.labels(engine).inc()
+
     def count_spill(self, engine: str, reason: Spill) -> None:
         self._spills.labels(engine, reason).inc()
 
@@ -199,11 +244,25 @@ class Metrics:
         self._replays.labels(operation, algorithm, engine, verdict).inc()
 
     def count_work(
-        self, operation: str, algorithm: str, engine: str, items: int, cost: HardwareCost | None
+        self,
+        operation: str,
+        algorithm: str,
+        engine: str,
+        items: int,
+        outcome: Outcome[Any],
+        queue_us: float,
     ) -> None:
         if items:
             self._operations(operation, algorithm, engine).inc(items)
-        if cost:
+            self._seconds(operation, algorithm, engine).inc(outcome.wall_us / 1e6)
+        if queue_us:
+            self._queue_seconds(engine).inc(queue_us / 1e6)
+        if cost := outcome.hardware:
+            self._simulator_seconds(operation, algorithm, engine).inc(cost.simulator_us / 1e6)
+            host_us = max(0, outcome.wall_us - cost.simulator_us)  # A plug-in may claim anything.
+            self._host_seconds(operation, algorithm, engine).inc(host_us / 1e6)
             self._cycles(operation, algorithm, engine).inc(cost.cycles)
             for unit, busy in cost.units.items():
                 self._unit_cycles(engine, unit).inc(busy)
+            for step in cost.steps:
+                self._step_cycles(operation, engine, step.name).inc(step.cycles)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ringmill.errors import PermissionDeniedError, UnavailableError
+from ringmill.errors import OverloadedError, PermissionDeniedError, UnavailableError
 from ringmill.server.lane import Departure, Lane, Work
 from ringmill.server.metrics import Metrics, Spill
 from ringmill.server.pool import Pool
@@ -97,7 +97,11 @@ class Router:
                 except UnavailableError:
                     reason = Spill.UNHEALTHY
             self._metrics.count_spill(lane.name, reason)
-        return await self._serve(request, options[-1], departure)
+        try:
+            return await self._serve(request, options[-1], departure)
+        except OverloadedError:
+            self._metrics.count_overload(options[-1].lane.name)
+            raise
 
     def _preferred(self, request: Request) -> list[Lane]:
         for rule, lanes in self._rules:
