@@ -19,7 +19,7 @@ BUILD_INPUTS := CMakeLists.txt pyproject.toml tools/build_model.py \
 PYTHON_FILES := $(shell find accel service -name '*.py' | sort | cksum | cut -d' ' -f1)
 INSTALLED := $(VENV)/installed-rtl$(RTL)-werror$(WERROR)-$(PYTHON_FILES)
 
-.PHONY: build run test test-slow test-sanitized test-deploy test-packaging bench lint format wheel lock clean help system-packages
+.PHONY: build run test test-slow test-sanitized test-deploy test-packaging bench lint format dashboards wheel lock clean help system-packages
 
 build: $(INSTALLED) ## Set everything up, leaving .venv/bin/ringmill. RTL=0: software only
 
@@ -60,6 +60,9 @@ format: $(VENV)/locked ## Format Python, C++ and the API
 	$(BIN)/ruff format
 	@$(BIN)/clang-format -i $(NATIVE_SOURCES)
 	$(BIN)/buf format --write proto
+
+dashboards: $(VENV)/locked ## Write Grafana's dashboards from deploy/grafana/generator
+	$(BIN)/python -m deploy.grafana.generator
 
 wheel: build ## Build a wheel into dist/
 	@rm -rf dist
