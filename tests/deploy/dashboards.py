@@ -46,7 +46,7 @@ def faults(prometheus, panel, **chosen):
     found = set()
     for target in panel["targets"]:
         # An `or` could hide a misspelt name.
-        if not all(map(prometheus.history, selectors(expand(target["expr"], **chosen)))):
+        if not all(map(prometheus.has, selectors(expand(target["expr"], **chosen)))):
             found.add("selects nothing")
         answer = ask(prometheus, target, **chosen)
         values = [value for series in answer for value in series.values.values()]

@@ -48,6 +48,9 @@ class Prometheus:
         found = self.get("query_range", query=query, **span)["result"]
         return [_series(each["metric"], each["values"]) for each in found]
 
+    def has(self, selector):
+        return bool(self.get("series", **{"match[]": selector}))
+
     def wait_for(self, query):
         deadline = time.monotonic() + 60
         while time.monotonic() < deadline:

@@ -228,7 +228,7 @@ def test_the_alerts_read_series_that_exist(prometheus):
         assert rule["health"] == "ok", rule
         assert selectors(rule["query"])
         for selector in selectors(rule["query"]):
-            assert prometheus.history(selector), selector
+            assert prometheus.has(selector), selector
 
 
 def test_the_trouble_raises_its_alerts_and_no_others(prometheus):

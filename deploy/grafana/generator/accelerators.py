@@ -189,7 +189,8 @@ def _against_software() -> list[bargauge.Panel]:
         ),
         relative(
             "Device and host time ÷ software's time",
-            "The core at its assumed clock, and then the host's measured work, with no overlap.",
+            "The core at its assumed clock, and then the host's measured work, with no overlap. "
+            "A crowded machine inflates the host's time, so read this under a light load.",
             f"{device} + {_host_seconds(_JOB, ALL_SHOWN)}",
         ),
     ]
