@@ -41,7 +41,7 @@ class Work(BaseModel):
     weight: Annotated[float, Field(gt=0, le=1e9)] = 1
     batch: Annotated[int, Field(ge=1, le=MAX_BATCH)] = 1
     """Items in a request."""
-    cases: Annotated[int, Field(ge=1, le=4096)] = 16
+    cases: Annotated[int, Field(ge=1, le=1024)] = 16
     """Different inputs, which are used in turn."""
 
     @property

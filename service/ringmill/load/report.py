@@ -30,7 +30,7 @@ class Thresholds:
 
 def make_report(plan: Plan, run: Run, thresholds: Thresholds) -> Report:
     tally = run.tally
-    bottleneck = _bottleneck(tally)
+    bottleneck = bottleneck_evidence(tally)
     failures = list(_failures(run, thresholds))
     return {
         "scenario": plan.scenario.name,
@@ -102,8 +102,8 @@ def _timeline(tally: Tally, interval: int) -> list[Report]:
     ]
 
 
-def _bottleneck(tally: Tally) -> str:
-    """The evidence that the generator held the traffic back; empty if there is none."""
+def bottleneck_evidence(tally: Tally) -> str:
+    """Empty unless the generator itself held the traffic back."""
     cpu = max((strain.cpu for strain in tally.strains), default=0)
     stalled = max((strain.stalled for strain in tally.strains), default=0)
     lag = tally.send_lag.at([_LATE_PERCENTILE]).get(_LATE_PERCENTILE, 0)

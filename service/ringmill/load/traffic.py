@@ -114,7 +114,9 @@ class Traffic:
     async def _keep_rate(self, rate: float) -> None:
         """Request n is due n / rate seconds in, whatever became of those before it."""
         plan, tally = self._plan, self.tally
-        numbers = range(self._process, math.ceil(plan.duration * rate), plan.processes)
+        # Rounded, since 1.1 * 100 is a little over 110.
+        total = max(math.ceil(round(plan.duration * rate, 6)), 1)
+        numbers = range(self._process, total, plan.processes)
         slots = asyncio.Semaphore(plan.concurrency)
         freed = 0.0
         try:
@@ -124,9 +126,9 @@ class Traffic:
                         due = self._start + number / rate
                         await _sleep_until(due)
                         held = slots.locked()
+                        tally.held += held
                         await slots.acquire()
                         if held:
-                            tally.held += 1
                             freed = monotonic()
                         tally.send_lag.record(monotonic() - max(due, freed))
                         task = self._launch(self._exchange(next(self._requests), due))
