@@ -19,7 +19,7 @@ BUILD_INPUTS := CMakeLists.txt pyproject.toml tools/build_model.py \
 PYTHON_FILES := $(shell find accel service -name '*.py' | sort | cksum | cut -d' ' -f1)
 INSTALLED := $(VENV)/installed-rtl$(RTL)-werror$(WERROR)-$(PYTHON_FILES)
 
-.PHONY: build run test test-slow test-sanitized test-deploy test-packaging bench lint format dashboards wheel lock clean help system-packages
+.PHONY: build run test test-slow test-sanitized test-deploy test-image test-packaging bench lint format dashboards wheel lock clean help system-packages
 
 build: $(INSTALLED) ## Set everything up, leaving .venv/bin/ringmill. RTL=0: software only
 
@@ -27,7 +27,7 @@ run: build ## Serve on 127.0.0.1: REST on 8080, gRPC on 50051. ARGS: more flags
 	exec $(BIN)/ringmill serve $(ARGS)
 
 test: build ## Run the tests. ARGS: more arguments for pytest
-	$(PYTEST) -m 'not slow and not deploy and not packaging' $(ARGS)
+	$(PYTEST) -m 'not slow and not deploy and not image and not packaging' $(ARGS)
 
 test-slow: build ## Run the tests that are too long for `make test`
 	$(PYTEST) -m slow $(ARGS)
@@ -39,6 +39,9 @@ test-deploy: build ## Check what is in deploy/ and examples/ with the real tools
 	@DEPLOY=1 POSTGRESQL=1 tools/system-packages.sh
 	@tools/deploy-tools.sh $(TOOLS)
 	$(PYTEST) -m deploy $(ARGS)
+
+test-image: build build/image/built ## Build the container image with buildah, as root, and serve from it
+	$(BIN)/pytest -m image $(ARGS)
 
 test-packaging: wheel ## Install the wheel, and the repository by URL, and serve from each
 	$(BIN)/pytest -m packaging $(ARGS)
@@ -84,6 +87,11 @@ system-packages:
 $(VENV)/locked: requirements.lock | system-packages
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --requirement requirements.lock
+	@touch $@
+
+build/image/built: $(BUILD_INPUTS) requirements.lock .dockerignore tools/build-image.sh \
+		deploy/Dockerfile $(shell find accel service deploy/image -name '*.py')
+	tools/build-image.sh $(@D)
 	@touch $@
 
 BUILD_OPTIONS = --no-build-isolation --config-settings=build-dir=build/native \

@@ -72,7 +72,8 @@ def shell(newcomers_server, tmp_path):
 
 def test_every_block_of_commands_is_tested_here():
     commands = [block.split()[0] for block in blocks(README, "sh")]
-    assert commands == ["make", ".venv/bin/ringmill", "curl", "make"]
+    # Docker's cannot run here. tests/deploy/test_compose.py holds it against the Compose file.
+    assert commands == ["make", ".venv/bin/ringmill", "curl", "make", "docker"]
 
 
 @needs_rtl

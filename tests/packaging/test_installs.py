@@ -8,12 +8,12 @@ import venv
 from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
 import pytest
 
 from ringmill import Client
 from ringmill_accel import default_engine_names
 from tests.servers import environment, running_server
+from tests.smoke import check_service
 
 pytestmark = [pytest.mark.packaging, pytest.mark.timeout(900)]
 
@@ -48,26 +48,6 @@ def serving(programs, folder):
             cwd=folder,
         )
         yield server, json.loads(listing)["engines"]
-
-
-def check_service(server, engines):
-    with Client(server.target) as client:
-        for engine in engines:
-            name, replies = engine["name"], []
-            for kem in engine["algorithms"][:1]:
-                keys = client.keygen(kem)
-                sent = client.encaps(kem, keys.public_key, engine=name)
-                received = client.decaps(kem, keys.private_key, sent.ciphertext)
-                assert received.shared_secret == sent.shared_secret
-                replies.append(sent)
-            if "modexp" in engine["operations"]:
-                power = client.modexp(3, 65537, 2**255 - 19, engine=name)
-                assert power.value == pow(3, 65537, 2**255 - 19)
-                replies.append(power)
-            assert {reply.report.cycles > 0 for reply in replies} == {engine["kind"] == "rtl"}
-    # The description is made from a data file, which a wheel could lack.
-    description = httpx.get(f"{server.url}/openapi.json", trust_env=False).json()
-    assert "/v1/kem/encaps" in description["paths"]
 
 
 def test_the_wheel_needs_no_tools_for_default_engines_and_builds_variants(tmp_path):

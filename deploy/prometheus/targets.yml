@@ -1,0 +1,2 @@
+# The admin port, which stays plain HTTP when the others have TLS.
+- targets: ["ringmill:8081"]
