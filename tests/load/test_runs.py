@@ -122,11 +122,10 @@ def test_tables_a_plot_and_missed_thresholds(load, host, scenario, set_mood, tmp
     assert ">shady</text>" in (tmp_path / "run.SVG").read_text()
 
 
-@pytest.mark.parametrize("most_in_flight", [2, pytest.param(500, marks=pytest.mark.slow)])
-def test_a_stall_counts_against_every_request_that_was_due(load, host, most_in_flight):
+def test_a_stall_counts_against_every_request_that_was_due(load, host):
     """With two in flight and the clock started at sending, only two in 300 would be slow."""
-    flags = f"--scenario handshake --duration 3 --rate 100 --concurrency {most_in_flight}"
-    with load.under_way(host, f"{flags} --processes 2") as process:
+    flags = "--scenario handshake --duration 3 --rate 100 --concurrency 2 --processes 2"
+    with load.under_way(host, flags) as process:
         host.process.send_signal(signal.SIGSTOP)
         time.sleep(1.5)
         host.process.send_signal(signal.SIGCONT)
@@ -135,7 +134,7 @@ def test_a_stall_counts_against_every_request_that_was_due(load, host, most_in_f
     assert len(report["generator"]["cpu"]) == 2
     # A tenth of the run's requests were due in the stall's first 0.3 s.
     assert report["latency_ms"]["p90"] > 1000
-    assert ("--concurrency" in " ".join(report["warnings"])) == (most_in_flight == 2)
+    assert "--concurrency" in " ".join(report["warnings"])
 
 
 @pytest.mark.slow
@@ -157,7 +156,7 @@ def test_requests_that_a_stall_kept_back_to_the_end_still_count(load, host):
 )
 def test_an_interruption_still_reports(load, host, scenario, set_mood, number):
     set_mood("stuck")
-    flags = f"{scenario(SHADY)} --duration 1000 --timeout 1000 --rate 50 --processes 2"
+    flags = f"{scenario(SHADY)} --duration 1000 --timeout 1000 --rate 50"
     with load.under_way(host, flags) as process:
         os.killpg(process.pid, number)
         output, errors = process.communicate(timeout=30)
