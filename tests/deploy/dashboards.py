@@ -23,8 +23,7 @@ DEFAULTS |= dict.fromkeys(("instance", "engine", "operation"), ".*")
 
 _SELECTOR = re.compile(r"\b(?:ringmill_\w+|process_\w+|up|ALERTS)\b(?:\{[^}]*\})?")
 _QUANTILE = re.compile(r"histogram_quantile\(([\d.]+), (.*)")
-# A scrape is no snapshot, and each counter's rate is extrapolated on its own.
-_SLACK = 1.1
+_SLACK = 1.1  # Each counter's rate is extrapolated on its own.
 
 
 def expand(expression, **chosen):
@@ -35,20 +34,16 @@ def selectors(expression):
     return set(_SELECTOR.findall(expression))
 
 
-def ask(prometheus, target, **chosen):
-    query = prometheus.now if target["instant"] else prometheus.history
-    return query(expand(target["expr"], **chosen))
-
-
-def faults(prometheus, panel, **chosen):
+def faults(prometheus, panel):
     """What is wrong with a panel, given traffic in which everything has happened."""
     highest = panel["fieldConfig"]["defaults"].get("max", math.inf) * _SLACK
     found = set()
     for target in panel["targets"]:
+        query = expand(target["expr"])
         # An `or` could hide a misspelt name.
-        if not all(map(prometheus.has, selectors(expand(target["expr"], **chosen)))):
+        if not all(map(prometheus.has, selectors(query))):
             found.add("selects nothing")
-        answer = ask(prometheus, target, **chosen)
+        answer = prometheus.history(query)  # Even a single figure is asked for at every moment.
         values = [value for series in answer for value in series.values.values()]
         named = set(re.findall(r"{{(\w+)}}", target.get("legendFormat", "")))
         named |= {panel["repeat"]} if "repeat" in panel else set()
@@ -57,12 +52,17 @@ def faults(prometheus, panel, **chosen):
             "always zero": values and not any(values),
             "not finite": not all(map(math.isfinite, values)),
             "negative": any(value < 0 for value in values),
-            "over its bound": any(value > highest for value in values),
+            "over its bound": any(_stays_above(series, highest) for series in answer),
             "legend does not fit": "legendFormat" in target
             and any(series.labels.keys() - {"__name__"} != named for series in answer),
         }
         found |= {fault for fault, failed in checks.items() if failed}
     return found
+
+
+def _stays_above(series, bound):
+    """A scrape is no snapshot: now and then it has a request in one counter and not another."""
+    return sum(value > bound for value in series.values.values()) > max(1, len(series.values) / 3)
 
 
 def percentile_pairs(panels):

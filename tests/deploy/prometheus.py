@@ -2,6 +2,7 @@
 
 import json
 import socket
+import statistics
 import subprocess
 import time
 from contextlib import contextmanager, suppress
@@ -20,8 +21,8 @@ class Series(NamedTuple):
     """By time."""
 
     @property
-    def last(self):
-        return self.values[max(self.values)]
+    def typical(self):
+        return statistics.median(self.values.values())
 
 
 class Prometheus:

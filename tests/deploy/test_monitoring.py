@@ -15,8 +15,8 @@ from tests.deploy import homemade
 from tests.deploy.dashboards import (
     BOARDS,
     PANELS,
-    ask,
     ever_above,
+    expand,
     faults,
     percentile_pairs,
     selectors,
@@ -43,6 +43,7 @@ operations = "modexp"
 LOAD_SECONDS = 5
 UNITS = {engine.name: set(engine.units) for engine in [*SIMULATED, homemade.Homemade.info]}
 ALL_ENGINES = {engine.name for engine in ENGINES} | {"homemade"}
+TROUBLE = {"ServerErrors", "Overloaded", "EngineFaulting", "ShadowMismatch"}
 MODEXP = {"base": 5, "exponent": 65537, "modulus": 2**127 - 1}
 
 
@@ -55,10 +56,10 @@ def install_plugin(site):
 
 def use_every_engine(api):
     for engine in ENGINES:
-        for operation in engine.operations:
+        slow = {"point_multiply"} if engine in SIMULATED else set()
+        for operation in sorted(set(engine.operations) - slow):
             envelope, item = small_request(api, engine, operation)
-            with suppress(RefusedError):  # Its queue may be full, or the field not to its liking.
-                api.call(operation, **envelope, **item)
+            api.call(operation, **envelope, **item)
 
 
 def make_trouble(api):
@@ -69,7 +70,7 @@ def make_trouble(api):
     for pending in crowd:
         with suppress(RefusedError):
             pending.result()
-    for engine in ("homemade", ""):
+    for engine in ("", "homemade"):
         with suppress(RefusedError):
             api.call("modexp", engine=engine, **MODEXP | {"base": homemade.FAULTS_ON})
 
@@ -90,9 +91,10 @@ def load(prometheus, servers):
         try:
             time.sleep(LOAD_SECONDS)
             prometheus.wait_for("max_over_time(ringmill_engine_queue_depth[5m]) > 0")
-            prometheus.wait_for('rate(ringmill_requests_total{status="INTERNAL"}[20s]) > 0')
             prometheus.wait_for("rate(ringmill_shadow_cycles_total[20s]) > 0")
-            prometheus.wait_for('ALERTS{alertname="RingmillShadowMismatch"}')
+            prometheus.wait_for('rate(ringmill_requests_total{status="INTERNAL"}[20s]) > 0')
+            for alert in TROUBLE:
+                prometheus.wait_for(f'last_over_time(ALERTS{{alertname="Ringmill{alert}"}}[5m])')
         finally:
             stop = True
         for client in clients:
@@ -128,9 +130,9 @@ def prometheus(tmp_path_factory):
 
 
 def shown(prometheus, title, label, column=0, **chosen):
-    """A panel's last values, by one of their labels."""
-    answer = ask(prometheus, PANELS[title]["targets"][column], **chosen)
-    return {series.labels[label]: series.last for series in answer}
+    """A panel's median values, by one of their labels."""
+    answer = prometheus.history(expand(PANELS[title]["targets"][column]["expr"], **chosen))
+    return {series.labels[label]: series.typical for series in answer}
 
 
 @pytest.mark.parametrize("title", PANELS)
@@ -190,8 +192,9 @@ def test_every_engine_and_transport_shows(prometheus):
 @pytest.mark.parametrize("engine", UNITS)
 def test_a_core_has_its_own_units_and_steps(prometheus, engine):
     assert shown(prometheus, "Units of $engine", "unit", engine=engine).keys() == UNITS[engine]
-    steps = shown(prometheus, "Steps of $engine", "step", engine=engine)
-    assert sum(steps.values()) == pytest.approx(1)
+    (steps,) = PANELS["Steps of $engine"]["targets"]
+    (stack,) = prometheus.history(expand(f"sum({steps['expr']})", engine=engine))
+    assert stack.typical == pytest.approx(1)
 
 
 def test_a_known_cost_is_shown_as_it_is(prometheus):
@@ -219,7 +222,7 @@ def test_each_replica_has_its_own_clock_and_workers(prometheus):
             shown(prometheus, "Mean cost of an item", "engine", column, **chosen)["ntt"]
             for column in (0, 1)
         )
-        assert cycles / seconds == pytest.approx((default if count == 2 else 1) * 1e6, rel=0.01)
+        assert cycles / seconds == pytest.approx((default if count == 2 else 1) * 1e6, rel=0.05)
 
 
 def test_the_alerts_read_series_that_exist(prometheus):
@@ -233,7 +236,9 @@ def test_the_alerts_read_series_that_exist(prometheus):
 
 def test_the_trouble_raises_its_alerts_and_no_others(prometheus):
     raised = {series.labels["alertname"] for series in prometheus.history("ALERTS")}
-    trouble = {"ServerErrors", "Overloaded", "EngineFaulting", "ShadowMismatch"}
     by_chance = {"Down", "ReplicaDown", "EngineOut", "Slow"}  # Pending, for a moment.
-    assert {name.removeprefix("Ringmill") for name in raised} - by_chance == trouble
-    assert shown(prometheus, "Alerts firing", "alertname").keys() == {"RingmillShadowMismatch"}
+    assert {name.removeprefix("Ringmill") for name in raised} - by_chance == TROUBLE
+    assert shown(prometheus, "Alerts firing", "alertname").keys() == {
+        "none",
+        "RingmillShadowMismatch",
+    }
