@@ -47,6 +47,8 @@ class Container:
         covered = Path(buildah("mount", name), "var/lib/ringmill").stat()
         os.chown(volumes / "keys", covered.st_uid, covered.st_gid)
         (volumes / "keys").chmod(covered.st_mode)
+        # Otherwise buildah mounts a folder of its own there, in place of the one that is given.
+        buildah("config", "--volume=/var/lib/ringmill-", name)
 
     def run(self, service, *arguments, **variables):
         command = [*self._buildah_run(service, variables), *arguments]
