@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ringmill.cli import arithmetic, kem, keys, listings, load, serve, token
+from ringmill.cli import arithmetic, kem, keys, lab, listings, load, serve, token
 from ringmill_accel import RingmillError
 
 
@@ -29,6 +29,7 @@ class _Commands(click.Group):
         arithmetic.field_multiply,
         listings.engines,
         listings.algorithms,
+        lab.lab,
         load.load,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
@@ -37,5 +38,5 @@ class _Commands(click.Group):
 def main() -> None:
     """Post-quantum KEMs, RSA and ECC arithmetic, on software or simulated accelerators.
 
-    `serve` starts a server. The other commands are its clients.
+    `serve` starts a server, and `lab` needs none. The other commands are its clients.
     """

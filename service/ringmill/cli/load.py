@@ -2,7 +2,6 @@
 
 import math
 import re
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,14 +11,13 @@ from click.core import ParameterSource
 
 from ringmill.channel import token_metadata
 from ringmill.cli import options
-from ringmill.cli.outputs import OutputFiles
+from ringmill.cli.plots import PlotFile, plot_option
 from ringmill.cli.printing import print_json
 from ringmill.constants import DEFAULT_HOST, DEFAULT_HTTP_PORT, MAX_BATCH_ITEMS
 
 _CONCURRENCY = 8
 _MOST_IN_FLIGHT = 256
 _GRPC_CONNECTIONS = 4
-_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _NUMBER = r"([0-9]+(?:\.[0-9]+)?)"
 _LATENCY_LIMIT = re.compile(rf"(?:p?{_NUMBER}|max) *= *{_NUMBER} *(?:ms)?", re.IGNORECASE)
 
@@ -57,14 +55,6 @@ def _latency_limits(
             raise click.BadParameter("give a percentile and milliseconds, such as p99=50")
         limits[percentile] = min(float(limit[2]), limits.get(percentile, math.inf))
     return limits
-
-
-def _plot_file(path: Path, force: bool) -> OutputFiles:
-    if path.suffix.lower() not in _PLOT_SUFFIXES:
-        raise click.UsageError(f"--plot needs a name that ends in {', '.join(_PLOT_SUFFIXES)}")
-    if not find_spec("matplotlib"):
-        raise click.ClickException("--plot needs matplotlib: pip install 'ringmill[plot]'")
-    return OutputFiles({"plot": path}, force, "--plot")
 
 
 def _check_url(context: click.Context, url: str, destination: options.Destination) -> None:
@@ -155,9 +145,7 @@ def _spread(
 @click.option(
     "--max-refused", metavar="PERCENT", type=_Number(0, 100), help="The same, for overload."
 )
-@click.option(
-    "--plot", metavar="FILE", type=click.Path(path_type=Path), help="Also draw a PNG, SVG or PDF."
-)
+@plot_option
 @options.force
 @options.as_json
 @click.pass_context
@@ -196,7 +184,7 @@ def load(
 
     if url:
         _check_url(context, url, destination)
-    plot_file = plot and _plot_file(plot, force)
+    plot_file = PlotFile(plot, force) if plot else None
     concurrency, connections = _spread(bool(url), rate, concurrency, connections, processes)
     plan = Plan(
         scenario=override(load_scenario(scenario), engine, batch),
@@ -221,10 +209,10 @@ def load(
     for heading, key in (("Left out", "left_out"), ("Warning", "warnings"), ("Failed", "failures")):
         for line in report[key]:
             click.echo(f"{heading}: {line}", err=True)
-    if plot and plot_file:
+    if plot_file:
         from ringmill.load.plot import draw
 
-        plot_file.write(plot=draw(report, run.tally, plan.interval, plot.suffix[1:].lower()))
+        plot_file.write(draw(report, run.tally, plan.interval, plot_file.format))
     if not report["passed"]:
         context.exit(1)
     if run.interrupted_by:
