@@ -9,14 +9,14 @@ from ringmill_accel.engines import plugins
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.engines.software import SoftwareEngine
 from ringmill_accel.names import Names
-from ringmill_accel.simulation.cache import cached_model
+from ringmill_accel.simulation.cache import cached_model, model_path
 from ringmill_accel.simulation.compiler import Progress, silent
 from ringmill_accel.simulation.manifest import Manifest, read_manifests
 from ringmill_accel.simulation.variants import choose_variant
 
 
-def _is_compiled(core: Manifest) -> bool:
-    return (installed.MODELS / core.library_name).exists()
+def _is_compiled(design: Manifest) -> bool:
+    return ":" not in design.name and (installed.MODELS / design.library_name).exists()
 
 
 @cache
@@ -41,6 +41,11 @@ def find_design(name: str) -> Manifest:
     return choose_variant(core, choice) if colon else core
 
 
+def needs_build(design: Manifest) -> bool:
+    """Whether the design neither ships compiled nor is in the cache."""
+    return not _is_compiled(design) and not model_path(design).exists()
+
+
 def open_engine(name: str, clock_mhz: float | None = None, progress: Progress = silent) -> Engine:
     """Opens an engine. `clock_mhz` replaces the clock that a simulated one assumes.
 
@@ -50,7 +55,7 @@ def open_engine(name: str, clock_mhz: float | None = None, progress: Progress = 
 
     def simulate(design_name: str) -> Engine:
         design = find_design(design_name)
-        ships = ":" not in design.name and _is_compiled(design)
+        ships = _is_compiled(design)
         library = (
             installed.MODELS / design.library_name if ships else cached_model(design, progress)
         )

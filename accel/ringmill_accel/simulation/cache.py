@@ -67,6 +67,12 @@ def build_once(
     return target
 
 
+def model_path(manifest: Manifest) -> Path:
+    """Where the cache keeps the design's library, once it is built."""
+    harness = [*sorted(installed.NATIVE.rglob("*.?pp")), Path(compiler.__file__)]
+    return cache_folder() / "models" / f"{manifest.top}-{design_digest(manifest, harness)}.so"
+
+
 def cached_model(manifest: Manifest, progress: Progress) -> Path:
     """The design's library, which is built first if it has to be."""
 
@@ -79,6 +85,4 @@ def cached_model(manifest: Manifest, progress: Progress) -> Path:
         report(f"built in {time.monotonic() - start:.0f} s")
         return work / "model.so"
 
-    harness = [*sorted(installed.NATIVE.rglob("*.?pp")), Path(compiler.__file__)]
-    target = cache_folder() / "models" / f"{manifest.top}-{design_digest(manifest, harness)}.so"
-    return build_once(target, build, report)
+    return build_once(model_path(manifest), build, report)
