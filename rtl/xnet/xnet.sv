@@ -4,7 +4,7 @@
 //                                                      v  each coefficient selects a multiple
 //   multiply --> scaler --> multiples of b[j] -----> lanes --> readout --> store
 //
-// docs/xnet.md has the command set, and the parameters that give the paper's designs.
+// docs/xnet.md describes it, with the parameters that give the paper's designs.
 module xnet
   import port_pkg::*;
   import xnet_pkg::*;

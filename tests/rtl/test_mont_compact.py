@@ -14,11 +14,7 @@ from ringmill_accel import (
     UnsupportedError,
     open_engine,
 )
-from ringmill_accel.rings import Shape
-from tests.builds import needs_rtl
-from tests.models.rings import product
-from tests.rtl.port import DESCRIBE
-from tests.rtl.programs.montgomery import (
+from ringmill_accel.lab.programs.montgomery import (
     ADD,
     BINARY,
     CYCLIC,
@@ -31,6 +27,10 @@ from tests.rtl.programs.montgomery import (
     Program,
     random_modulus,
 )
+from ringmill_accel.lab.programs.port import DESCRIBE
+from ringmill_accel.rings import Shape
+from tests.builds import needs_rtl
+from tests.models.rings import product
 
 pytestmark = [
     needs_rtl,

@@ -9,9 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from ringmill_accel import FieldMultiply, ModExp, open_engine
-from tests.builds import needs_rtl
-from tests.rtl.port import DESCRIBE, WIPE, Command
-from tests.rtl.programs.montgomery import (
+from ringmill_accel.lab.programs.montgomery import (
     ADD,
     BINARY,
     LOAD,
@@ -25,6 +23,8 @@ from tests.rtl.programs.montgomery import (
     header,
     random_modulus,
 )
+from ringmill_accel.lab.programs.port import DESCRIBE, WIPE, Command
+from tests.builds import needs_rtl
 
 pytestmark = [
     needs_rtl,

@@ -4,10 +4,7 @@ import random
 
 import pytest
 
-from ringmill_accel.simulation.variants import choose_variant
-from tests.builds import needs_rtl
-from tests.rtl.port import MANIFESTS, WIPE
-from tests.rtl.programs.montgomery import (
+from ringmill_accel.lab.programs.montgomery import (
     ADD,
     BINARY,
     CYCLIC,
@@ -18,6 +15,10 @@ from tests.rtl.programs.montgomery import (
     header,
     random_modulus,
 )
+from ringmill_accel.lab.programs.port import WIPE
+from ringmill_accel.simulation.variants import choose_variant
+from tests.builds import needs_rtl
+from tests.rtl.port import MANIFESTS
 from tests.rtl.whole_state import build_state_saver, final_state
 
 pytestmark = [

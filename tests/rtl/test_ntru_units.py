@@ -5,9 +5,9 @@ from random import Random
 import pytest
 
 from ringmill_accel import open_engine
+from ringmill_accel.lab.programs.port import BAD_ARGUMENT, Command
 from tests.builds import needs_rtl
 from tests.models import ntru as model
-from tests.rtl.port import BAD_ARGUMENT, Command
 from tests.rtl.programs.ntru import (
     ENCRYPT,
     SPARE,

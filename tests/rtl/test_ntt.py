@@ -14,9 +14,9 @@ from ringmill_accel import (
     find_algorithm,
     open_engine,
 )
+from ringmill_accel.lab.programs.ring import NEGACYCLIC, schoolbook
 from tests.builds import needs_rtl
 from tests.models.rings import product
-from tests.rtl.programs.ring import NEGACYCLIC, schoolbook
 
 pytestmark = [
     needs_rtl,

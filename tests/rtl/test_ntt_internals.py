@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from ringmill_accel import find_design
+from ringmill_accel.lab.programs.port import WIPE
 from tests.builds import needs_rtl
-from tests.rtl.port import BENCH_CACHE, WIPE
+from tests.rtl.port import BENCH_CACHE
 from tests.rtl.programs import ntt
 from tests.rtl.whole_state import build_state_saver, final_state
 

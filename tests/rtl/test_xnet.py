@@ -10,20 +10,14 @@ from array import array
 import pytest
 
 from ringmill_accel import Cancellation, UnsupportedError, _native, installed
+from ringmill_accel.lab.port_checks import check_program, describe
+from ringmill_accel.lab.programs import ring
+from ringmill_accel.lab.programs.port import BAD_ARGUMENT, DESCRIBE, Command
+from ringmill_accel.lab.programs.ring import CYCLIC, NEGACYCLIC, NTRU_PRIME, schoolbook
 from ringmill_accel.simulation.bench import Bench
 from ringmill_accel.simulation.cache import cached_model
 from tests.builds import needs_rtl
-from tests.rtl.port import (
-    BAD_ARGUMENT,
-    BENCH_CACHE,
-    DESCRIBE,
-    MANIFESTS,
-    Command,
-    check_program,
-    describe,
-)
-from tests.rtl.programs import ring
-from tests.rtl.programs.ring import CYCLIC, NEGACYCLIC, NTRU_PRIME, schoolbook
+from tests.rtl.port import BENCH_CACHE, MANIFESTS
 
 pytestmark = [
     needs_rtl,

@@ -1,4 +1,4 @@
-// The ring command set (docs/xnet.md): one method for each command, and the port's word formats.
+// The ring command set (docs/ring-commands.md): a method for each command, and its word formats.
 #pragma once
 
 #include "seams/ring.hpp"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pyverilator import PyVerilator  # type: ignore[import-untyped]
 
 from ringmill_accel.errors import EngineFaultError
-from ringmill_accel.simulation.cache import build_once, design_digest
+from ringmill_accel.simulation.cache import build_once, cache_folder, design_digest
 from ringmill_accel.simulation.manifest import Manifest
 
 
@@ -20,8 +20,9 @@ class Reply(NamedTuple):
     cycles: int
 
 
-def build_bench(manifest: Manifest, cache: Path) -> Path:
-    """Compiles a design for `Bench`, unless `cache` already holds it."""
+def build_bench(manifest: Manifest, cache: Path | None = None) -> Path:
+    """Compiles a design for `Bench`, unless `cache`, or else the user's, already holds it."""
+    cache = cache or cache_folder() / "benches"
     name = f"{manifest.top}_{design_digest(manifest)}"
     return build_once(cache / f"{name}.so", lambda work: _compile(manifest, work, name))
 
@@ -52,16 +53,21 @@ class Bench:
     """One instance of a design, fresh from reset.
 
     In each cycle, each stream stalls with probability `back_pressure`. A core that hangs or breaks
-    a rule of the port raises `EngineFaultError`.
+    a rule of the port raises `EngineFaultError`. `pins` has the port's signals, by name.
     """
 
     def __init__(
-        self, manifest: Manifest, cache: Path, *, back_pressure: float = 0, seed: int = 0
+        self,
+        manifest: Manifest,
+        cache: Path | None = None,
+        *,
+        back_pressure: float = 0,
+        seed: int = 0,
     ) -> None:
         self._watchdog_cycles = manifest.watchdog_cycles
         self._back_pressure = back_pressure
         self._random = random.Random(seed)
-        self._pins = PyVerilator(str(build_bench(manifest, cache)), auto_eval=False)
+        self.pins = PyVerilator(str(build_bench(manifest, cache)), auto_eval=False)
         self.reset()
 
     def reset(self) -> None:
@@ -69,12 +75,12 @@ class Bench:
         self._unsent: deque[int] = deque()
         self._offering = False
         self._stalled_output: tuple[int, int] | None = None
-        self._pins["in_tvalid_i"] = 0
-        self._pins["rst_ni"] = 0
+        self.pins["in_tvalid_i"] = 0
+        self.pins["rst_ni"] = 0
         self._set_clock(0)
         self._set_clock(1)
-        self._pins["rst_ni"] = 1
-        if self._pins["out_tvalid_o"]:
+        self.pins["rst_ni"] = 1
+        if self.pins["out_tvalid_o"]:
             raise EngineFaultError("the core offers a word straight after reset")
 
     def exchange(self, packet: Sequence[int]) -> Reply:
@@ -83,15 +89,19 @@ class Bench:
         words = []
         # The bench's own stalls must not count against the core.
         slowdown = 4 / (1 - self._back_pressure) if self._back_pressure else 1
-        for cycle in range(1, int(self._watchdog_cycles * slowdown) + 1):
+        while self._cycles < self._watchdog_cycles * slowdown:
             if output := self._cycle():
                 word, last = output
                 words.append(word)
                 if last and self._unsent:
-                    raise EngineFaultError("the core ended its reply before it had read its packet")
+                    raise self._broken("ended its reply before it had read its packet")
                 if last:
-                    return Reply(words, cycle)
-        raise EngineFaultError(f"command {packet[0] & 0xFF} tripped the watchdog")
+                    return Reply(words, self._cycles)
+        raise EngineFaultError(
+            f"the command with header {packet[0]:#x} tripped the watchdog: in {self._cycles:,} "
+            f"cycles the core took {len(packet) - len(self._unsent)} of its {len(packet)} words, "
+            f"and gave {len(words)}. Does out_tvalid_o wait for out_tready_i?"
+        )
 
     def interrupt(self, packet: Sequence[int], cycles: int) -> None:
         """Starts to send a packet, and resets the core after that many cycles."""
@@ -102,12 +112,14 @@ class Bench:
 
     def _start(self, packet: Sequence[int]) -> None:
         self._unsent = deque(packet)
+        self._header, self._cycles = packet[0], 0
         # A receiver may wait for `tvalid`, which hangs a core that waits for `tready`.
         self._waits_for_valid = self._stalls()
 
     def _cycle(self) -> tuple[int, int] | None:
         """Drives one clock cycle. Returns the word and `tlast` that left the core, if any did."""
-        pins = self._pins
+        pins = self.pins
+        self._cycles += 1
         self._offer_input()
         waits = self._waits_for_valid and self._stalled_output is None
         ready = not (waits or self._stalls())
@@ -119,7 +131,7 @@ class Bench:
             self._offering = False
         output = (pins["out_tdata_o"], pins["out_tlast_o"]) if pins["out_tvalid_o"] else None
         if self._stalled_output not in (None, output):
-            raise EngineFaultError("the core changed or withdrew a stalled output word")
+            raise self._broken("changed or withdrew an output word while out_tready_i was low")
         self._stalled_output = None if ready else output
         self._set_clock(1)
         return output if ready else None
@@ -129,17 +141,22 @@ class Bench:
         if self._offering:
             return
         self._offering = bool(self._unsent) and not self._stalls()
-        self._pins["in_tvalid_i"] = self._offering
+        self.pins["in_tvalid_i"] = self._offering
         if self._offering:
-            self._pins["in_tdata_i"] = self._unsent[0]
-            self._pins["in_tlast_i"] = len(self._unsent) == 1
+            self.pins["in_tdata_i"] = self._unsent[0]
+            self.pins["in_tlast_i"] = len(self._unsent) == 1
         elif self._back_pressure:
-            self._pins["in_tdata_i"] = self._random.getrandbits(64)
-            self._pins["in_tlast_i"] = self._random.getrandbits(1)
+            self.pins["in_tdata_i"] = self._random.getrandbits(64)
+            self.pins["in_tlast_i"] = self._random.getrandbits(1)
+
+    def _broken(self, deed: str) -> EngineFaultError:
+        return EngineFaultError(
+            f"in cycle {self._cycles} of the command with header {self._header:#x}, the core {deed}"
+        )
 
     def _stalls(self) -> bool:
         return self._random.random() < self._back_pressure
 
     def _set_clock(self, level: int) -> None:
-        self._pins["clk_i"] = level
-        self._pins.eval()
+        self.pins["clk_i"] = level
+        self.pins.eval()

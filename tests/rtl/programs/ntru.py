@@ -3,9 +3,9 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from ringmill_accel.lab.programs.port import BAD_ARGUMENT, Command
+from ringmill_accel.lab.programs.ring import pack
 from tests.models import ntru as model
-from tests.rtl.port import BAD_ARGUMENT, Command
-from tests.rtl.programs.ring import pack
 
 OPCODES = LOAD, STORE, KEY_PAIR, ENCRYPT, DECRYPT, RUN = range(0x10, 0x16)
 A, T, Y, Z, U, H = range(0, 48, 8)

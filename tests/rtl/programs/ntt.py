@@ -1,8 +1,8 @@
 """The NTT command set, from docs/ntt.md."""
 
+from ringmill_accel.lab.programs.port import BAD_ARGUMENT, Command
+from ringmill_accel.lab.programs.ring import pack
 from tests.models.rings import product
-from tests.rtl.port import BAD_ARGUMENT, Command
-from tests.rtl.programs.ring import pack
 
 OPCODES = CONFIGURE, LOAD_TABLE, LOAD, STORE, FORWARD, INVERSE, MULTIPLY = range(0x10, 0x17)
 MEMORY_A, MEMORY_B, BOTH = 1, 2, 3

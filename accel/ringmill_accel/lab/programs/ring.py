@@ -1,11 +1,15 @@
-"""The ring command set, from docs/xnet.md, and schoolbook products to check it against."""
+"""The ring command set, from docs/ring-commands.md, and schoolbook products to check it against."""
 
+from collections.abc import Sequence
+from random import Random
 from typing import NamedTuple
 
-from tests.rtl.port import BAD_ARGUMENT, Command
+from ringmill_accel.lab.programs.port import BAD_ARGUMENT, Command, Trial, Trials
 
 OPCODES = CONFIGURE, LOAD, MULTIPLY, STORE = range(0x10, 0x14)
 SHAPES = CYCLIC, NEGACYCLIC, NTRU_PRIME = range(3)
+
+Polynomial = Sequence[int]
 
 
 class Description(NamedTuple):
@@ -18,14 +22,14 @@ class Description(NamedTuple):
     shapes: int
     max_terms: int
 
-    def built_shapes(self):
+    def built_shapes(self) -> list[int]:
         return [shape for shape in SHAPES if self.shapes >> shape & 1]
 
-    def digit_bound(self, shape):
+    def digit_bound(self, shape: int) -> int:
         return self.small_bound // 2 if shape == NTRU_PRIME else self.small_bound
 
 
-def schoolbook(shape, q, pairs):
+def schoolbook(shape: int, q: int, pairs: Sequence[tuple[Polynomial, Polynomial]]) -> list[int]:
     """The sum of each pair's product: multiplied out in full, then folded from the top."""
     n = len(pairs[0][0])
     full = [0] * (2 * n - 1)
@@ -39,27 +43,29 @@ def schoolbook(shape, q, pairs):
     return [coefficient % q for coefficient in full[:n]]
 
 
-def pack(coefficients, per_word, width):
+def pack(coefficients: Polynomial, per_word: int, width: int) -> list[int]:
     return [
         sum(c % 2**width << i * width for i, c in enumerate(coefficients[start : start + per_word]))
         for start in range(0, len(coefficients), per_word)
     ]
 
 
-def configure(shape, n, q):
+def configure(shape: int, n: int, q: int) -> list[int]:
     length = (q - 1).bit_length()
     return [(shape << 32 | q << 16 | n) << 8 | CONFIGURE, length << 32 | 2 ** (31 + length) // q]
 
 
-def load(core, small):
+def load(core: Description, small: Polynomial) -> list[int]:
     return [LOAD, *reversed(pack(small, core.small_per_word, 4))]
 
 
-def multiply(large, shift=0):
+def multiply(large: Polynomial, shift: int = 0) -> list[int]:
     return [shift << 8 | MULTIPLY, *pack(large, 4, 16)]
 
 
-def random_terms(core, rng, shape, n, q, shifts):
+def random_terms(
+    core: Description, rng: Random, shape: int, n: int, q: int, shifts: Sequence[int]
+) -> tuple[list[Command], list[int]]:
     """Commands that add a product for each shift, and what the accumulators then hold."""
     bound = core.digit_bound(shape)
     commands, pairs = [], []
@@ -71,8 +77,8 @@ def random_terms(core, rng, shape, n, q, shifts):
     return commands, schoolbook(shape, q, pairs)
 
 
-def sample_program(description, rng):
-    core = Description(*description)
+def sample_program(description: Sequence[int], rng: Random) -> list[Command]:
+    core = Description(*description[:8])
     program = []
     for shape in core.built_shapes():
         n = rng.randint(min(core.lanes, 8), min(core.lanes, 50))
@@ -88,8 +94,39 @@ def sample_program(description, rng):
     return program + left_behind
 
 
-def read_back(description):
+def read_back(description: Sequence[int]) -> list[Sequence[int]]:
     """Every accumulator; then the whole small register, times one."""
-    core = Description(*description)
+    core = Description(*description[:8])
     ring = configure(core.built_shapes()[0], core.lanes, core.max_modulus)
     return [ring, [STORE], multiply([1] + [0] * (core.lanes - 1)), [STORE]]
+
+
+def trials(description: Sequence[int], rng: Random) -> Trials:
+    """From short to long, so that the first failure is one that can be followed by hand."""
+    core = Description(*description[:8])
+    moduli = {core.max_modulus, 3 if core.any_modulus else 2}
+    for n in sorted({min(n, core.lanes) for n in (5, 64, core.lanes)}):
+        for shape in core.built_shapes():
+            for q in sorted(moduli):
+                yield _trial(core, rng, shape, n, q)
+
+
+def _trial(core: Description, rng: Random, shape: int, n: int, q: int) -> Trial:
+    bound = core.digit_bound(shape)
+    operands = {
+        "random operands": (rng.choices(range(-bound, bound + 1), k=n), rng.choices(range(q), k=n)),
+        "zeros": ([0] * n, [0] * n),
+        "the largest operands": ([bound] * n, [q - 1] * n),
+        "the most negative operands": ([-bound] * n, [q - 1] * n),
+    }
+    trial: Trial = {}
+    for name, (small, large) in operands.items():
+        case = f"{name}, in shape {shape} with n = {n} and q = {q}"
+        product = pack(schoolbook(shape, q, [(small, large)]), core.results_per_word, 16)
+        trial[case] = [
+            Command(configure(shape, n, q), about="configure"),
+            Command(load(core, small), about="load"),
+            Command(multiply(large), about="multiply"),
+            Command([STORE], product, about=f"store after a product of {case}"),
+        ]
+    return trial

@@ -1,0 +1,1 @@
+"""Packets for each command set, with the replies that an independent model expects."""
