@@ -19,7 +19,7 @@ def main() -> None:
 
     manifest, work, library = map(Path, sys.argv[1:])
     try:
-        compile_model(read_manifest(manifest), ACCEL / "native", work, library)
+        compile_model(read_manifest(manifest, ships=True), ACCEL / "native", work, library)
     except RingmillError as error:
         sys.exit(error.message)
 

@@ -1,22 +1,27 @@
-"""Engines by name: those built in, their variants, and plug-ins."""
+"""Engines by name: those built in, their variants, plug-ins, and users' designs."""
 
+import re
 from collections.abc import Callable
 from functools import cache, partial
+from pathlib import Path
 
 from ringmill_accel import installed
 from ringmill_accel.engine import Engine
 from ringmill_accel.engines import plugins
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.engines.software import SoftwareEngine
-from ringmill_accel.names import Names
+from ringmill_accel.errors import InvalidArgumentError
+from ringmill_accel.names import Names, fold
 from ringmill_accel.simulation.cache import cached_model, model_path
 from ringmill_accel.simulation.compiler import Progress, silent
-from ringmill_accel.simulation.manifest import Manifest, read_manifests
+from ringmill_accel.simulation.manifest import Manifest, read_manifest, read_manifests
 from ringmill_accel.simulation.variants import choose_variant
+
+_MANIFEST_PATH = re.compile(r"(.*\.toml)(?::(.*))?", re.IGNORECASE)
 
 
 def _is_compiled(design: Manifest) -> bool:
-    return ":" not in design.name and (installed.MODELS / design.library_name).exists()
+    return design == _cores().get(design.name) and (installed.MODELS / design.library_name).exists()
 
 
 @cache
@@ -34,8 +39,8 @@ def default_engine_names() -> list[str]:
     return ["software", *compiled, *_plugins()]
 
 
-def find_design(name: str) -> Manifest:
-    """The core, or the variant of one, that has this name. Nothing is built."""
+def find_shipped_design(name: str) -> Manifest:
+    """The core, or the variant of one, that has this name. No name makes it open a file."""
     core_name, colon, choice = name.partition(":")
     core = Names("core", _cores(), "engine").find(core_name)
     return choose_variant(core, choice) if colon else core
@@ -46,22 +51,47 @@ def needs_build(design: Manifest) -> bool:
     return not _is_compiled(design) and not model_path(design).exists()
 
 
-def open_engine(name: str, clock_mhz: float | None = None, progress: Progress = silent) -> Engine:
-    """Opens an engine. `clock_mhz` replaces the clock that a simulated one assumes.
+def names_manifest(name: str) -> bool:
+    """Whether it is `PATH.toml`, or `PATH.toml:VARIANT`."""
+    return bool(_MANIFEST_PATH.fullmatch(name))
 
+
+def find_design(name: str) -> Manifest:
+    """A core by its name or its manifest's path, or a variant of either. Nothing is built."""
+    if not (parts := _MANIFEST_PATH.fullmatch(name)):
+        return find_shipped_design(name)
+    path, choice = parts.groups()
+    core = read_manifest(Path(path))
+    if fold(core.name) in map(fold, ["software", *_cores(), *_plugins()]):
+        raise InvalidArgumentError(
+            f"cannot use the manifest {path}: another engine is already named {core.name}; "
+            f'give this one a name of its own, such as name = "my-{core.name}"',
+            "engine",
+        )
+    return core if choice is None else choose_variant(core, choice)
+
+
+def open_design(
+    design: Manifest, clock_mhz: float | None = None, progress: Progress = silent
+) -> SimulatedEngine:
+    """`open_engine`, for what `find_design` gave."""
+    ships = _is_compiled(design)
+    library = installed.MODELS / design.library_name if ships else cached_model(design, progress)
+    return SimulatedEngine(design, library, clock_mhz)
+
+
+def open_engine(name: str, clock_mhz: float | None = None, progress: Progress = silent) -> Engine:
+    """Opens an engine by its name, or by the path of a manifest.
+
+    `clock_mhz` replaces the clock that a simulated one assumes.
     A design that does not ship compiled is built, once, and `progress` gets a line for each stage.
     A plug-in that fails to load gives an engine that does nothing, with the reason in its `fault`.
     """
 
     def simulate(design_name: str) -> Engine:
-        design = find_design(design_name)
-        ships = _is_compiled(design)
-        library = (
-            installed.MODELS / design.library_name if ships else cached_model(design, progress)
-        )
-        return SimulatedEngine(design, library, clock_mhz)
+        return open_design(find_design(design_name), clock_mhz, progress)
 
-    if ":" in name:
+    if ":" in name or names_manifest(name):
         return simulate(name)
     cores = {core: partial(simulate, core) for core in _cores()}
     openers: dict[str, Callable[[], Engine]] = {"software": SoftwareEngine, **cores, **_plugins()}

@@ -1,6 +1,7 @@
 """Engines whose work is done by a Verilated core."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -31,12 +32,19 @@ class SimulatedEngine(NativeEngine):
             units=manifest.units,
         )
         super().__init__(info, choose_instruction_set())
-        self.estimate = Estimator(self, is_ring_core=manifest.command_set == "ring")
+
+    @cached_property
+    def estimate(self) -> Estimator:
         """Gives the cycles and seconds that a batch of items would take, roughly."""
+        return Estimator(self, is_ring_core=self.manifest.command_set == "ring")
 
     def check(self, item: Item[Any]) -> None:
         super().check(item)
         self._command_set.check(item)
+
+    def exchange(self, packets: Sequence[Sequence[int]]) -> list[tuple[list[int], int]]:
+        """Sends raw packets to one fresh core. Gives each one's reply, unjudged, and its cycles."""
+        return self.design.exchange(packets)
 
     def _run(self, call: Call, batch: Callable[..., list[Any]], *arguments: object) -> list[Any]:
         run = _native.Run(call.cancellation, self.design)

@@ -20,8 +20,8 @@ from ringmill_accel import (
     RingmillError,
     UnsupportedError,
     find_algorithm,
-    find_design,
 )
+from ringmill_accel.engines import find_shipped_design
 
 _Found = ReadyKey | RingmillError | None
 """An item's stored key, or why it cannot be had, or None if the item brings its own."""
@@ -112,7 +112,7 @@ class KeyUse:
 
 def ships_with_ringmill(engine: str) -> bool:
     try:
-        return engine in ("software", "pyca") or bool(find_design(engine))
+        return engine in ("software", "pyca") or bool(find_shipped_design(engine))
     except InvalidArgumentError:
         return False
 

@@ -19,9 +19,9 @@ from ringmill_accel import (
     TooLargeError,
     UnsupportedError,
     default_engine_names,
-    find_design,
     open_engine,
 )
+from ringmill_accel.engines import find_shipped_design
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.names import Names
 from ringmill_accel.simulation.compiler import Progress
@@ -40,12 +40,15 @@ def open_engines(settings: Settings, progress: Progress) -> list[Engine]:
         if info.kind is not EngineKind.RTL:
             raise InvalidArgumentError(f"engine {info.name} is not simulated, so it has no clock")
         engines[info.name] = open_engine(info.name, clock_mhz)
+    for engine in engines.values():
+        if isinstance(engine, SimulatedEngine):
+            engine.estimate([])  # Its first use runs the core, which no request should wait for.
     return list(engines.values())
 
 
 def as_listed(name: str) -> str:
     """A variant's parameters may come in any order."""
-    return find_design(name).name if ":" in name else name
+    return find_shipped_design(name).name if ":" in name else name
 
 
 class Pool:
