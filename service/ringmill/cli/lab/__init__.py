@@ -2,7 +2,9 @@
 
 import click
 
+from ringmill.cli.lab import area
 
-@click.group(commands=[])
+
+@click.group(commands=[area.area])
 def lab() -> None:
     """Measure, compare and try out cores, with no server."""
