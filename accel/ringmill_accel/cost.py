@@ -23,6 +23,8 @@ class HardwareCost:
     units: Mapping[str, int]
     """Busy cycles, by unit."""
     steps: tuple[Step, ...]
+    setup_us: float = 0
+    """The part of `simulator_us` that made and destroyed the model."""
 
     @property
     def device_us(self) -> float:

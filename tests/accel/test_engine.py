@@ -14,11 +14,13 @@ from ringmill_accel import (
     Encapsulation,
     InvalidArgumentError,
     KeyGen,
+    ModExp,
     find_algorithm,
     find_field,
     open_engine,
 )
 from tests import vectors
+from tests.builds import needs_rtl
 
 KEM = find_algorithm("ML-KEM-768")
 
@@ -108,3 +110,9 @@ def test_prime_fields_match_the_published_ones():
     assert len(published) == sum(not field.binary for field in FIELDS)
     for field in published:
         assert find_field(field["name"]).modulus == int(field["modulus"], 16)
+
+
+@needs_rtl
+def test_making_the_model_is_not_the_hosts_time():
+    outcome = open_engine("mont-scalable").run([ModExp(2, 3, 7)])
+    assert 0 < outcome.hardware.setup_us < outcome.hardware.simulator_us < outcome.wall_us

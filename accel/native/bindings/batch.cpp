@@ -1,5 +1,7 @@
 #include "bindings/batch.hpp"
 
+#include <chrono>
+
 namespace ringmill::bindings {
 namespace {
 
@@ -55,6 +57,20 @@ void fill(std::span<Outputs> outputs, const Work& work, const Cancellation& canc
   }
 }
 
+void fill_on_core(std::span<Outputs> outputs, const Work& work, Run& run) {
+  using Clock = std::chrono::steady_clock;
+  const auto start = Clock::now();
+  Clock::duration filling;
+  {
+    sim::Core core(*run.design, *run.cancellation);
+    const auto ready = Clock::now();
+    fill(outputs, work, *run.cancellation, &core);
+    filling = Clock::now() - ready;
+    run.cost = core.cost();
+  }
+  run.setup_ns = std::chrono::nanoseconds(Clock::now() - start - filling).count();
+}
+
 const char* class_name(Error::Kind kind) {
   switch (kind) {
     case Error::Kind::invalid_argument:
@@ -79,9 +95,7 @@ Rows run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& wor
   }
 
   if (const nb::gil_scoped_release unlocked; run.design) {
-    sim::Core core(*run.design, *run.cancellation);
-    fill(outputs, work, *run.cancellation, &core);
-    run.cost = core.cost();
+    fill_on_core(outputs, work, run);
   } else {
     fill(outputs, work, *run.cancellation, nullptr);
   }

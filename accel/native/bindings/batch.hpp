@@ -23,6 +23,7 @@ struct Run {
   const Cancellation* cancellation;
   const sim::Design* design;  // null for software
   sim::Cost cost = {};
+  int64_t setup_ns = 0;  // making and destroying the model, which no host of a real core does
 };
 
 // The lengths of the byte strings that item `index` gives.

@@ -48,7 +48,8 @@ void bind(nb::module_& module) {
   nb::class_<Run>(module, "Run")
       .def(nb::init<const Cancellation*, const sim::Design*>(), "cancellation"_a, "design"_a.none(),
            nb::keep_alive<1, 2>(), nb::keep_alive<1, 3>())
-      .def_ro("cost", &Run::cost);
+      .def_ro("cost", &Run::cost)
+      .def_ro("setup_ns", &Run::setup_ns);
 
   bind_kems(module);
   bind_arithmetic(module);

@@ -51,9 +51,8 @@ class _PriceList:
                 cycles = next(
                     (s.cycles / s.count for s in cost.steps if s.name == step), cost.cycles
                 )
-                self._prices[size] = Estimate(
-                    cycles, cycles * cost.simulator_us / cost.cycles / 1e6
-                )
+                seconds = (cost.simulator_us - cost.setup_us) / 1e6
+                self._prices[size] = Estimate(cycles, seconds * cycles / cost.cycles)
         self._sizes = sorted(self._prices)
         self.price = cache(self._interpolate)
 

@@ -53,8 +53,9 @@ class SimulatedEngine(NativeEngine):
         call.hardware = HardwareCost(
             cycles=cost.cycles,
             clock_mhz=self.info.clock_mhz,
-            simulator_us=cost.simulator_ns / 1000,
+            simulator_us=(cost.simulator_ns + run.setup_ns) / 1000,
             units=dict(zip(self.info.units, cost.busy, strict=False)),
             steps=tuple(Step(step.name, step.count, step.cycles) for step in cost.steps),
+            setup_us=run.setup_ns / 1000,
         )
         return rows
