@@ -9,7 +9,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from ringmill.cli import main
 from ringmill.constants import DEFAULT_HOST, DEFAULT_HTTP_PORT, DEFAULT_TARGET
 from tests.builds import needs_rtl
 from tests.servers import running_server
@@ -106,13 +108,13 @@ def test_every_make_target_that_is_named_exists():
     assert {"run", "test"} <= named <= {*targets, "help"}
 
 
-def test_the_headline_cycles_are_those_of_the_engines_pages():
-    rows = re.findall(r"\((docs/[\w-]+\.md)#cycles\)(.+)", README.read_text())
-    assert rows
-    for page, figures in rows:
-        lines = (ROOT / page).read_text().splitlines()
-        wanted = set(re.findall(r"\d[\d,]+", figures))
-        assert any(wanted <= set(re.findall(r"\d[\d,]*\d", line)) for line in lines), figures
+@needs_rtl
+def test_the_headline_cycles_are_current():
+    command = "lab reproduce --markdown"
+    table = CliRunner().invoke(main, command, catch_exceptions=False).stdout
+    assert f"`ringmill {command}`" in README.read_text()
+    assert table.count("\n") > 2
+    assert f"\n\n{table}\n" in README.read_text(), f"the README's table should now be\n{table}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

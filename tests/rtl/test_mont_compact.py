@@ -28,6 +28,7 @@ from ringmill_accel.lab.programs.montgomery import (
     random_modulus,
 )
 from ringmill_accel.lab.programs.port import DESCRIBE
+from ringmill_accel.lab.reproduce import IntegerProduct, figures_for
 from ringmill_accel.rings import Shape
 from tests.builds import needs_rtl
 from tests.models.rings import product
@@ -41,17 +42,7 @@ DEFAULT, PAPER, TINY = "mont-compact", "mont-compact:paper", "mont-compact:w=2,s
 both = pytest.mark.parametrize("name", [DEFAULT, PAPER])
 engine = cache(open_engine)
 
-TABLE_2 = {
-    1: 7,
-    20: 881,
-    100: 20_401,
-    128: 33_281,
-    200: 80_801,
-    300: 181_201,
-    400: 321_601,
-    500: 502_001,
-    600: 722_401,
-}
+TABLE_2 = {figure.label: figure for figure in figures_for(PAPER, "Table 2")}
 
 
 @cache
@@ -218,17 +209,17 @@ def test_the_papers_design_has_no_mod_3_reducer():
         engine(PAPER).check(cyclic_item(5, 3))
 
 
-@pytest.mark.parametrize(("n", "printed"), TABLE_2.items())
-def test_the_papers_design_takes_the_cycles_of_table_2(n, printed):
-    assert cost_of_cyclic(PAPER, n, 256).units["kernel"] == printed
-    if n <= 512:
-        assert cost_of_field_product(PAPER, 8 * n).units["kernel"] == 2 * printed
+@pytest.mark.parametrize("figure", TABLE_2.values(), ids=TABLE_2)
+def test_the_papers_design_takes_the_cycles_of_table_2(figure):
+    assert figure.experiment.measure(engine(PAPER)) == figure.cycles
+    if isinstance(work := figure.experiment.work, IntegerProduct):
+        assert cost_of_cyclic(PAPER, work.bits // 8, 256).units["kernel"] == figure.cycles
 
 
 def test_pipelining_halves_an_integer_product():
     cost = cost_of_field_product(DEFAULT, 1024)
     assert (cost.units["kernel"], mont_mul(cost).cycles) == (2 * 16_769, 2 * 16_813)
-    assert mont_mul(cost).cycles / 2 <= 0.55 * TABLE_2[128]
+    assert mont_mul(cost).cycles / 2 <= 0.55 * TABLE_2["N = 128"].cycles
 
 
 @pytest.mark.parametrize("q", [256, 3])

@@ -24,6 +24,7 @@ from ringmill_accel.lab.programs.montgomery import (
     random_modulus,
 )
 from ringmill_accel.lab.programs.port import DESCRIBE, WIPE, Command
+from ringmill_accel.lab.reproduce import figures_for
 from tests.builds import needs_rtl
 
 pytestmark = [
@@ -180,29 +181,37 @@ def test_an_even_modulus_does_not_hang_or_upset_the_next_product(design):
 
 def steps(item, design=DEFAULT):
     cost = engine(design.name).run([item]).hardware
-    return cost, {step.name: (step.count, step.cycles) for step in cost.steps}
+    return {step.name: (step.count, step.cycles) for step in cost.steps}
 
 
 @pytest.mark.parametrize(
-    ("design", "printed"),
+    "design",
     [
-        (DEFAULT, [291, 583, 1167, 4319]),
-        slow(P16, [303, 1103, 4239, 16655]),
-        slow(NARROW, [327, 1135, 4287, 16735]),
-        slow(TENCA_KOC, [530, 1062, 2126, 4254]),
-        slow(NARROW_TENCA_KOC, [550, 1102, 4190, 16510]),
+        DEFAULT,
+        slow(P16),
+        slow(NARROW),
+        slow(Design("mont-scalable:w=8,p=128", 8, 128)),
+        slow(Design("mont-scalable:w=32,p=32", 32, 32)),
+        slow(TENCA_KOC),
+        slow(NARROW_TENCA_KOC),
+        slow(Design("mont-scalable:tenca-koc,p=16", 16, 16, True)),
+        slow(Design("mont-scalable:tenca-koc,w=8,p=128", 8, 128, True)),
+        slow(Design("mont-scalable:tenca-koc,w=32,p=32", 32, 32, True)),
     ],
     ids=name_of,
 )
-def test_kernel_takes_the_cycles_of_table_1(design, printed):
-    for bits, paper in zip([256, 512, 1024, 2048], printed, strict=True):
-        cost, named = steps(FieldMultiply(2, 3, 2**bits - 1), design)
-        assert cost.units["kernel"] == 2 * paper
+def test_kernel_takes_the_cycles_of_table_1(design):
+    figures = figures_for(design.name, "Table 1")
+    assert len(figures) == 4
+    for figure in figures:
+        assert figure.experiment.measure(engine(design.name)) == figure.cycles
+        bits = figure.experiment.work.bits
+        named = steps(FieldMultiply(2, 3, 2**bits - 1), design)
         assert named["mont_mul"] == (2, 2 * design.product_cycles(bits))
 
 
 def test_field_product_is_not_dwarfed_by_its_wipe():
-    _, named = steps(FieldMultiply(2, 3, 2**255 - 19))
+    named = steps(FieldMultiply(2, 3, 2**255 - 19))
     assert named == {"load": (4, 28), "mont_mul": (2, 600), "store": (1, 7), "wipe": (1, 11)}
 
 

@@ -1,29 +1,16 @@
 """The paper's designs, as variants of xnet."""
 
-from math import ceil
-from random import Random
-
 import pytest
 
-from ringmill_accel import (
-    ALGORITHMS,
-    KeyGen,
-    PolyMultiply,
-    UnsupportedError,
-    find_algorithm,
-    open_engine,
-)
+from ringmill_accel import ALGORITHMS, KeyGen, UnsupportedError, find_algorithm, open_engine
+from ringmill_accel.lab.reproduce import figures_for
 from tests.builds import needs_rtl
 from tests.models.known_answer_hashes import HASHES
 from tests.models.known_answers import hash_of_records
 
 pytestmark = needs_rtl
 
-RINGS = list(dict.fromkeys(kem.ring for kem in ALGORITHMS))
-
-
-def table_3(n, beta, at_readout):
-    return ceil(n / 4) + 2 * ceil(n / beta) + (9 if at_readout else 7)
+FRAMING_CYCLES = 9
 
 
 def record_0_is_right(engine, name, series="nist"):
@@ -31,26 +18,18 @@ def record_0_is_right(engine, name, series="nist"):
 
 
 @pytest.mark.parametrize(
-    ("name", "beta", "at_readout", "printed"),
+    ("name", "rows"),
     [
-        ("xnet:paper", 1, False, (583, 2881)),
-        pytest.param("xnet:paper-readout", 1, True, (585, 2883), marks=pytest.mark.slow),
-        pytest.param("xnet:paper-x2", 2, False, (327, 1605), marks=pytest.mark.slow),
-        pytest.param(
-            "xnet:paper-x2,reduceatreadout=1", 2, True, (329, 1607), marks=pytest.mark.slow
-        ),
+        ("xnet:paper", 22),
+        pytest.param("xnet:paper-readout", 15, marks=pytest.mark.slow),
+        pytest.param("xnet:paper-x2", 22, marks=pytest.mark.slow),
+        pytest.param("xnet:paper-x2,reduceatreadout=1", 15, marks=pytest.mark.slow),
     ],
 )
-def test_every_ring_of_table_3(name, beta, at_readout, printed):
-    assert (table_3(256, beta, at_readout), table_3(1277, beta, at_readout)) == printed
-    assert len(RINGS) == 12
-    engine, random = open_engine(name), Random(name)
-    for ring in RINGS:
-        a = [random.randrange(ring.q) for _ in range(ring.n)]
-        item = PolyMultiply(ring.shape, ring.q, a, [random.randint(-1, 1) for _ in a], 1)
-        outcome = engine.run([item])
-        assert outcome.only() == open_engine("software").run([item]).only()
-        assert outcome.hardware.cycles == table_3(ring.n, beta, at_readout) + 9
+def test_every_row_of_table_3(name, rows):
+    engine, figures = open_engine(name), figures_for(name, "Table 3")
+    excess = [figure.experiment.measure(engine) - figure.cycles for figure in figures]
+    assert excess == [FRAMING_CYCLES] * rows
     assert record_0_is_right(engine, "FireSaber")
     assert record_0_is_right(engine, "NTRU-HRSS-701")
 

@@ -24,6 +24,10 @@ def _spelt_as_in(find: Callable[[str], Any]) -> AfterValidator:
     return AfterValidator(lambda name: find(name).name)
 
 
+def _as_shape(name: object) -> Shape:
+    return name if isinstance(name, Shape) else find_shape(str(name))
+
+
 def _lower_case(word: object) -> object:
     return word.lower() if isinstance(word, str) else word
 
@@ -117,7 +121,7 @@ class PointWork(Work):
 
 
 class PolyWork(Work):
-    ring: Annotated[Shape, BeforeValidator(lambda name: find_shape(str(name)))]
+    ring: Annotated[Shape, BeforeValidator(_as_shape)]
     n: Annotated[int, Field(ge=2, le=MAX_COEFFICIENTS)]
     q: Annotated[int, Field(ge=2, le=MAX_MODULUS)]
     b_bound: Annotated[int, Field(ge=1, le=MAX_MODULUS)] | None = None

@@ -2,9 +2,9 @@
 
 import click
 
-from ringmill.cli.lab import area
+from ringmill.cli.lab import area, reproduce
 
 
-@click.group(commands=[area.area])
+@click.group(commands=[reproduce.reproduce, area.area])
 def lab() -> None:
     """Measure, compare and try out cores, with no server."""
