@@ -26,7 +26,9 @@ module mont_scalable
     output logic [2:0] activity_o
 );
 
-  if (W < 2 || 64 % W != 0 || P < W || P % W != 0) begin : g_bad_kernel
+  // A bad kernel is never elaborated, since a tool would stop at its widths before this message.
+  localparam bit BadKernel = W < 2 || 64 % W != 0 || P < W || P % W != 0;
+  if (BadKernel) begin : g_bad_kernel
     $error("W must be 2, 4, 8, 16, 32 or 64, and P a multiple of W");
   end
   if (TencaKoc > 1) begin : g_bad_architecture
@@ -73,8 +75,8 @@ module mont_scalable
   );
 
   scalable_multiplier #(
-      .W        (W),
-      .P        (P),
+      .W        (BadKernel ? 2 : W),
+      .P        (BadKernel ? 2 : P),
       .TencaKoc (TencaKoc == 1),
       .MaxBits  (MaxBits),
       .IndexBits(IndexBits)

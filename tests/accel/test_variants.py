@@ -68,6 +68,8 @@ def test_a_bad_name_is_explained(name, message):
         ("xnet:beta=3", "Beta 1 or 2"),
         ("xnet:alpha=0", "Alpha 1 to 16"),
         ("mont-scalable:p=24", "multiple of W"),
+        ("mont-scalable:p=8", "multiple of W"),
+        ("mont-scalable:w=0", "W must be 2"),
     ],
 )
 def test_a_core_refuses_parameters_out_of_range(name, message):
