@@ -16,7 +16,7 @@ from ringmill_accel.workloads.scenario import WORK_KINDS, Scenario, Work
 _MAX_FILE_BYTES = 2**20
 _MAX_KINDS = 256
 
-_find_operation = Names("operation", {operation.value: operation for operation in Operation}).find
+find_operation = Names("operation", {operation.value: operation for operation in Operation}).find
 
 
 def built_in_scenarios() -> dict[str, Path]:
@@ -30,7 +30,7 @@ def load_scenario(name_or_path: str) -> Scenario:
     built_in = built_in_scenarios()
     path = built_in.get(fold(name_or_path), Path(name_or_path))
     try:
-        return Scenario(path.stem, _read_work(_read_toml(path)))
+        return Scenario(path.stem, _read_tables(_read_toml(path)))
     except FileNotFoundError:
         raise InvalidArgumentError(
             f"there is no scenario {name_or_path!r}; "
@@ -55,7 +55,7 @@ def _read_toml(path: Path) -> dict[str, Any]:
         raise ValueError("it is nested too deeply") from None
 
 
-def _read_work(document: dict[str, Any]) -> tuple[Work, ...]:
+def _read_tables(document: dict[str, Any]) -> tuple[Work, ...]:
     tables = _respell(document, ["work"]).get("work")
     if not (tables and isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
         raise ValueError("it needs a [[work]] table for each kind of request")
@@ -64,15 +64,16 @@ def _read_work(document: dict[str, Any]) -> tuple[Work, ...]:
     work = []
     for number, table in enumerate(tables, 1):
         try:
-            work.append(_read_table(table))
+            work.append(read_work(table))
         except InvalidArgumentError as error:
             raise ValueError(f"[[work]] number {number}: {error}") from None
     return tuple(work)
 
 
-def _read_table(table: dict[str, Any]) -> Work:
+def read_work(table: dict[str, Any]) -> Work:
+    """What one [[work]] table describes."""
     named = (str(value) for key, value in table.items() if fold(key) == "operation")
-    operation = _find_operation(next(named, ""))
+    operation = find_operation(next(named, ""))
     kind = WORK_KINDS[operation]
     try:
         return kind.model_validate(_respell(table, kind.model_fields) | {"operation": operation})

@@ -3,7 +3,6 @@
 import math
 import re
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import click
@@ -20,16 +19,6 @@ _MOST_IN_FLIGHT = 256
 _GRPC_CONNECTIONS = 4
 _NUMBER = r"([0-9]+(?:\.[0-9]+)?)"
 _LATENCY_LIMIT = re.compile(rf"(?:p?{_NUMBER}|max) *= *{_NUMBER} *(?:ms)?", re.IGNORECASE)
-
-
-class _Number(click.FloatRange):
-    name = "number"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        number = super().convert(value, param, ctx)
-        if math.isnan(number):
-            self.fail(f"{value} is not a number", param, ctx)
-        return number
 
 
 def _url(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
@@ -88,14 +77,14 @@ def _spread(
 @click.option(
     "--duration",
     metavar="SECONDS",
-    type=_Number(0, 10**9, min_open=True),
+    type=options.Number(0, 10**9, min_open=True),
     default=10,
     show_default=True,
     help="How long to send.",
 )
 @click.option(
     "--rate",
-    type=_Number(0, 10**7, min_open=True),
+    type=options.Number(0, 10**7, min_open=True),
     help="Requests a second, whatever the replies do. Latency counts from when each was due.",
 )
 @click.option(
@@ -125,7 +114,7 @@ def _spread(
 @click.option(
     "--timeout",
     metavar="SECONDS",
-    type=_Number(0, 3600, min_open=True),
+    type=options.Number(0, 3600, min_open=True),
     default=10,
     show_default=True,
     help="How long to wait for each reply.",
@@ -140,10 +129,14 @@ def _spread(
     callback=_latency_limits,
     help="Fail above this, such as p99=50. Repeatable.",
 )
-@click.option("--min-throughput", type=_Number(0), help="Fail below so many answers a second.")
-@click.option("--max-errors", metavar="PERCENT", type=_Number(0, 100), help="Fail above this.")
 @click.option(
-    "--max-refused", metavar="PERCENT", type=_Number(0, 100), help="The same, for overload."
+    "--min-throughput", type=options.Number(0), help="Fail below so many answers a second."
+)
+@click.option(
+    "--max-errors", metavar="PERCENT", type=options.Number(0, 100), help="Fail above this."
+)
+@click.option(
+    "--max-refused", metavar="PERCENT", type=options.Number(0, 100), help="The same, for overload."
 )
 @plot_option
 @options.force

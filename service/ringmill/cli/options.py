@@ -1,5 +1,6 @@
 """The options that client commands share."""
 
+import math
 import re
 from collections.abc import Callable
 from functools import partial
@@ -23,6 +24,18 @@ class Destination(NamedTuple):
     target: str
     token: str | None
     tls: Tls | None
+
+
+class Number(click.FloatRange):
+    """A range that NaN is not in."""
+
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if math.isnan(number):
+            self.fail(f"{value} is not a number", param, ctx)
+        return number
 
 
 def _locate(context: click.Context, parameter: click.Parameter, target: str) -> Destination:

@@ -2,9 +2,9 @@
 
 import click
 
-from ringmill.cli.lab import area, reproduce
+from ringmill.cli.lab import area, compare, reproduce, size, sweep
 
 
-@click.group(commands=[reproduce.reproduce, area.area])
+@click.group(commands=[reproduce.reproduce, area.area, compare.compare, sweep.sweep, size.size])
 def lab() -> None:
     """Measure, compare and try out cores, with no server."""

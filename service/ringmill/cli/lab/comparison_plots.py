@@ -1,0 +1,87 @@
+"""The pictures of `compare` and `sweep`."""
+
+import io
+from collections.abc import Callable
+from typing import Any
+
+from matplotlib import rc_context, ticker
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ringmill.cli.lab.measuring import Report, figure
+
+# A `$` in a name is no formula; and the same figures give the same file.
+_STYLE: dict[Any, object] = {
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "ringmill",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
+
+
+def draw_times(report: Report, file_format: str) -> bytes:
+    return _render(_times, report, 1.6 + 0.45 * len(report["rows"]), file_format)
+
+
+def draw_front(report: Report, file_format: str) -> bytes:
+    return _render(_front, report, 4.5, file_format)
+
+
+def _render(
+    draw: Callable[[Axes, Report], None], report: Report, height: float, file_format: str
+) -> bytes:
+    with rc_context(_STYLE):
+        page = Figure(figsize=(8, height), layout="constrained")
+        draw(page.subplots(), report)
+        picture = io.BytesIO()
+        metadata = {"Date": None} if file_format == "svg" else None
+        page.savefig(picture, format=file_format, dpi=150, metadata=metadata)
+    return picture.getvalue()
+
+
+def _times(axes: Axes, report: Report) -> None:
+    rows = report["rows"]
+    names, device, host = ([row[key] for row in rows] for key in ("engine", "device_us", "host_us"))
+    axes.barh(names, device, label=f"core, at an assumed {report['clock_mhz']:g} MHz")
+    tips = axes.barh(names, host, left=device, label="host")
+    axes.bar_label(tips, [figure(row["total_us"]) for row in rows], padding=3)
+    axes.set(title=report["work"], xlabel="µs", xlim=(0, 1.12 * rows[-1]["total_us"]))
+    axes.xaxis.set_major_formatter("{x:,g}")
+    axes.invert_yaxis()
+    axes.legend(frameon=False)
+
+
+def _front(axes: Axes, report: Report) -> None:
+    rows = [row for row in report["rows"] if row["gates"] is not None]
+    front = sorted((row["gates"], row["cycles"]) for row in rows if row["pareto"])
+    axes.step(*zip(*front, strict=True), "o-", where="post", label="Pareto front", zorder=3)
+    if beaten := [(row["gates"], row["cycles"]) for row in rows if not row["pareto"]]:
+        axes.plot(*zip(*beaten, strict=True), "o", color="grey", fillstyle="none", label="beaten")
+    for row in rows:
+        # Nothing lies below and to the left of the front, so its labels go there.
+        side = -1 if row["pareto"] else 1
+        axes.annotate(
+            ", ".join(f"{name}={value}" for name, value in row["parameters"].items()),
+            (row["gates"], row["cycles"]),
+            (4 * side, 4 * side),
+            textcoords="offset points",
+            horizontalalignment="right" if row["pareto"] else "left",
+            verticalalignment="top" if row["pareto"] else "bottom",
+            color="black" if row["pareto"] else "grey",
+            fontsize="small",
+        )
+    axes.set(
+        title=f"{report['core']}: {report['work']}",
+        xlabel="gates (NAND2 equivalents, memories apart)",
+        ylabel="cycles",
+        xscale="log",
+        yscale="log",
+    )
+    axes.margins(0.16, 0.1)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(ticker.LogLocator(subs=(1, 2, 3, 5)))
+        axis.set_major_formatter("{x:,.0f}")
+        axis.set_minor_formatter("")
+    axes.grid(alpha=0.25)
+    axes.legend(frameon=False)
