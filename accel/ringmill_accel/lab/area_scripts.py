@@ -1,9 +1,11 @@
 """The Yosys scripts of the area figures. docs/area.md explains them."""
 
 # An array that is tiny, or that has more write ports than a RAM has, is registers.
-_COARSE = """
+_SMALL_ARRAYS = "memory_map t:$mem_v2 r:WR_PORTS>2 r:SIZE<16 %u %i"
+
+_COARSE = f"""
 synth -hieropt -noshare -run coarse:fine
-memory_map t:$mem_v2 r:WR_PORTS>2 r:SIZE<16 %u %i
+{_SMALL_ARRAYS}
 """
 
 # Enables and synchronous resets become gates, so that all flip-flops are plain ones.
@@ -30,12 +32,25 @@ opt_clean
 tee -q -o cells.report stat -json -liberty cells.lib
 """
 
-FPGA = f"""{_COARSE}
-synth_xilinx -noiopad -noclkbuf -nowidelut -run :map_memory
-tee -q -o mapping.report synth_xilinx -run map_memory:map_ffram
-synth_xilinx -noiopad -noclkbuf -nowidelut -run map_ffram:check
+# The steps of `synth_xilinx`, less its slowest: resource sharing, and mapping by `abc9`.
+_XILINX = "synth_xilinx -noiopad -noclkbuf -nowidelut -run"
+FPGA = f"""
+synth -hieropt -noshare -noalumacc -run coarse:fine
+{_SMALL_ARRAYS}
+read_verilog -lib +/xilinx/cells_sim.v
+{_XILINX} map_dsp:coarse
+techmap -map +/cmp2lut.v -map +/cmp2lcu.v -D LUT_WIDTH=6
+alumacc
+opt -fast
+tee -q -o mapping.report {_XILINX} map_memory:map_ffram
+{_XILINX} map_ffram:map_luts
+opt_expr -mux_undef -noclkinv
+abc -lut 6 -script +strash;dch;if;mfs2
+clean
+xilinx_srl -fixed -minlen 3
+techmap -map +/xilinx/cells_map.v t:$__XILINX_SHREG_
 tee -q -o cells.report stat -json
 setattr -mod -unset keep_hierarchy
 flatten -noscopeinfo
-tee -q -o path.report ltp t:LUT* t:INV t:CARRY4 t:MUXF* w:*
+tee -q -o path.report ltp t:$lut t:LUT* t:INV t:CARRY4 t:MUXF* w:*
 """
