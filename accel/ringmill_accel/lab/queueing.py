@@ -104,7 +104,7 @@ class Traffic:
         ready = self._arrivals + self._queue(HOST, host_cores, host_cores) + self._host_us
         users = self._users[resource]
         in_order = users[np.argsort(ready[users], kind="stable")]
-        waits = np.zeros_like(ready)
+        waits = np.zeros(len(ready))
         waits[in_order] = waiting_times(ready[in_order], self._device_us[in_order], servers)
         return waits
 
