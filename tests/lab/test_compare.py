@@ -15,7 +15,7 @@ from tests.lab.commands import lab, lab_json
 class Powers(Engine):
     """A plug-in whose answers are wrong from the third on."""
 
-    info = EngineInfo("powers", "Python's pow", (Operation.MODEXP,), clock_mhz=100)
+    info = EngineInfo("powers", "Python's pow", (Operation.MODEXP,))
     right_answers = 2
 
     def modexp(self, items, call):
@@ -43,8 +43,8 @@ def by_engine(report):
 
 
 def test_host_time_is_the_best_run_less_the_simulator():
-    trial = Trial(read_work({"operation": "modexp", "bits": 64}))
-    assert trial.measure(Interrupted()) == Cost(cycles=500, device_us=5, host_us=30)
+    trial = Trial(read_work({"operation": "modexp", "bits": 64}), clock_mhz=250)
+    assert trial.measure(Interrupted()) == Cost(cycles=500, device_us=2, host_us=30)
 
 
 @needs_rtl

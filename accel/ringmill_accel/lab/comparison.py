@@ -69,17 +69,17 @@ def area_of(engine: Engine, progress: Progress) -> Gates | None:
     return count_gates(engine.manifest, progress) if isinstance(engine, SimulatedEngine) else None
 
 
-def open_engines(names: Iterable[str], clock_mhz: float, progress: Progress) -> list[Engine]:
+def open_engines(names: Iterable[str], progress: Progress) -> list[Engine]:
     """Each engine once, however many ways it is spelt."""
-    engines = (open_engine(name, clock_mhz, progress) for name in names)
+    engines = (open_engine(name, progress=progress) for name in names)
     return list({engine.info.name: engine for engine in engines}.values())
 
 
-def compare(trial: Trial, more: Iterable[str], clock_mhz: float, progress: Progress) -> Comparison:
+def compare(trial: Trial, more: Iterable[str], progress: Progress) -> Comparison:
     """The default engines that can do the work, and those named in `more`; the quickest first."""
-    usual = open_engines(default_engine_names(), clock_mhz, progress)
+    usual = open_engines(default_engine_names(), progress)
     offered = [engine for engine in usual if trial.work.operation in engine.info.operations]
-    engines = {each.info.name: each for each in offered + open_engines(more, clock_mhz, progress)}
+    engines = {each.info.name: each for each in offered + open_engines(more, progress)}
     comparison = Comparison(trial)
     for engine in engines.values():
         comparison.add(engine)

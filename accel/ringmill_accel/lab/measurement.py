@@ -1,20 +1,19 @@
 """What one request costs on one engine: its cycles, and the host's time beside them."""
 
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
-from ringmill_accel.engine import Engine, Outcome
+from ringmill_accel.engine import Engine
 from ringmill_accel.errors import EngineFaultError, RingmillError
 from ringmill_accel.simulation.compiler import Progress, silent
-from ringmill_accel.workloads import Case, Work, make_cases
+from ringmill_accel.workloads import Work, make_cases
 
 _LEAST_RUNS = 3
 _LEAST_SECONDS = 0.1
 _USUAL_RUNS = 20
 _USUAL_SECONDS = 2
-_SLOW_RUN_SECONDS = 3
+_LONG_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -31,11 +30,15 @@ class Cost:
 
 
 class Trial:
-    """One kind of work, with the same inputs for every engine that is measured on it."""
+    """One kind of work, with the same inputs and clock for every engine that is measured on it."""
 
-    def __init__(self, work: Work, seed: int = 0, progress: Progress = silent) -> None:
+    def __init__(
+        self, work: Work, clock_mhz: float, seed: int = 0, progress: Progress = silent
+    ) -> None:
         self.work = work
+        self.clock_mhz = clock_mhz
         self._cases = make_cases(work.model_copy(update={"cases": _LEAST_RUNS}), seed)
+        self._turns = cycle(self._cases)
         self._progress = progress
 
     def refusal(self, engine: Engine) -> RingmillError | None:
@@ -48,19 +51,21 @@ class Trial:
         """
         stage = f"{engine.info.name}: {self.work.label}"
         self._progress(stage)
-        cases = cycle(self._cases)
-        cycles, host_times = 0, list[float]()
+        runs: list[Cost] = []
         start = time.monotonic()
-        while not _is_enough(len(host_times), time.monotonic() - start):
-            outcome = self._run(engine, list(islice(cases, self.work.batch)))
-            core = outcome.hardware
-            cycles = max(cycles, core.cycles if core else 0)
-            host_times.append(outcome.wall_us - (core.simulator_us if core else 0))
-            if (seconds := outcome.wall_us / 1e6) > _SLOW_RUN_SECONDS:
-                self._progress(f"{stage}: run {len(host_times)} of {_LEAST_RUNS}, {seconds:.0f} s")
-        return Cost(cycles, cycles / engine.info.clock_mhz if cycles else 0, min(host_times))
+        while not _is_enough(len(runs), seconds := time.monotonic() - start):
+            if seconds > _LONG_SECONDS and len(runs) < _LEAST_RUNS:
+                self._progress(f"{stage}: run {len(runs) + 1} of {_LEAST_RUNS}")
+            runs.append(self._run(engine))
+        return replace(max(runs, key=lambda run: run.cycles), host_us=min(r.host_us for r in runs))
 
-    def _run(self, engine: Engine, cases: Sequence[Case]) -> Outcome[object]:
+    def glance(self, engine: Engine) -> Cost:
+        """From one run, so its host time is only an upper bound."""
+        self._progress(f"{engine.info.name}: trying {self.work.label}")
+        return self._run(engine)
+
+    def _run(self, engine: Engine) -> Cost:
+        cases = list(islice(self._turns, self.work.batch))
         outcome = engine.run([case.item for case in cases])
         for case, result in zip(cases, outcome.results, strict=True):
             if isinstance(result, RingmillError):
@@ -69,7 +74,10 @@ class Trial:
                 raise EngineFaultError(
                     f"engine {engine.info.name} gave a wrong answer to {self.work.label}"
                 )
-        return outcome
+        if core := outcome.hardware:
+            device_us = core.cycles / self.clock_mhz
+            return Cost(core.cycles, device_us, max(0, outcome.wall_us - core.simulator_us))
+        return Cost(0, 0, outcome.wall_us)
 
 
 def _is_enough(runs: int, seconds: float) -> bool:

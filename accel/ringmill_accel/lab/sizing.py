@@ -79,16 +79,16 @@ def place(
     Work that names no engine goes to the quickest default core. If engines are `chosen`, all work
     goes to the quickest of those. What none of them can do runs in software.
     """
-    open_one = cache(lambda name: open_engine(name, clock_mhz, progress))
+    open_one = cache(lambda name: open_engine(name, progress=progress))
     usual = map(open_one, default_engine_names())
-    candidates = open_engines(chosen, clock_mhz, progress) or [
+    candidates = open_engines(chosen, progress) or [
         engine for engine in usual if engine.info.kind is EngineKind.RTL
     ]
 
     plans: list[tuple[Trial, list[Engine]]] = []
     notes = []
     for work in scenario.work:
-        trial = Trial(work, seed, progress)
+        trial = Trial(work, clock_mhz, seed, progress)
         if work.engine and not chosen:
             try:
                 if refusal := trial.refusal(open_one(work.engine)):
@@ -109,6 +109,10 @@ def place(
 
 
 def _quickest(trial: Trial, engines: Sequence[Engine]) -> Placement:
+    if len(engines) > 1:  # A slow core is also slow to simulate, so it gets only one run.
+        glances = {engine: trial.glance(engine) for engine in engines}
+        best = min(cost.total_us for cost in glances.values())
+        engines = [engine for engine, cost in glances.items() if cost.device_us <= best]
     options = (Placement(trial.work, engine, trial.measure(engine)) for engine in engines)
     return min(options, key=lambda placement: placement.cost.total_us)
 

@@ -75,13 +75,13 @@ def _read_run(name: str, text: str) -> Sequence[int]:
     return range(first, last + 1, step)
 
 
-def sweep(grid: Grid, trial: Trial, clock_mhz: float, progress: Progress) -> Comparison:
+def sweep(grid: Grid, trial: Trial, progress: Progress) -> Comparison:
     """Builds and measures each design. A missing tool stops the sweep; a bad design does not."""
     comparison = Comparison(trial)
     for number, design in enumerate(grid.designs.values(), 1):
         progress(f"design {number} of {len(grid.designs)}")
         try:
-            engine = open_design(design, clock_mhz, progress)
+            engine = open_design(design, progress=progress)
         except (InvalidArgumentError, EngineFaultError) as error:
             comparison.note(design.name, error)
         else:

@@ -108,10 +108,10 @@ def describe_area(area: "Gates | None") -> Report:
     return {"gates": area.gates if area else None, "ram_bits": area.ram_bits if area else None}
 
 
-def describe_comparison(comparison: "Comparison", clock_mhz: float) -> Report:
+def describe_comparison(comparison: "Comparison") -> Report:
     return {
         "work": comparison.trial.work.label,
-        "clock_mhz": clock_mhz,
+        "clock_mhz": comparison.trial.clock_mhz,
         "rows": [
             {
                 "engine": entry.name,

@@ -168,14 +168,16 @@ def _print_report(report: Report) -> None:
     if not report["met"]:
         return
     click.echo()
+    has_area = report["total_gates"] is not None
+    areas = {"gates each": "gates", "RAM bits each": "ram_bits"} if has_area else {}
     print_table(
-        ("resource", "instances", "busy", "mean wait µs", "gates each", "RAM bits each"),
+        ("resource", "instances", "busy", "mean wait µs", *areas),
         [
             (
                 row["name"],
                 row["instances"],
                 f"{row['utilisation']:.1%}",
-                *map(figure, (row["mean_wait_us"], row["gates"], row["ram_bits"])),
+                *(figure(row[key]) for key in ("mean_wait_us", *areas.values())),
             )
             for row in report["resources"]
         ],
@@ -183,7 +185,7 @@ def _print_report(report: Report) -> None:
     )
     latencies = ", ".join(f"{mark} {figure(us)}" for mark, us in report["latency_us"].items())
     click.echo(f"\nLatency in µs: {latencies}. The target is p99 {report['p99_target_us']:,.10g}.")
-    if report["total_gates"] is not None:
+    if has_area:
         click.echo(
             "Total area: {total_gates:,} gates, {total_ram_bits:,} RAM bits.".format(**report)
         )
