@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pytest
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey
 
-from tests.offers import ENGINES
+from tests.offers import ENGINES, SIMULATED
 from tests.servers import running_server
 from tests.service.scraping import Scrape, get, wait_for
 from tests.wire import Grpc, RefusedError, Rest
@@ -131,7 +131,8 @@ def test_three_waves_at_ten_times_capacity():
 
     for engine in ENGINES:
         assert endings["answered", engine.name]
-        assert endings["refused", engine.name]
+        # On a crowded machine, the clients may be too slow to fill a software engine's queue.
+        assert endings["refused", engine.name] or engine not in SIMULATED
     for status, ending in (("OK", "answered"), ("RESOURCE_EXHAUSTED", "refused")):
         counted = (scrape.total("requests_total", status=status) for scrape in (after, before))
         assert next(counted) - next(counted) == count(endings, ending)

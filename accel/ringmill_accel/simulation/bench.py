@@ -134,6 +134,9 @@ class Bench:
             raise self._broken("changed or withdrew an output word while out_tready_i was low")
         self._stalled_output = None if ready else output
         self._set_clock(1)
+        if pins.lib.get_finished() & 1:  # Reading `pins.finished` would stop a waveform.
+            pins.finished = False
+            raise self._broken("called $finish")
         return output if ready else None
 
     def _offer_input(self) -> None:

@@ -26,11 +26,25 @@ _NAME = re.compile(r"(?!.*\.toml$)[a-z0-9][a-z0-9._-]{0,39}", re.IGNORECASE | re
 _NAME_RULE = "up to 40 letters, digits, `.`, `-` and `_` (not ending in .toml)"
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
+_WRAPPERS: dict[str, dict[str, Any]] = {
+    "start-done": {
+        "top": "montgomery_wrapper",
+        "command_set": "montgomery",
+        "units": ["multiplier", "adder", "memory"],
+        "sources": [
+            *("port_pkg", "montgomery_pkg", "command_port", "ram", "montgomery_decoder"),
+            *("montgomery_sweep", "montgomery_reducer", "montgomery_shell"),
+            *("montgomery_inverter", "montgomery_wrapper"),
+        ],
+    }
+}
+
 _EXAMPLES = {
     "sources": '["multiplier.v"]',
     "top": '"my_core"',
     "command_set": '"montgomery"',
     "clock_mhz": "100",
+    "wrapper": '"start-done"',
     "name": '"my-core"',
     "description": '"A radix-4 multiplier"',
     "include_folders": '["include"]',
@@ -121,6 +135,9 @@ class _Table:
         _require_distinct("key", entries)
         self._entries = {find(key): value for key, value in entries.items()}
 
+    def suppose(self, defaults: Mapping[str, Any]) -> None:
+        self._entries = {**defaults, **self._entries}
+
     def wrong(self, key: str, problem: str) -> InvalidArgumentError:
         return InvalidArgumentError(
             f"{self._prefix}{key} {problem}; for example, {key} = {_EXAMPLES[key]}"
@@ -158,7 +175,7 @@ class _Table:
 
 
 def _interpret(table: _Table, path: Path, ships: bool) -> Manifest:
-    written = table.texts("sources")
+    written = [*_apply_wrapper(table), *table.texts("sources")]
     sources = tuple(dict.fromkeys(_find_source(source, path.parent) for source in written))
     if not sources:
         raise table.wrong("sources", "is empty")
@@ -193,6 +210,15 @@ def _interpret(table: _Table, path: Path, ships: bool) -> Manifest:
         include_folders=() if ships else _find_include_folders(table, path.parent, sources),
         watchdog_seconds=table.positive("watchdog_seconds", _WATCHDOG_SECONDS),
     )
+
+
+def _apply_wrapper(table: _Table) -> list[str]:
+    """Gives the table the keys that its wrapper implies, and returns the wrapper's sources."""
+    if not (name := table.text("wrapper", "")):
+        return []
+    wrapper = Names("wrapper", _WRAPPERS).find(name)
+    table.suppose({key: wrapper[key] for key in wrapper if key != "sources"})
+    return [f"{_SHIPPED_PREFIX}{module}.sv" for module in wrapper["sources"]]
 
 
 def _locate(written: str, folder: Path) -> Path:

@@ -2,9 +2,19 @@
 
 import click
 
-from ringmill.cli.lab import area, compare, reproduce, size, sweep
+from ringmill.cli.lab import area, compare, own_rtl, reproduce, size, sweep
 
 
-@click.group(commands=[reproduce.reproduce, area.area, compare.compare, sweep.sweep, size.size])
+@click.group(
+    commands=[
+        reproduce.reproduce,
+        area.area,
+        compare.compare,
+        sweep.sweep,
+        size.size,
+        own_rtl.new,
+        own_rtl.check,
+    ]
+)
 def lab() -> None:
     """Measure, compare and try out cores, with no server."""
