@@ -101,6 +101,14 @@ def test_the_python_example(newcomers_server, capsys):
     assert re.fullmatch(r"True [1-9]\d+\n445\nmodulus must not be 0\n", capsys.readouterr().out)
 
 
+@needs_rtl
+@pytest.mark.slow
+def test_the_labs_python_example(capsys):
+    [example] = blocks(ROOT / "docs" / "lab.md", "python")
+    exec(example, {})
+    assert capsys.readouterr().out.endswith(f"[10, {0x1200}] 0\n")
+
+
 def test_every_make_target_that_is_named_exists():
     targets = re.findall(r"^([a-z-]+):.*## ", (ROOT / "Makefile").read_text(), re.MULTILINE)
     text = "".join(page.read_text() for page in PAGES)
