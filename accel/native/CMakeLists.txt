@@ -17,7 +17,7 @@ target_link_libraries(native_options INTERFACE OpenSSL::Crypto)
 
 # The Python module: bindings, the harness, drivers and big integers.
 file(GLOB module_sources CONFIGURE_DEPENDS
-     bignum/*.cpp bindings/*.cpp curves/*.cpp drivers/*.cpp sim/core.cpp support/*.cpp)
+     bignum/*.cpp bindings/*.cpp curves/*.cpp drivers/*.cpp sim/child.cpp sim/core.cpp support/*.cpp)
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${module_sources})
 target_link_libraries(_native PRIVATE native_options ${CMAKE_DL_LIBS})
 install(TARGETS _native LIBRARY DESTINATION ringmill_accel)
@@ -27,7 +27,14 @@ if(RINGMILL_TYPE_STUB)
                     PYTHON_PATH $<TARGET_FILE_DIR:_native> DEPENDS _native)
   install(FILES ${stubs}/ringmill_accel/_native.pyi DESTINATION ringmill_accel)
 endif()
-install(FILES sim/model.cpp sim/model.hpp DESTINATION ringmill_accel/sources/native/sim)
+install(FILES sim/model.cpp sim/model.hpp sim/waveform.hpp
+        DESTINATION ringmill_accel/sources/native/sim)
+
+# The child process in which a user's model runs.
+find_package(Threads REQUIRED)
+add_executable(ringmill-model-host sim/host.cpp)
+target_link_libraries(ringmill-model-host PRIVATE native_options Threads::Threads ${CMAKE_DL_LIBS})
+install(TARGETS ringmill-model-host RUNTIME DESTINATION ringmill_accel)
 
 # The schemes, as one library for each instruction set. Separate libraries cannot share an inline
 # function by accident, and one that the processor cannot run is never loaded. The processor is

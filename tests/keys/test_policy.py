@@ -3,7 +3,7 @@
 import pytest
 
 from ringmill import Client, PermissionDeniedError, UnsupportedError
-from ringmill.server.key_use import ships_with_ringmill
+from ringmill.server.roster import ships_with_ringmill
 from tests.servers import running_server
 from tests.service.access_tools import token_table
 

@@ -62,7 +62,7 @@ void fill_on_core(std::span<Outputs> outputs, const Work& work, Run& run) {
   const auto start = Clock::now();
   Clock::duration filling;
   {
-    sim::Core core(*run.design, *run.cancellation);
+    sim::Core core(*run.design, *run.cancellation, run.probe);
     const auto ready = Clock::now();
     fill(outputs, work, *run.cancellation, &core);
     filling = Clock::now() - ready;

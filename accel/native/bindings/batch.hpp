@@ -22,6 +22,7 @@ namespace nb = nanobind;
 struct Run {
   const Cancellation* cancellation;
   const sim::Design* design;  // null for software
+  sim::Probe* probe;          // null unless the run is traced
   sim::Cost cost = {};
   int64_t setup_ns = 0;  // making and destroying the model, which no host of a real core does
 };

@@ -46,8 +46,9 @@ void bind(nb::module_& module) {
   bind_simulation(module);
 
   nb::class_<Run>(module, "Run")
-      .def(nb::init<const Cancellation*, const sim::Design*>(), "cancellation"_a, "design"_a.none(),
-           nb::keep_alive<1, 2>(), nb::keep_alive<1, 3>())
+      .def(nb::init<const Cancellation*, const sim::Design*, sim::Probe*>(), "cancellation"_a,
+           "design"_a.none(), "probe"_a = nb::none(), nb::keep_alive<1, 2>(),
+           nb::keep_alive<1, 3>(), nb::keep_alive<1, 4>())
       .def_ro("cost", &Run::cost)
       .def_ro("setup_ns", &Run::setup_ns);
 

@@ -28,13 +28,20 @@ void require_success(Word header, std::span<const Word> reply) {
 
 }  // namespace
 
-Design::Design(const std::string& library_path, std::string command_set, uint64_t watchdog_cycles)
-    : create_model(load_function<Model*()>(library_path, "ringmill_create_model")),
+Design::Design(std::string library, std::string command_set, uint64_t watchdog_cycles,
+               std::optional<Isolation> isolation)
+    : library(library),
       command_set(std::move(command_set)),
-      watchdog_cycles(watchdog_cycles) {}
+      watchdog_cycles(watchdog_cycles),
+      isolation(isolation),
+      create_model(isolation ? nullptr
+                             : load_function<Model*()>(library, "ringmill_create_model")) {}
 
-Core::Core(const Design& design, const Cancellation& cancellation)
-    : design_(design), model_(design.create_model()), cancellation_(cancellation) {
+Core::Core(const Design& design, const Cancellation& cancellation, Probe* probe)
+    : design_(design),
+      model_(design.isolation ? start_in_child(design.library, *design.isolation, cancellation)
+                              : std::unique_ptr<Model>(design.create_model())),
+      cancellation_(cancellation) {
   model_->reset();
   const Word header = command(op_describe);
   const SecretVector<Word> reply = exchange("describe", {&header, 1}, max_description_words + 1);
@@ -44,11 +51,20 @@ Core::Core(const Design& design, const Cancellation& cancellation)
   // A real driver asks once, at start-up, so no request is charged for it.
   cost_ = {};
   holds_operands_ = false;
+
+  probe_ = probe;
+  if (probe) {
+    probe->timeline.observe(cost_.counters);
+    if (!probe->waveform_path.empty()) {
+      model_->record(probe->waveform_path, probe->window);
+    }
+  }
 }
 
 // A cancelled or faulty request leaves operands behind, perhaps in the middle of a command.
+// A child's go with its process.
 Core::~Core() {
-  if (holds_operands_) {
+  if (holds_operands_ && !design_.isolation) {
     const Word header = command(op_wipe);
     Exchange wiping{.command = {&header, 1}, .reply = {}};
     model_->reset();
@@ -97,14 +113,23 @@ void Core::wipe() {
 
 void Core::run(Exchange& exchange) {
   const uint64_t limit = design_.watchdog_cycles;
+  // A child keeps its own time, and looks at the cancellation while it waits.
+  const uint64_t slice = design_.isolation ? limit : slice_cycles;
+  Counters& counters = cost_.counters;
+  const uint64_t first_cycle = counters.cycles;
   const auto start = std::chrono::steady_clock::now();
-  for (uint64_t cycles = 0; !exchange.finished; cycles += slice_cycles) {
+  while (!exchange.finished) {
     cancellation_.throw_if_cancelled();
-    if (cycles >= limit) {
+    const uint64_t left = limit - (counters.cycles - first_cycle);
+    if (left == 0) {
       throw command_fault(exchange.command.front(), "tripped the watchdog: no reply after " +
                                                         std::to_string(limit) + " cycles");
     }
-    model_->run(exchange, std::min(slice_cycles, limit - cycles), cost_.counters);
+    const uint64_t to_sample = probe_ ? probe_->timeline.cycles_to_next_sample(counters) : left;
+    model_->run(exchange, std::min({slice, left, to_sample}), counters);
+    if (probe_) {
+      probe_->timeline.observe(counters);
+    }
   }
   cost_.simulator_time += std::chrono::steady_clock::now() - start;
 }
@@ -116,6 +141,9 @@ void Core::charge(std::string_view name, uint64_t cycles) {
   }
   ++step->count;
   step->cycles += cycles;
+  if (probe_) {
+    probe_->timeline.add_command(step - cost_.steps.begin(), cycles);
+  }
 }
 
 }  // namespace ringmill::sim

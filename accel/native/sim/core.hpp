@@ -3,11 +3,14 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "sim/child.hpp"
 #include "sim/model.hpp"
+#include "sim/timeline.hpp"
 #include "support/cancellation.hpp"
 #include "support/secret.hpp"
 
@@ -15,11 +18,22 @@ namespace ringmill::sim {
 
 // A compiled core. Any number of threads may each make their own Core from it.
 struct Design {
-  Design(const std::string& library_path, std::string command_set, uint64_t watchdog_cycles);
+  Design(std::string library, std::string command_set, uint64_t watchdog_cycles,
+         std::optional<Isolation> isolation);
 
-  Model* (*create_model)();
+  std::string library;
   std::string command_set;   // chooses the driver
   uint64_t watchdog_cycles;  // a single command that takes longer has hung
+  // With isolation the library is never loaded here, and `create_model` is null.
+  std::optional<Isolation> isolation;
+  Model* (*create_model)();
+};
+
+// Watches one core's work, after `describe`.
+struct Probe {
+  std::string waveform_path;  // empty for no waveform
+  Window window;
+  Timeline timeline{window};
 };
 
 struct Step {
@@ -40,11 +54,13 @@ constexpr Word command(uint8_t opcode, Word arguments = 0) { return arguments <<
 // One instance of a design, fresh from reset. It is made, used and destroyed on one thread.
 class Core {
  public:
-  Core(const Design& design, const Cancellation& cancellation);
+  Core(const Design& design, const Cancellation& cancellation, Probe* probe = nullptr);
   Core(const Core&) = delete;
   ~Core();
 
   const std::string& command_set() const { return design_.command_set; }
+
+  size_t units() const { return model_->units(); }
 
   // The core's answer to `describe`: its parameters, as its command set lays them out.
   std::span<const Word> description() const { return description_; }
@@ -70,6 +86,7 @@ class Core {
   const Design& design_;
   std::unique_ptr<Model> model_;
   const Cancellation& cancellation_;
+  Probe* probe_ = nullptr;
   std::vector<Word> description_;
   bool holds_operands_ = false;
   Cost cost_;

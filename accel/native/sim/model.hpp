@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 
 namespace ringmill::sim {
 
@@ -24,15 +25,41 @@ struct Counters {
 
   uint64_t cycles = 0;                     // rising edges driven
   std::array<uint64_t, max_units> busy{};  // of those, the ones with this activity bit set
+  uint64_t recorded = 0;                   // and the ones that are in a waveform
+
+  Counters& operator+=(const Counters& more) {
+    cycles += more.cycles;
+    for (size_t unit = 0; unit < max_units; ++unit) {
+      busy[unit] += more.busy[unit];
+    }
+    recorded += more.recorded;
+    return *this;
+  }
 };
 
+// The cycles that a waveform is to hold, counted from the moment that it is asked for.
+struct Window {
+  uint64_t first_cycle;
+  uint64_t cycles;
+  uint64_t max_bytes;  // no cycle is begun once the file is this long
+  uint64_t half_period_ps;
+};
+
+// RTL that ends its simulation makes a method throw, with words that follow "the core".
 class Model {
  public:
   virtual ~Model() = default;
 
+  // The width of activity_o.
+  virtual size_t units() const = 0;
+
   virtual void reset() = 0;
 
+  // Starts a VCD file. Only a library that was built for tracing can.
+  virtual void record(const std::string& path, const Window& window) = 0;
+
   // Drives the clock, with no back-pressure, until the reply ends or `max_cycles` have passed.
+  // It may return sooner, but drives at least one cycle.
   virtual void run(Exchange& exchange, uint64_t max_cycles, Counters& counters) = 0;
 };
 

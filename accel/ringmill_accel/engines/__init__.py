@@ -71,13 +71,17 @@ def find_design(name: str) -> Manifest:
     return core if choice is None else choose_variant(core, choice)
 
 
+def design_library(design: Manifest, progress: Progress = silent) -> Path:
+    """The model that ships, or else the cache's, which is built if it has to be."""
+    ships = _is_compiled(design)
+    return installed.MODELS / design.library_name if ships else cached_model(design, progress)
+
+
 def open_design(
     design: Manifest, clock_mhz: float | None = None, progress: Progress = silent
 ) -> SimulatedEngine:
     """`open_engine`, for what `find_design` gave."""
-    ships = _is_compiled(design)
-    library = installed.MODELS / design.library_name if ships else cached_model(design, progress)
-    return SimulatedEngine(design, library, clock_mhz)
+    return SimulatedEngine(design, design_library(design, progress), clock_mhz)
 
 
 def open_engine(name: str, clock_mhz: float | None = None, progress: Progress = silent) -> Engine:

@@ -4,7 +4,7 @@ from typing import Any
 
 from ringmill_accel import _native
 from ringmill_accel.algorithms import ALGORITHMS, Algorithm
-from ringmill_accel.errors import UnsupportedError
+from ringmill_accel.errors import EngineFaultError, UnsupportedError
 from ringmill_accel.operations import (
     FieldMultiply,
     Item,
@@ -21,11 +21,17 @@ _DESCRIBE = 0x01
 class CommandSet:
     operations: tuple[Operation, ...]
     algorithms: tuple[Algorithm, ...] = ()
+    description_words: int
 
     def __init__(self, engine_name: str, design: _native.Design) -> None:
         self._engine_name = engine_name
         ((reply, _),) = design.exchange([[_DESCRIBE]])
         self._description = reply[:-1]
+        if len(self._description) < self.description_words:
+            raise EngineFaultError(
+                f"{engine_name} answers `describe` with {len(self._description)} words, and its "
+                f"command set has {self.description_words}; check the manifest's command_set"
+            )
 
     def check(self, item: Item[Any]) -> None:
         """Raises `UnsupportedError` for an item that does not fit the core."""
@@ -38,6 +44,7 @@ class RingCommands(CommandSet):
         Operation.DECAPS,
         Operation.POLY_MULTIPLY,
     )
+    description_words = 8
 
     def __init__(self, engine_name: str, design: _native.Design) -> None:
         super().__init__(engine_name, design)
@@ -61,6 +68,8 @@ class RingCommands(CommandSet):
 class NttCommands(RingCommands):
     """Of the KEMs' rings, only ML-KEM's has a transform."""
 
+    description_words = 4
+
     def __init__(self, engine_name: str, design: _native.Design) -> None:
         super().__init__(engine_name, design)
         if not self.algorithms:
@@ -76,6 +85,7 @@ class MontgomeryCommands(CommandSet):
         Operation.FIELD_MULTIPLY,
         Operation.POINT_MULTIPLY,
     )
+    description_words = 4
 
     def __init__(self, engine_name: str, design: _native.Design) -> None:
         super().__init__(engine_name, design)
@@ -136,6 +146,7 @@ class UnifiedCommands(MontgomeryCommands):
 
 class NtruCommands(CommandSet):
     operations = (Operation.KEYGEN, Operation.ENCAPS, Operation.DECAPS)
+    description_words = 2
 
     def __init__(self, engine_name: str, design: _native.Design) -> None:
         super().__init__(engine_name, design)

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from ringmill_accel.algorithms import Algorithm
 from ringmill_accel.engine import Engine
 from ringmill_accel.engines.software import SoftwareEngine
+from ringmill_accel.errors import EngineFaultError
 from ringmill_accel.operations import (
     Decaps,
     Encaps,
@@ -47,7 +48,11 @@ class _PriceList:
     ) -> None:
         self._prices: dict[int, Estimate] = {}
         for size, item in probes:
-            if size not in self._prices and (cost := engine.run([item]).hardware):
+            try:
+                cost = None if size in self._prices else engine.run([item]).hardware
+            except EngineFaultError:
+                break  # Such a core is for the self-test to judge.
+            if cost:
                 cycles = next(
                     (s.cycles / s.count for s in cost.steps if s.name == step), cost.cycles
                 )

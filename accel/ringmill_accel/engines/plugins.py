@@ -18,10 +18,10 @@ _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
 
 
 class BrokenEngine(Engine):
-    """Stands in for a plug-in that did not load, so that it is listed and can be asked why."""
+    """Stands in for an engine that did not load, so that it is listed and can be asked why."""
 
-    def __init__(self, name: str, reason: str) -> None:
-        self.info = EngineInfo(name, "A plug-in that failed to load", operations=())
+    def __init__(self, name: str, reason: str, what: str = "A plug-in") -> None:
+        self.info = EngineInfo(name, f"{what} that failed to load", operations=())
         self.fault = reason
 
     def check(self, item: Item[Any]) -> None:

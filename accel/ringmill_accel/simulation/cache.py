@@ -13,7 +13,7 @@ import platformdirs
 
 from ringmill_accel import installed
 from ringmill_accel.errors import EngineFaultError
-from ringmill_accel.simulation import compiler
+from ringmill_accel.simulation import compiler, verilator
 from ringmill_accel.simulation.compiler import Progress
 from ringmill_accel.simulation.manifest import Manifest
 
@@ -27,11 +27,12 @@ def cache_folder() -> Path:
 
 def design_digest(manifest: Manifest, other_sources: Iterable[Path] = ()) -> str:
     """Changes with anything that goes into a build, the tools included. Paths are not in it."""
+    files = (*manifest.sources, *verilator.included_files(manifest), *other_sources)
     inputs = (
         compiler.tool_versions(),
         manifest.top,
         sorted(manifest.parameters.items()),
-        [source.read_bytes() for source in (*manifest.sources, *other_sources)],
+        [source.read_bytes() for source in files],
     )
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:24]
 
@@ -67,22 +68,28 @@ def build_once(
     return target
 
 
-def model_path(manifest: Manifest) -> Path:
-    """Where the cache keeps the design's library, once it is built."""
+def model_path(manifest: Manifest, *, traced: bool = False) -> Path:
+    """Where the design's library is, or will be once it is built."""
     harness = [*sorted(installed.NATIVE.rglob("*.?pp")), Path(compiler.__file__)]
-    return cache_folder() / "models" / f"{manifest.top}-{design_digest(manifest, harness)}.so"
+    if manifest.path:
+        harness.append(Path(verilator.__file__))
+    name = f"{manifest.top}-{design_digest(manifest, harness)}{'-traced' if traced else ''}.so"
+    return cache_folder() / "models" / name
 
 
-def cached_model(manifest: Manifest, progress: Progress) -> Path:
-    """The design's library, which is built first if it has to be."""
+def cached_model(manifest: Manifest, progress: Progress, *, traced: bool = False) -> Path:
+    """The design's library, built first if it has to be. A traced one can write waveforms."""
 
     def report(stage: str) -> None:
         progress(f"{manifest.name}: {stage}")
 
     def build(work: Path) -> Path:
-        start = time.monotonic()
-        compiler.compile_model(manifest, installed.NATIVE, work, work / "model.so", report)
+        start, library = time.monotonic(), work / "model.so"
+        compiler.compile_model(manifest, installed.NATIVE, work, library, report, traced=traced)
+        if model_path(manifest, traced=traced) != target:
+            raise EngineFaultError(f"{manifest.name} was edited while it was built; try again")
         report(f"built in {time.monotonic() - start:.0f} s")
-        return work / "model.so"
+        return library
 
-    return build_once(model_path(manifest), build, report)
+    target = model_path(manifest, traced=traced)
+    return build_once(target, build, report)

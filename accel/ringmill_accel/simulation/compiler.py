@@ -1,7 +1,6 @@
 """Compiles a core and the harness's clock loop into one shared library."""
 
 import os
-import re
 import shlex
 import shutil
 import subprocess
@@ -9,15 +8,17 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from ringmill_accel.errors import EngineFaultError, InvalidArgumentError, UnsupportedError
+from ringmill_accel.errors import EngineFaultError, UnsupportedError
+from ringmill_accel.simulation import verilator
 from ringmill_accel.simulation.manifest import Manifest
 
 _MODEL_OBJECTS = ["Vcore__ALL.a", "verilated.o", "verilated_threads.o"]
 # Hidden symbols let each model keep its own copy of Verilator's run-time.
 _COMMON_FLAGS = ["-fPIC", "-fvisibility=hidden"]
-_OPTIMISATION = "-O2"
-# What Verilator makes of `$error` at elaboration, with which a core refuses its parameters.
-_REFUSAL = re.compile(r"-USERERROR: .*?:\d+:\d+: (.*)")
+# model.cpp has its own answer to $finish, $stop and the simulator's errors.
+_OWN_HANDLERS = ["-DVL_USER_FINISH", "-DVL_USER_STOP", "-DVL_USER_FATAL"]
+# Registers as wide as a modulus are traced, and memories are not.
+_TRACING = ["--trace", "--no-trace-params", "--trace-max-width", "32768"]
 
 Progress = Callable[[str], object]
 """Takes a line for each stage of a build."""
@@ -45,35 +46,48 @@ def tool_versions() -> tuple[str, ...]:
 
 
 def compile_model(
-    manifest: Manifest, native: Path, work: Path, library: Path, progress: Progress = silent
+    manifest: Manifest,
+    native: Path,
+    work: Path,
+    library: Path,
+    progress: Progress = silent,
+    *,
+    traced: bool = False,
 ) -> None:
     """Builds `library` in the folder `work`. `native` is the root of the C++ sources."""
     compiler = _compiler()
     work.mkdir(parents=True, exist_ok=True)
+    # A traced model runs once, and is far more code.
+    optimisation = "-O1" if traced else "-O2"
+    objects = [*_MODEL_OBJECTS, "verilated_vcd_c.o"] if traced else _MODEL_OBJECTS
 
     progress("verilating (1 of 3)")
-    verilate = ["verilator", "--cc", "--prefix", "Vcore", "--Mdir", ".", "-O3", "--noassert"]
-    verilate += ["--x-assign", "fast", "--x-initial", "fast", "-CFLAGS", " ".join(_COMMON_FLAGS)]
-    _run([*verilate, *manifest.verilator_arguments], work)
+    options = ["-O3", "--noassert", "--x-assign", "fast", "--x-initial", "fast"]
+    options += _TRACING if traced else []
+    # The compiler would be free to drop a user's endless loop, which must hang instead.
+    flags = [*_COMMON_FLAGS, *_OWN_HANDLERS, *(["-fno-finite-loops"] if manifest.path else [])]
+    options += ["-CFLAGS", " ".join(flags)]
+    units = verilator.verilate(manifest, options, work).units
 
     progress("compiling (2 of 3)")
     make = ["make", "-f", "Vcore.mk", f"-j{os.cpu_count()}", f"CXX={shlex.join(compiler)}"]
-    make += [f"OPT_FAST={_OPTIMISATION}", f"OBJCACHE={shutil.which('ccache') or ''}"]
-    _run([*make, *_MODEL_OBJECTS], work)
+    make += [f"OPT_FAST={optimisation}", f"OBJCACHE={shutil.which('ccache') or ''}"]
+    _run([*make, *objects], work)
 
     progress("linking (3 of 3)")
     runtime = Path(_run(["verilator", "--getenv", "VERILATOR_ROOT"], work).strip(), "include")
-    link = [*compiler, "-std=c++20", _OPTIMISATION, *_COMMON_FLAGS, "-shared", "-pthread"]
+    link = [*compiler, "-std=c++20", optimisation, *_COMMON_FLAGS, "-shared", "-pthread"]
     link += shlex.split(os.environ.get("RINGMILL_HARNESS_FLAGS", ""))
     link += ["-Wall", "-Wextra", "-Werror", f"-I{native}"]
+    link += [f"-DRINGMILL_UNITS={units}", f"-DRINGMILL_TRACED={traced:d}"]
     link += [f"-isystem{folder}" for folder in (work, runtime, runtime / "vltstd")]
-    _run([*link, str(native / "sim" / "model.cpp"), *_MODEL_OBJECTS, "-o", str(library)], work)
+    _run([*link, str(native / "sim" / "model.cpp"), *objects, "-o", str(library)], work)
 
 
 def _run(command: list[str], folder: Path) -> str:
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    if refusal := _REFUSAL.search(done.stderr):
-        raise InvalidArgumentError(refusal[1], "engine")
+    done = subprocess.run(
+        command, cwd=folder, capture_output=True, text=True, errors="replace", check=False
+    )
     if done.returncode != 0:
         raise EngineFaultError(f"{command[0]} failed:\n{done.stderr.strip()}")
     return done.stdout

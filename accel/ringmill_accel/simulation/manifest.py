@@ -80,7 +80,7 @@ class Manifest:
     watchdog_cycles: int
     """A single command that takes longer has hung."""
     units: tuple[str, ...]
-    """The names of the activity bits, lowest first. The engine numbers those that have none."""
+    """The names of the activity bits, lowest first. If there are none, the engine numbers them."""
     tunable: tuple[str, ...] = ()
     """The parameters that a variant's name may set."""
     variants: tuple[Variant, ...] = ()

@@ -52,7 +52,8 @@ def _for_engine(read: Callable[[str], object], unit: str) -> Callable[[str], tup
     "--engine",
     metavar="NAME",
     multiple=True,
-    help="Offer this variant too, such as xnet:paper. It is built once. Repeatable.",
+    help="Offer this too: a variant such as xnet:paper, or your own core's manifest, PATH.toml. "
+    "It is built once. Repeatable.",
 )
 @_setting(
     "--clock-mhz",

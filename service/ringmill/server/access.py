@@ -11,12 +11,11 @@ from ringmill.errors import UnauthenticatedError
 from ringmill.server.access_settings import TokenSettings
 from ringmill.server.caller import ANYONE, Caller
 from ringmill.server.origins import Origins, is_loopback
-from ringmill.server.pool import as_listed
+from ringmill.server.roster import find_listed
 from ringmill.server.settings import Settings, read_tokens
 from ringmill.server.tls import ServerTls, subject_of
 from ringmill.server.watched import Watched
 from ringmill_accel import InvalidArgumentError, RingmillError
-from ringmill_accel.names import Names
 
 _OWNER = Caller("owner")
 """Whoever holds RINGMILL_TOKEN, or the token in --token-file."""
@@ -26,7 +25,7 @@ _log = logging.getLogger("ringmill")
 
 class Access:
     def __init__(self, settings: Settings, engine_names: Iterable[str]) -> None:
-        engines = Names("engine", {name: name for name in engine_names})
+        engines = list(engine_names)
         self._callers = Watched(
             "tokens",
             (settings.config, settings.token_file),
@@ -91,7 +90,7 @@ def _stays_on_loopback(host: str) -> bool:
         raise InvalidArgumentError(f"cannot find the address of {host!r}; check --host") from None
 
 
-def _load_callers(settings: Settings, engines: Names[str]) -> dict[str, Caller]:
+def _load_callers(settings: Settings, engines: list[str]) -> dict[str, Caller]:
     """By their token's hash."""
     callers = {}
     if settings.token is not None:
@@ -106,12 +105,12 @@ def _load_callers(settings: Settings, engines: Names[str]) -> dict[str, Caller]:
     return callers
 
 
-def _caller(entry: TokenSettings, engines: Names[str]) -> Caller:
+def _caller(entry: TokenSettings, engines: list[str]) -> Caller:
     caller = Caller(entry.name, entry.role == "manage", tuple(entry.keys))
     if entry.engines is None:
         return caller
     try:
-        allowed = frozenset(engines.find(as_listed(name)) for name in entry.engines)
+        allowed = frozenset(find_listed(name, engines) for name in entry.engines)
     except RingmillError as error:
         raise InvalidArgumentError(f"token {entry.name}: {error.message}") from None
     return replace(caller, engines=allowed)

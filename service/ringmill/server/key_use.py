@@ -12,6 +12,7 @@ from ringmill.server.codec import Codec, Envelope, KeyReference, check_batch_siz
 from ringmill.server.endpoints import Fields, VersionedEncapsulation
 from ringmill.server.logs import audit, log_refusal
 from ringmill.server.pool import Pool
+from ringmill.server.roster import ships_with_ringmill
 from ringmill_accel import (
     Algorithm,
     Encapsulation,
@@ -21,7 +22,6 @@ from ringmill_accel import (
     UnsupportedError,
     find_algorithm,
 )
-from ringmill_accel.engines import find_shipped_design
 
 _Found = ReadyKey | RingmillError | None
 """An item's stored key, or why it cannot be had, or None if the item brings its own."""
@@ -108,13 +108,6 @@ class KeyUse:
             raise  # The next item would wait as long, and fare no better.
         except RingmillError as error:
             return error.with_traceback(None)
-
-
-def ships_with_ringmill(engine: str) -> bool:
-    try:
-        return engine in ("software", "pyca") or bool(find_shipped_design(engine))
-    except InvalidArgumentError:
-        return False
 
 
 def _audit_uses(keys: Sequence[_Found], operation: Operation, caller: Caller) -> None:

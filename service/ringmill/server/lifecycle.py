@@ -19,8 +19,9 @@ from ringmill.server.key_service import KeyService
 from ringmill.server.key_use import KeyUse
 from ringmill.server.logs import configure_logging
 from ringmill.server.metrics import Metrics
-from ringmill.server.pool import Pool, open_engines
+from ringmill.server.pool import Pool
 from ringmill.server.rest import create_admin_app, create_app
+from ringmill.server.roster import open_engines
 from ringmill.server.rpc import RpcServer
 from ringmill.server.settings import Settings
 from ringmill.server.supervisor import Announce, supervise
@@ -46,7 +47,7 @@ def _prepare(settings: Settings) -> list[Engine]:
     engines = open_engines(settings, progress=_warn)
     for engine in engines:
         if engine.fault:
-            _warn(f"Plug-in {engine.info.name} failed to load: {engine.fault}")
+            _warn(f"Engine {engine.info.name} failed to load: {engine.fault}")
     check_access(settings, [engine.info.name for engine in engines])
     prepare_store(_key_location(settings))
     return engines

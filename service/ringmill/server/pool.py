@@ -7,56 +7,30 @@ from typing import Any
 
 from ringmill.server.lane import Lane, Limits, Work
 from ringmill.server.metrics import Metrics
+from ringmill.server.roster import as_listed, find_listed
 from ringmill.server.settings import Settings
 from ringmill_accel import (
     Algorithm,
     Engine,
-    EngineKind,
     InvalidArgumentError,
     Item,
     Operation,
     RingmillError,
     TooLargeError,
     UnsupportedError,
-    default_engine_names,
-    open_engine,
 )
-from ringmill_accel.engines import find_shipped_design
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.names import Names
-from ringmill_accel.simulation.compiler import Progress
 
 _LONGEST_VARIANT_NAME = 256
-
-
-def open_engines(settings: Settings, progress: Progress) -> list[Engine]:
-    """The installation's engines, then those that the settings add, each once."""
-    names = [*default_engine_names(), *map(as_listed, settings.engine)]
-    opened = (open_engine(name, progress=progress) for name in dict.fromkeys(names))
-    engines = {engine.info.name: engine for engine in opened}
-    find = Names("engine", engines).find
-    for name, clock_mhz in settings.clock_mhz.items():
-        info = find(as_listed(name)).info
-        if info.kind is not EngineKind.RTL:
-            raise InvalidArgumentError(f"engine {info.name} is not simulated, so it has no clock")
-        engines[info.name] = open_engine(info.name, clock_mhz)
-    for engine in engines.values():
-        if isinstance(engine, SimulatedEngine):
-            engine.estimate([])  # Its first use runs the core, which no request should wait for.
-    return list(engines.values())
-
-
-def as_listed(name: str) -> str:
-    """A variant's parameters may come in any order."""
-    return find_shipped_design(name).name if ":" in name else name
 
 
 class Pool:
     """The first engine is the default."""
 
     def __init__(self, engines: Sequence[Engine], settings: Settings, metrics: Metrics) -> None:
-        find_name = Names("engine", {engine.info.name: engine.info.name for engine in engines}).find
-        instances = {find_name(as_listed(name)): n for name, n in settings.instances.items()}
+        names = [engine.info.name for engine in engines]
+        instances = {find_listed(name, names): n for name, n in settings.instances.items()}
         self.lanes = [
             Lane(
                 engine,
@@ -81,7 +55,7 @@ class Pool:
         except InvalidArgumentError:
             if ":" not in name or len(name) > _LONGEST_VARIANT_NAME:
                 raise
-        variant = as_listed(name)
+        variant = as_listed(name, [lane.name for lane in self.lanes])
         if lane := next((lane for lane in self.lanes if lane.name == variant), None):
             return lane
         raise UnsupportedError(

@@ -2,7 +2,7 @@
 
 import click
 
-from ringmill.cli.lab import area, compare, own_rtl, reproduce, size, sweep
+from ringmill.cli.lab import area, compare, own_rtl, reproduce, size, sweep, trace
 
 
 @click.group(
@@ -12,6 +12,7 @@ from ringmill.cli.lab import area, compare, own_rtl, reproduce, size, sweep
         compare.compare,
         sweep.sweep,
         size.size,
+        trace.trace,
         own_rtl.new,
         own_rtl.check,
     ]

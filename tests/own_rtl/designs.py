@@ -1,0 +1,44 @@
+"""A user's design, in folders of the tests' own."""
+
+import shutil
+import time
+from pathlib import Path
+
+FICKLE = Path(__file__).with_name("fickle")
+PRIME = 2**61 - 1
+ENDLESS_LOOP = 105
+FINISH = 107
+CRASH = 113
+
+
+def copy_fickle(folder, more=""):
+    """Returns the manifest's path. Every copy shares one build, since paths are not in its hash."""
+    manifest = Path(shutil.copytree(FICKLE, folder)) / "core.toml"
+    manifest.write_text(manifest.read_text() + more)
+    return manifest
+
+
+def edit(file, old, new):
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
+
+
+def simulations_in(folder):
+    """The live processes that run a model for the manifest in this folder."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            arguments = (process / "cmdline").read_bytes().split(b"\0")
+        except OSError:
+            continue
+        if arguments[0].endswith(b"ringmill-model-host") and bytes(folder) in arguments:
+            found.append(process)
+    return found
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not (outcome := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return outcome
