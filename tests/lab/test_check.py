@@ -1,6 +1,7 @@
 """`lab new` and `lab check`, and the start/done wrapper."""
 
 import json
+import shutil
 import subprocess
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +21,7 @@ from tests.servers import RINGMILL, running_server
 
 pytestmark = [needs_rtl, pytest.mark.xdist_group("check")]
 
-FLAWED = str(Path(__file__).with_name("flawed") / "manifest.toml")
+FLAWED = "a $flawed core/manifest.toml"
 
 
 def lab(*arguments, cwd=None):
@@ -29,8 +30,10 @@ def lab(*arguments, cwd=None):
 
 @pytest.fixture
 def flaw(tmp_path, monkeypatch):
+    """Names the flaw of a copy of the core. The RTL reads it from beside the manifest."""
     monkeypatch.chdir(tmp_path)
-    return (tmp_path / "flaw").write_text
+    folder = shutil.copytree(Path(__file__).with_name("flawed"), (tmp_path / FLAWED).parent)
+    return (folder / "flaw").write_text
 
 
 def test_new_names_the_engine_after_its_folder_and_overwrites_nothing(tmp_path):
@@ -117,9 +120,10 @@ def test_the_command_names_the_first_flaw(flaw, name, check, message):
         ("hoards", "wipe", "after a wipe"),
     ],
 )
-def test_each_check_of_the_port_can_fail(flaw, name, check, message):
+def test_each_check_of_the_port_can_fail(flaw, name, check, message, monkeypatch):
     flaw(name)
     design = replace(find_design(FLAWED), watchdog_cycles=1000)
+    monkeypatch.chdir(design.path.parent)
     with pytest.raises(EngineFaultError, match=message):
         PORT_CHECKS[check](PortChecks(design, montgomery))
 

@@ -1,11 +1,16 @@
 """What a user is told about RTL that cannot be built, and when it is built again."""
 
 import re
+import shutil
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from ringmill_accel import EngineFaultError, InvalidArgumentError, find_design, open_engine
+from ringmill_accel.simulation.bench import Bench, build_bench
 from ringmill_accel.simulation.cache import model_path
+from ringmill_accel.simulation.verilator import verilate
 from tests.builds import needs_rtl
 from tests.own_rtl.designs import FICKLE, edit
 
@@ -45,6 +50,19 @@ def test_rtl_that_cannot_be_built_is_explained(manifest, file, old, new, message
     edit(manifest.with_name(file), old, new)
     with pytest.raises(EngineFaultError, match=re.escape(message)):
         open_engine(str(manifest))
+    with pytest.raises(EngineFaultError, match=re.escape(message)):
+        build_bench(find_design(str(manifest)))
+
+
+@pytest.mark.slow
+def test_the_bench_takes_the_same_careless_verilog(manifest):
+    assert Bench(find_design(str(manifest))).exchange([0x01]) == ([64, 128, 64, 1, 0x100], 7)
+
+
+def test_a_shipped_core_is_read_from_an_installation_with_a_space_in_its_path(tmp_path):
+    design = find_design("mont-compact")
+    sources = [Path(shutil.copy(file, tmp_path / f"my {file.name}")) for file in design.sources]
+    assert verilate(replace(design, sources=sources), [], tmp_path).units == len(design.units)
 
 
 def test_a_manifest_must_agree_with_its_core(manifest):

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 
 from ringmill_accel.errors import EngineFaultError
 from ringmill_accel.lab.port_checks import PORT_CHECKS, PortChecks
@@ -27,10 +28,10 @@ class BenchProcess:
             self._child.join()
 
     def start(self, design: Manifest, programs_module: str) -> None:
-        build_bench(design)
+        cache = build_bench(design).parent
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
-        self._child = context.Process(target=_serve, args=(far_end, design, programs_module))
+        self._child = context.Process(target=_serve, args=(far_end, design, programs_module, cache))
         self._child.start()
         far_end.close()
         self._await_verdict()
@@ -51,11 +52,13 @@ class BenchProcess:
             raise EngineFaultError(fault)
 
 
-def _serve(pipe: Connection, design: Manifest, programs_module: str) -> None:
+def _serve(pipe: Connection, design: Manifest, programs_module: str, cache: Path) -> None:
     """Answers each check's name with nothing, until one fails."""
     os.dup2(2, 1)  # What the RTL displays must not mix with a report.
+    if design.path:
+        os.chdir(design.path.parent)  # $readmemh must find what it finds under the harness.
     try:
-        checks = PortChecks(design, importlib.import_module(programs_module))
+        checks = PortChecks(design, importlib.import_module(programs_module), cache)
         while True:
             pipe.send("")
             PORT_CHECKS[pipe.recv()](checks)

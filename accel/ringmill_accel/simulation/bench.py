@@ -10,6 +10,7 @@ from typing import NamedTuple
 from pyverilator import PyVerilator  # type: ignore[import-untyped]
 
 from ringmill_accel.errors import EngineFaultError
+from ringmill_accel.simulation import compiler, verilator
 from ringmill_accel.simulation.cache import build_once, cache_folder, design_digest
 from ringmill_accel.simulation.manifest import Manifest
 
@@ -28,6 +29,10 @@ def build_bench(manifest: Manifest, cache: Path | None = None) -> Path:
 
 
 def _compile(manifest: Manifest, work: Path, name: str) -> Path:
+    # pyverilator keeps none of Verilator's errors, so a trial run finds them, and their remedies.
+    (trial := work / "trial").mkdir()
+    arguments = verilator.verilate(manifest, [], trial).arguments
+
     # pyverilator names the model after a source file. Each design needs a name of its own, because
     # the dynamic linker merges the constant tables of models that share one.
     namesake = work / f"{name}.sv"
@@ -36,16 +41,18 @@ def _compile(manifest: Manifest, work: Path, name: str) -> Path:
     try:
         PyVerilator.build(
             str(namesake),
-            args=[*manifest.verilator_arguments, "--prefix", model, "--trace-depth", "1"],
+            args=[*arguments, "--prefix", model, "--trace-depth", "1"],
             # pyverilator insists on one argument here, and on tracing, which is slow to compile.
             preceding_files="--no-trace-params",
             cargs="-std=c++17",
             build_dir=str(work),
-            quiet=True,
+            gen_only=True,  # Otherwise it would also load the model into this process.
         )
-    except subprocess.CalledProcessError as error:
-        details = (error.stderr or b"").decode().strip()
-        raise EngineFaultError(f"{manifest.name} does not compile:\n{details}") from error
+    except subprocess.CalledProcessError:
+        raise EngineFaultError(
+            f"{manifest.name} does not compile for the bench; Verilator's errors are above"
+        ) from None
+    compiler.make(work / f"{model}.mk", "LDFLAGS=-fPIC -shared")
     return work / model
 
 

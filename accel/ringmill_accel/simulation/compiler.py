@@ -70,9 +70,7 @@ def compile_model(
     units = verilator.verilate(manifest, options, work).units
 
     progress("compiling (2 of 3)")
-    make = ["make", "-f", "Vcore.mk", f"-j{os.cpu_count()}", f"CXX={shlex.join(compiler)}"]
-    make += [f"OPT_FAST={optimisation}", f"OBJCACHE={shutil.which('ccache') or ''}"]
-    _run([*make, *objects], work)
+    make(work / "Vcore.mk", f"OPT_FAST={optimisation}", *objects)
 
     progress("linking (3 of 3)")
     runtime = Path(_run(["verilator", "--getenv", "VERILATOR_ROOT"], work).strip(), "include")
@@ -82,6 +80,12 @@ def compile_model(
     link += [f"-DRINGMILL_UNITS={units}", f"-DRINGMILL_TRACED={traced:d}"]
     link += [f"-isystem{folder}" for folder in (work, runtime, runtime / "vltstd")]
     _run([*link, str(native / "sim" / "model.cpp"), *objects, "-o", str(library)], work)
+
+
+def make(makefile: Path, *arguments: str) -> None:
+    """Runs a makefile that Verilator wrote."""
+    tools = [f"CXX={shlex.join(_compiler())}", f"OBJCACHE={shutil.which('ccache') or ''}"]
+    _run(["make", "-f", makefile.name, f"-j{os.cpu_count()}", *tools, *arguments], makefile.parent)
 
 
 def _run(command: list[str], folder: Path) -> str:

@@ -20,6 +20,7 @@ _REMEDIES = {
     "BLKLOOPINIT": ["--unroll-count", "16384", "--unroll-stmts", "1000000"],
 }
 _LINES_OF_ERRORS = 24
+_PLAIN_PATH = re.compile(r"[A-Za-z0-9_./-]+")
 
 # What Verilator makes of `$error` at elaboration, with which a core refuses its parameters.
 _REFUSAL = re.compile(r"-USER(?:ERROR|FATAL): .*?:\d+:\d+: (.*)")
@@ -53,8 +54,8 @@ _PORT = {
 class Verilated(NamedTuple):
     units: int
     """The width of `activity_o`."""
-    remedies: list[str]
-    """The arguments that the design turned out to need, beside its manifest's."""
+    arguments: list[str]
+    """What selects the design for another run, remedies included, while the work folder lasts."""
 
 
 def included_files(manifest: Manifest) -> list[Path]:
@@ -70,18 +71,10 @@ def included_files(manifest: Manifest) -> list[Path]:
     ]
 
 
-def remedies(manifest: Manifest) -> list[str]:
-    """For another build with Verilator: the design's `Verilated.remedies`."""
-    if not manifest.path:
-        return []
-    with tempfile.TemporaryDirectory(prefix="ringmill-") as work:
-        return verilate(manifest, [], Path(work)).remedies
-
-
 def verilate(manifest: Manifest, options: list[str], work: Path) -> Verilated:
     """Writes the C++ of the class `Vcore` into `work`, and checks that it has the port."""
     aliases = _Aliases(work)
-    arguments = (aliases.of_design(manifest) if manifest.path else manifest).verilator_arguments
+    arguments = aliases.of_design(manifest).verilator_arguments
     untried = dict(_REMEDIES) if manifest.path else {}
     applied: list[str] = []
     failures = []
@@ -96,7 +89,8 @@ def verilate(manifest: Manifest, options: list[str], work: Path) -> Verilated:
         applied += untried.pop(symptom)
     if manifest.path:
         _require_listed(manifest, work, aliases)
-    return Verilated(_check_port(manifest, (work / "Vcore.h").read_text()), applied)
+    units = _check_port(manifest, (work / "Vcore.h").read_text())
+    return Verilated(units, [*applied, *aliases.anchored(arguments)])
 
 
 def _errors(command: list[str], work: Path) -> str:
@@ -121,13 +115,15 @@ def _headway(errors: str) -> tuple[bool, int, int]:
 
 
 class _Aliases:
-    """Plain names for a user's paths. Verilator cuts one short at a space, and expands a `$`."""
+    """Plain names for a design's paths. Verilator cuts one short at a space, and expands a `$`."""
 
     def __init__(self, work: Path) -> None:
         self._work = work
         self._targets: dict[str, Path] = {}
 
     def of_design(self, design: Manifest) -> Manifest:
+        if not design.path and all(_PLAIN_PATH.fullmatch(str(file)) for file in design.sources):
+            return design
         sources = [
             self._link(f"source{n}/{re.sub(r'[^A-Za-z0-9.-]', '_', source.name)}", source)
             for n, source in enumerate(design.sources)
@@ -138,13 +134,23 @@ class _Aliases:
         ]
         return dataclasses.replace(design, sources=tuple(sources), include_folders=tuple(folders))
 
+    def anchored(self, arguments: list[str]) -> list[str]:
+        """For a Verilator that runs in another folder."""
+        absolute = {
+            f"{flag}{alias}": f"{flag}{self._work / alias}"
+            for alias in self._targets
+            for flag in ("", "-I")
+        }
+        return [absolute.get(argument, argument) for argument in arguments]
+
     def undo(self, text: str) -> str:
         for alias, target in self._targets.items():
             text = text.replace(alias, str(target))
         return text
 
     def _link(self, alias: str, target: Path) -> Path:
-        (self._work / alias).parent.mkdir()
+        (self._work / alias).parent.mkdir(exist_ok=True)
+        (self._work / alias).unlink(missing_ok=True)
         (self._work / alias).symlink_to(target)
         self._targets[alias] = target
         return Path(alias)
