@@ -50,7 +50,7 @@ def serving(programs, folder):
         yield server, json.loads(listing)["engines"]
 
 
-def test_the_wheel_needs_no_tools_for_default_engines_and_builds_variants(tmp_path):
+def test_the_wheel_needs_no_tools_for_default_engines_and_builds_others(tmp_path):
     wheels = list((ROOT / "dist").glob("ringmill-*.whl"))
     assert len(wheels) == 1, "`make test-packaging` builds the wheel first"
     programs = install(tmp_path / "venv", wheels[0])
@@ -60,13 +60,14 @@ def test_the_wheel_needs_no_tools_for_default_engines_and_builds_variants(tmp_pa
 
     variables = {"PYTHONPATH": None, "RINGMILL_CACHE_DIR": tmp_path / "cache"}
     options = {"executable": programs / "ringmill", "env": variables, "cwd": tmp_path}
-    with (
-        running_server("--engine", "xnet:lanes=4", **options) as server,
-        Client(server.target) as client,
-    ):
+    new = [programs / "ringmill", "lab", "new", "my core"]
+    subprocess.run(new, env=environment(variables), cwd=tmp_path, check=True)
+    added = ["--engine", "xnet:lanes=4", "--engine", "my core/manifest.toml"]
+    with running_server(*added, **options) as server, Client(server.target) as client:
         assert "xnet:lanes=4: built in" in server.log()
         product = client.poly_multiply("cyclic", 7, [1, 2, 3], [0, 1, 0], engine="xnet:lanes=4")
         assert product.result == [3, 1, 2]
+        assert client.field_multiply(20, 30, modulus=251, engine="my-core").value == 600 % 251
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a clone")
