@@ -19,7 +19,8 @@ module ntt_even_powers
   localparam residue_t StepUp = residue_t'(times_r(PaperPhi, PaperQ));
   localparam residue_t StepDown = residue_t'(times_r(PhiInverse, PaperQ));
 
-  residue_t powers[512];
+  // In block RAM, where it costs no LUTs.
+  (* rom_style = "block" *) residue_t powers[512];
 
   initial begin
     automatic int up = times_r(1, PaperQ);
