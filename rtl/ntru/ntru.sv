@@ -9,7 +9,11 @@ module ntru
     // 1: the multiplier runs beside the other state machines (the paper's section 4.4).
     parameter int Parallel = 1,
     // 1: those others share their control registers (section 4.5).
-    parameter int SharedControl = 1
+    parameter int SharedControl = 1,
+    // 1 to 4: the division steps that an inversion takes in one sweep over memory.
+    parameter int InverterSteps = 4,
+    // 2 or 3: the layers that a sort takes in one pass. The third brings 16 registers.
+    parameter int SorterLayers = 3
 ) (
     input logic clk_i,
     input logic rst_ni,
@@ -27,9 +31,11 @@ module ntru
     output logic [6:0] activity_o
 );
 
-  if (!(Alus inside {[1 : 8]} && Parallel inside {0, 1} && SharedControl inside {0, 1}))
+  if (!(Alus inside {[1 : 8]} && Parallel inside {0, 1} && SharedControl inside {0, 1} &&
+        InverterSteps inside {[1 : 4]} && SorterLayers inside {2, 3}))
   begin : g_bad_parameters
-    $error("ntru takes Alus 1 to 8, Parallel 0 or 1, and SharedControl 0 or 1");
+    $error("ntru takes Alus 1 to 8, Parallel 0 or 1, SharedControl 0 or 1, %s",
+           "InverterSteps 1 to 4, and SorterLayers 2 or 3");
   end
 
   localparam int Lanes = 8 * Alus;
@@ -126,7 +132,9 @@ module ntru
   ntru_processor #(
       .Lanes        (Lanes),
       .Parallel     (Parallel != 0),
-      .SharedControl(SharedControl != 0)
+      .SharedControl(SharedControl != 0),
+      .InverterSteps(InverterSteps),
+      .SorterLayers (SorterLayers)
   ) u_processor (
       .clk_i,
       .clear_i            (!computing),

@@ -26,7 +26,7 @@ module ntru_converter
   } phase_e;
 
   typedef struct packed {
-    logic [2:0]   spare;
+    logic [7:0]   spare;
     logic [10:0]  tally;     // two's complement: of neighbours' products, or of coefficients
     logic [9:0]   count;     // of coefficients that are not zero, or for Check not ternary
     trit_t        sum;       // of the output so far; in a lift, of the quotient by x - 1

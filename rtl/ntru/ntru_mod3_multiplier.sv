@@ -29,7 +29,7 @@ module ntru_mod3_multiplier
   } phase_e;
 
   typedef struct packed {
-    logic [33:0] spare;
+    logic [38:0] spare;
     logic [5:0]  chunk;
     logic [5:0]  word;
     logic [2:0]  beat;

@@ -30,7 +30,7 @@ module ntru_multiplier
 
   typedef enum logic [1:0] {
     Idle,
-    Fill,  // the window's words, then b's first, then the first of a that slides in
+    Fill,  // b's first word, then the window's, then the first of a that slides in
     Run,
     Drain
   } state_e;
@@ -73,7 +73,7 @@ module ntru_multiplier
   assign b_ahead = state_q == Run ? count_q + index_t'(2) : '0;
   assign b_word = b_is_packed ? b_ahead >> 5 : b_ahead >> 2;
   assign read_b = state_q == Run ? b_ahead[1:0] == '0 && (!b_is_packed || b_ahead[4:2] == '0)
-                                 : state_q == Fill && count_q == index_t'(Words);
+                                 : state_q == Fill && count_q == '0;
 
   // A residual is 2 - a b, for Newton's iteration. Fields past coefficient n - 1 are zero.
   wide_t result;
@@ -89,7 +89,7 @@ module ntru_multiplier
     access_o = '0;
     if (read_b) access_o = read(at(job_q.b, b_word));
     else if (read_a) access_o = read(at(job_q.a, entering_d >> 2));
-    else if (state_q == Fill) access_o = read(at(job_q.a, word));
+    else if (state_q == Fill) access_o = read(at(job_q.a, word - 1'b1));
     else if (state_q == Drain && word <= last_word) access_o = write(at(job_q.to, word), result);
   end
 
@@ -123,8 +123,9 @@ module ntru_multiplier
   assign entering = a_arrives_q ? arriving[entering_q[1:0]] : a_q[entering_q[1:0]];
   assign b = b_is_packed ? widen(b_q[1:0]) : coefficient_t'(b_q);
 
+  // Nothing in a lane ever has to hold still, which saves a multiplexer on each of its bits.
   always_ff @(posedge clk_i) begin
-    if (clear_i) begin
+    if (clear_i || !busy_o) begin
       window_q <= '0;
       sums_q   <= '0;
       a_q      <= '0;
@@ -132,17 +133,15 @@ module ntru_multiplier
     end else begin
       if (a_arrives_q) a_q <= arriving[2:0];
       if (b_arrives_q) b_q <= read_data_i;
-      else b_q <= b_is_packed ? b_q >> 2 : b_q >> 16;
+      else if (state_q == Run) b_q <= b_is_packed ? b_q >> 2 : b_q >> 16;
 
-      unique case (state_q)
-        Fill: if (!last_fill) window_q <= {arriving, window_q[Lanes-1:4]};
-        Run: begin
-          window_q <= {window_q[Lanes-2:0], entering};
-          for (int i = 0; i < Lanes; i++) sums_q[i] <= sums_q[i] + window_q[i] * b;
-        end
-        Drain: sums_q <= sums_q >> 4 * CoefficientBits;
-        Idle: ;
-      endcase
+      if (state_q == Run) begin
+        window_q <= {window_q[Lanes-2:0], entering};
+        for (int i = 0; i < Lanes; i++) sums_q[i] <= sums_q[i] + window_q[i] * b;
+      end else begin
+        window_q <= {arriving, window_q[Lanes-1:4]};
+        sums_q   <= sums_q >> 4 * CoefficientBits;
+      end
     end
   end
 

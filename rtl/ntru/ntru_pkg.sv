@@ -90,7 +90,7 @@ package ntru_pkg;
     word_t    data;
   } access_t;
 
-  localparam int ControlBits = 52;  // the converter's need, which is the greatest
+  localparam int ControlBits = 57;  // the inverter's need, which is the greatest
   typedef logic [ControlBits-1:0] control_t;
   typedef word_t [3:0] registers_t;
 

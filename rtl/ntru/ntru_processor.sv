@@ -5,7 +5,9 @@ module ntru_processor
 #(
     parameter int Lanes         = 32,
     parameter bit Parallel      = 1'b1,
-    parameter bit SharedControl = 1'b1
+    parameter bit SharedControl = 1'b1,
+    parameter int InverterSteps = 4,
+    parameter int SorterLayers  = 3
 ) (
     input logic clk_i,
     input logic clear_i,
@@ -58,7 +60,9 @@ module ntru_processor
   );
 
   ntru_side_units #(
-      .SharedControl(SharedControl)
+      .SharedControl(SharedControl),
+      .InverterSteps(InverterSteps),
+      .SorterLayers (SorterLayers)
   ) u_side_units (
       .clk_i,
       .clear_i,

@@ -5,7 +5,9 @@ module ntru_side_units
   import ntru_pkg::*;
 #(
     // 1: one set of control registers serves all four (the paper's section 4.5). 0: a set each.
-    parameter bit SharedControl = 1'b1
+    parameter bit SharedControl = 1'b1,
+    parameter int InverterSteps = 4,
+    parameter int SorterLayers  = 3
 ) (
     input logic clk_i,
     input logic clear_i,
@@ -49,7 +51,9 @@ module ntru_side_units
   assign advance = busy_q && (bus_free_i || !move.access.valid);
   assign access_o = move.access;
 
-  ntru_inverter u_inverter (
+  ntru_inverter #(
+      .Steps(InverterSteps)
+  ) u_inverter (
       .active_i   (active_o[2'(Inverter)]),
       .job_i      (job_q),
       .set_i,
@@ -58,7 +62,12 @@ module ntru_side_units
       .move_o     (moves[2'(Inverter)])
   );
 
-  ntru_sorter u_sorter (
+  ntru_sorter #(
+      .Layers(SorterLayers)
+  ) u_sorter (
+      .clk_i,
+      .clear_i,
+      .advance_i  (advance),
       .active_i   (active_o[2'(Sorter)]),
       .job_i      (job_q),
       .set_i,
