@@ -92,7 +92,8 @@ def test_a_multiplier_of_digits_passes_with_an_odd_width_and_radix(flaw):
     ("name", "check", "message"),
     [
         ("wrong-bit", "commands", "word 1 of the reply to the command with header 0x20012 (store"),
-        ("hurries", "constant cycles", "(multiply) takes 22 cycles with random operands"),
+        # 11 digits and 2, 3 words of Width, and 2 N + 5 with a modulus of one word.
+        ("hurries", "constant cycles", "(multiply) takes 23 cycles with random operands"),
         ("fidgets", "back-pressure", "changed or withdrew an output word"),
         ("dies", "back-pressure", "ended the simulation"),
         ("finishes", "back-pressure", "$finish"),
