@@ -1,7 +1,7 @@
-// The multiply-accumulate lanes of Figure 1. A lane has no multiplier: its small coefficient
-// selects one of the shared multiples.
+// The multiply-accumulate lanes of Figure 1, in banks.
 //
-// The lanes are a loop over one vector, which Verilator compiles far faster than instances.
+// All banks but the last are alike, so synthesis maps one for all of them. Larger banks would
+// simulate a little faster, and take longer to synthesize.
 module xnet_lanes
   import xnet_pkg::*;
 #(
@@ -27,37 +27,53 @@ module xnet_lanes
     output logic [Gamma-1:0][SumWidth-1:0] sums_o
 );
 
-  // Lanes are enabled by the bank first, so that a simulator skips the idle ones in strides.
-  localparam int unsigned BankLanes = 16;
+  localparam int unsigned BankLanes = 64;
+  localparam int unsigned Banks = (Lanes + BankLanes - 1) / BankLanes;
 
-  typedef logic [SumWidth-1:0] sum_t;
+  count_t full_banks;
+  assign full_banks = n_i / count_t'(BankLanes);
 
-  function automatic sum_t add(sum_t sum, logic [ModulusWidth-1:0] term);
-    return Reduce ? sum_t'(add_mod(large_t'(sum), large_t'(term), q_i)) : sum + sum_t'(term);
-  endfunction
+  logic [Gamma-1:0][SumWidth-1:0] lowest_sums[Banks+1];
+  assign lowest_sums[Banks] = '0;
+  assign sums_o = lowest_sums[0];
 
-  logic [Lanes-1:0][SumWidth-1:0] sums_q;
-  assign sums_o = $bits(sums_o)'(sums_q);
+  for (genvar bank = 0; bank < Banks; bank++) begin : gen_bank
+    localparam int unsigned First = bank * BankLanes;
+    localparam int unsigned Size = bank < Banks - 1 ? BankLanes : Lanes - First;
 
-  function automatic sum_t next_sum(int unsigned lane);
-    sum_t sum = add(sums_q[lane], multiples_i[0][selectors_i[0][lane]]);
-    return Beta == 1 ? sum : add(sum, multiples_i[Beta-1][selectors_i[Beta-1][lane]]);
-  endfunction
-
-  always_ff @(posedge clk_i) begin
-    if (clear_i) begin
-      sums_q <= $bits(sums_q)'(0);
-    end else if (drain_i) begin
-      sums_q <= sums_q >> Gamma * SumWidth;
-    end else if (accumulate_i) begin
-      for (int unsigned first = 0; first < Lanes; first += BankLanes) begin
-        if (first < n_i) begin
-          for (int unsigned i = 0; i < BankLanes; i++) begin
-            if (first + i < Lanes && first + i < n_i) sums_q[first+i] <= next_sum(first + i);
-          end
-        end
-      end
+    typedef logic [$clog2(Size + 1)-1:0] used_t;
+    used_t used;
+    always_comb begin
+      if (full_banks > bank) used = used_t'(Size);
+      else if (full_banks == bank) used = used_t'(n_i % count_t'(BankLanes));
+      else used = '0;
     end
+
+    logic [Beta-1:0][Size-1:0][SmallWidth-1:0] selectors;
+    for (genvar k = 0; k < Beta; k++) begin : gen_selectors
+      assign selectors[k] = selectors_i[k][First+:Size];
+    end
+
+    xnet_bank #(
+        .Lanes       (Size),
+        .Beta        (Beta),
+        .Gamma       (Gamma),
+        .SmallWidth  (SmallWidth),
+        .ModulusWidth(ModulusWidth),
+        .SumWidth    (SumWidth),
+        .Reduce      (Reduce)
+    ) u_bank (
+        .clk_i,
+        .clear_i,
+        .q_i,
+        .used_i     (used),
+        .accumulate_i,
+        .selectors_i(selectors),
+        .multiples_i,
+        .drain_i,
+        .sums_i     (lowest_sums[bank+1]),
+        .sums_o     (lowest_sums[bank])
+    );
   end
 
 endmodule
