@@ -56,21 +56,21 @@ def synthesize(
 ) -> dict[str, str]:
     """The text of each `NAME.report` that `script` writes, by name. It can read `inputs`."""
     sources = _with_includes(design)
-    root = Path(os.path.commonpath([path.parent for path in sources]))
+    root = Path(os.path.commonpath([*_include_folders(design), *(p.parent for p in sources)]))
 
     def local(path: Path) -> str:
         return (_SOURCES / path.relative_to(root)).as_posix()
 
     arguments = [f"--top {design.top}"]
     arguments += [f"-G {name}={value}" for name, value in sorted(design.parameters.items())]
-    arguments += [f'-I "{local(folder)}"' for folder in _source_folders(design)]
+    arguments += [f'-I "{local(folder)}"' for folder in _include_folders(design)]
     arguments += [f'"{local(path)}"' for path in design.sources]
     files = {local(path): content for path, content in sources.items()}
     files |= {"design.f": "\n".join(arguments).encode(), **(inputs or {})}
 
     def run(commands: str, work: Path) -> None:
         if complaints := _run(commands, work):
-            named = complaints.replace(f"{_SOURCES}/", f"{root}/")
+            named = complaints.replace(f"{_SOURCES}/", f"{root.as_posix().rstrip('/')}/")
             raise InvalidArgumentError(f"Yosys cannot synthesize {design.name}:\n{named}", "engine")
 
     def build(work: Path) -> Path:
@@ -95,8 +95,8 @@ def synthesize(
     return dict(json.loads(build_once(target, build, progress).read_bytes()))
 
 
-def _source_folders(design: Manifest) -> list[Path]:
-    return list(dict.fromkeys(path.parent for path in design.sources))
+def _include_folders(design: Manifest) -> list[Path]:
+    return list(dict.fromkeys([*design.include_folders, *(p.parent for p in design.sources)]))
 
 
 def _with_includes(design: Manifest) -> dict[Path, bytes]:
@@ -109,7 +109,7 @@ def _with_includes(design: Manifest) -> dict[Path, bytes]:
             continue
         contents[path] = path.read_bytes()
         for name in _INCLUDE.findall(contents[path]):
-            places = (f / os.fsdecode(name) for f in (path.parent, *_source_folders(design)))
+            places = (f / os.fsdecode(name) for f in (path.parent, *_include_folders(design)))
             waiting += [Path(os.path.normpath(place)) for place in places if place.is_file()]
     return contents
 
