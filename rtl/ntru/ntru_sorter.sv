@@ -114,7 +114,7 @@ module ntru_sorter
 
   always_comb begin
     chain = '0;
-    if (active_i) begin
+    if (active_i && !fetches) begin
       chain = shift({third_line_q, registers_i[2:0]}, exists ? registers_i[Fetched] : Infinite);
     end
   end
