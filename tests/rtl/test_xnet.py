@@ -28,7 +28,8 @@ MULTIPLIER = _native.Multiplier(str(installed.SCHEMES / "portable.so"))
 DESIGNS = {
     "default": {},
     "readout-x2": {"Lanes": 256, "Alpha": 4, "Beta": 2, "Gamma": 2, "ReduceAtReadout": 1},
-    "widest": {"Lanes": 19, "Alpha": 5, "Beta": 2, "Gamma": 3, "SmallBound": 7, "ModulusWidth": 15},
+    # Its second bank has fewer lanes than are read out in a cycle.
+    "widest": {"Lanes": 66, "Alpha": 5, "Beta": 2, "Gamma": 3, "SmallBound": 7, "ModulusWidth": 15},
     "ntru-only": {
         "Lanes": 13,
         "Alpha": 4,
