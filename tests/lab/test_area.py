@@ -108,9 +108,15 @@ def test_a_users_design_has_the_counts_that_its_source_shows(counted):
 
 
 def test_a_liberty_file_gives_square_micrometres(counted, tmp_path):
-    (tmp_path / "cells.lib").write_text(LIBERTY)
+    (tmp_path / "cells.lib").write_text(LIBERTY, encoding="utf-8-sig", newline="\r\n")
     result = lab("area", counted, "--liberty", tmp_path / "cells.lib")
     assert f"cell area: {16 * (1.5 + 7)} µm²" in result.stdout
+
+
+def test_a_file_that_is_no_library_is_named(counted, tmp_path):
+    (tmp_path / "notes.txt").write_text("These are not cells.\n")
+    result = lab("area", counted, "--liberty", tmp_path / "notes.txt", status=1)
+    assert str(tmp_path / "notes.txt") in result.stderr
 
 
 def test_latches_and_multipliers_are_reported(tmp_path):

@@ -1,5 +1,6 @@
 """A design's area, as Yosys counts it. docs/area.md has the method."""
 
+import codecs
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -110,8 +111,8 @@ def count_gates(design: Manifest, progress: Progress = silent) -> Gates:
 def measure_area(
     design: Manifest, progress: Progress = silent, liberty: Path | None = None
 ) -> Area:
-    um2 = _measure_cells(design, liberty, progress) if liberty else None
     cmos, memories = _map_to_gates(design, progress)
+    um2 = _measure_cells(design, liberty, progress) if liberty else None
     gates = _total_gates(cmos, memories)
     reports = yosys.synthesize(design, "LUTs", area_scripts.FPGA, progress)
     fpga = Netlist(design.top, reports["cells"])
@@ -180,8 +181,11 @@ def _module_area(name: str, part: str, fpga: Module, cmos: Module) -> ModuleArea
 
 
 def _measure_cells(design: Manifest, liberty: Path, progress: Progress) -> float:
-    inputs = {"cells.lib": liberty.read_bytes()}
-    reports = yosys.synthesize(design, liberty.name, area_scripts.LIBERTY, progress, inputs)
+    inputs = {"cells.lib": liberty.read_bytes().removeprefix(codecs.BOM_UTF8)}
+    try:
+        reports = yosys.synthesize(design, liberty.name, area_scripts.LIBERTY, progress, inputs)
+    except InvalidArgumentError as error:
+        raise InvalidArgumentError(f"with {liberty}, {error.message}", "liberty") from None
     netlist = Netlist(design.top, reports["cells"])
     if not netlist.area:
         raise InvalidArgumentError(f"{liberty} gives its cells no area", "liberty")
