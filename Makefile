@@ -49,10 +49,12 @@ test-packaging: wheel ## Install the wheel, and the repository by URL, and serve
 bench: build ## Measure speed against the peers, which need Rust's cargo
 	$(BIN)/python -m tests.bench $(ARGS)
 
-lint: build ## Check format, types, RTL and the API
+lint: build ## Check format, types, layers, RTL and the API
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
+	$(BIN)/python tools/lint_includes.py
 	@$(BIN)/clang-format --dry-run --Werror $(NATIVE_SOURCES)
 	$(BIN)/python tools/lint_rtl.py
 	$(BIN)/buf lint proto
