@@ -10,6 +10,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
 from ringmill_accel import InvalidArgumentError
+from ringmill_accel.files import read_file, read_text
 
 TOKEN_VARIABLE = "RINGMILL_TOKEN"
 TOKEN_FILE_VARIABLE = "RINGMILL_TOKEN_FILE"
@@ -37,7 +38,7 @@ def clean_token(text: str, source: str) -> str:
 
 
 def read_token(path: Path) -> str:
-    return clean_token(_read(path).decode("utf-8-sig", "replace"), f"the token in {path}")
+    return clean_token(read_text(path), f"the token in {path}")
 
 
 def hash_token(token: str) -> str:
@@ -52,7 +53,7 @@ def read_identity(certificate_path: Path, key_path: Path) -> Identity:
     """Checks what gRPC would only report as a failed handshake."""
     chain = _certificates(certificate_path)
     try:
-        key = serialization.load_pem_private_key(_read(key_path), password=None)
+        key = serialization.load_pem_private_key(read_file(key_path), password=None)
     except TypeError:
         raise InvalidArgumentError(
             f"the key in {key_path} is encrypted; `openssl pkey` decrypts it"
@@ -72,17 +73,10 @@ def read_identity(certificate_path: Path, key_path: Path) -> Identity:
 
 def _certificates(path: Path) -> list[x509.Certificate]:
     try:
-        return x509.load_pem_x509_certificates(_read(path))
+        return x509.load_pem_x509_certificates(read_file(path))
     except ValueError:
         raise InvalidArgumentError(f"{path} holds no certificate in PEM") from None
 
 
 def _as_pem(certificates: list[x509.Certificate]) -> bytes:
     return b"".join(certificate.public_bytes(_PEM) for certificate in certificates)
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise InvalidArgumentError(f"cannot read {path}: {error.strerror}") from None

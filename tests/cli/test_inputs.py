@@ -79,7 +79,7 @@ def test_a_bad_file_is_named_with_the_cause(ringmill, exchange, damage, message)
     Path("alice.key").write_bytes(damage(keys.private_key))
     Path("bob.ct").write_bytes(sent.ciphertext)
     error = ringmill.error("decaps alice.key bob.ct -o alice")
-    assert error.startswith("Error: alice.key")
+    assert error.startswith(("Error: alice.key", "Error: cannot read alice.key"))
     assert message in error
     assert len(error) < 200, "it must not quote the key"
     assert not Path("alice.secret").exists()

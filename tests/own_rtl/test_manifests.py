@@ -89,7 +89,7 @@ def test_a_source_may_be_a_shipped_file(write):
         ({"units": '["a", "A"]'}, "units: the name 'A' is given twice"),
         ({"units": '["a\\"b"]'}, "units must list at most 32 names"),
         ({"parameters": "3"}, "parameters must be a table"),
-        ({"parameters": '{ W = "8" }'}, "parameters must give W an integer"),
+        ({"parameters": '{ W = "8" }'}, "parameters must give W a signed 32-bit integer"),
         ({"parameters": "{ W = 8, w = 4 }"}, "is repeated"),
         ({"variants": "{ a = 1 }"}, "variants must hold tables"),
         ({"variants": "{ a = { W = 1 } }"}, "unknown key in variants.a 'W'"),

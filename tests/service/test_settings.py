@@ -70,6 +70,9 @@ def test_a_file_as_people_save_it(config):
         ("queue_size = -1", "setting queue_size"),
         ("clock_mhz = {xnet = nan}", "setting clock_mhz.xnet"),
         ("http_port = 1\nhttp-port = 2", "two spellings"),
+        ('http_port = "81"', "setting http_port: should be a valid integer, with no quotes"),
+        ('shadows = [{engine = "xnet"}]', r"setting shadows\.0\.share: is missing"),
+        ('routes = [{engines = "ntt", share = 1}]', r"routes\.0\.share: is not a known key"),
         ("host = ", r"ringmill\.toml"),
     ],
 )
@@ -95,7 +98,7 @@ def test_a_clock_can_be_set():
         (["--engine", "sofware"], "nearest known name is software"),
         (["--clock-mhz", "software=100"], "has no clock"),
         (["--clock-mhz", "100"], "ENGINE=MHZ"),
-        (["--config", "no-such-file.toml"], "cannot use no-such-file.toml"),
+        (["--config", "no-such-file.toml"], "cannot read no-such-file.toml"),
     ],
 )
 def test_a_bad_flag(flags, words):

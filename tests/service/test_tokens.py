@@ -209,7 +209,7 @@ def test_a_table_becomes_a_caller(tmp_path):
         (token_table("a", ""), "empty token"),
         (token_table("a", "1") + token_table("b", "1"), "a and b have the same token"),
         (token_table("a", "1", role="admin"), "'use' or 'manage'"),
-        (token_table("a", "1", engine=["pyca"]), r"tokens\.0\.engine: extra"),
+        (token_table("a", "1", engine=["pyca"]), r"tokens\.0\.engine: is not a known key"),
         (token_table("a", "1", engines=["pica"]), "token a: .* nearest known name is pyca"),
         (token_table("a", "1", keys=["App-*"]), "no key can match"),
         ('token_file = "no-such-file"', "cannot read no-such-file"),

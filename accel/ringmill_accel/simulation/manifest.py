@@ -5,7 +5,6 @@ The build reads manifests before anything is installed, so this needs only the s
 
 import math
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +12,9 @@ from typing import Any
 
 from ringmill_accel.errors import InvalidArgumentError
 from ringmill_accel.names import Names, fold
+from ringmill_accel.simulation.manifest_table import Table
 from ringmill_accel.simulation.verilog import declared_modules
+from ringmill_accel.toml import read_toml
 
 COMMAND_SET_NAMES = ("montgomery", "ring", "ntt", "ntru")
 MAX_UNITS = 32
@@ -37,23 +38,6 @@ _WRAPPERS: dict[str, dict[str, Any]] = {
             *("montgomery_inverter", "montgomery_wrapper"),
         ],
     }
-}
-
-_EXAMPLES = {
-    "sources": '["multiplier.v"]',
-    "top": '"my_core"',
-    "command_set": '"montgomery"',
-    "clock_mhz": "100",
-    "wrapper": '"start-done"',
-    "name": '"my-core"',
-    "description": '"A radix-4 multiplier"',
-    "include_folders": '["include"]',
-    "parameters": "{ Width = 256 }",
-    "units": '["multiplier", "memory"]',
-    "watchdog_cycles": "10_000_000",
-    "watchdog_seconds": "10",
-    "tunable": '["Width"]',
-    "variants": "{ wide = { parameters = { Width = 512 } } }",
 }
 
 
@@ -107,15 +91,11 @@ class Manifest:
 
 def read_manifest(path: Path, *, ships: bool = False) -> Manifest:
     """Reads a user's manifest or, with `ships`, one of Ringmill's own."""
+    entries = read_toml(path, "the manifest")
     try:
-        entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return _interpret(_Table(entries, _EXAMPLES), path.resolve(), ships)
+        return _interpret(Table(entries), path.resolve(), ships)
     except OSError as error:
         problem = f"{error.strerror}: {error.filename}"
-    except UnicodeDecodeError:
-        problem = "it is not UTF-8 text; save it as UTF-8"
-    except tomllib.TOMLDecodeError as error:
-        problem = f"it is not valid TOML: {error}"
     except InvalidArgumentError as error:
         problem = error.message
     raise InvalidArgumentError(f"cannot use the manifest {path}: {problem}", "engine")
@@ -126,55 +106,7 @@ def read_manifests(rtl: Path) -> list[Manifest]:
     return [read_manifest(path, ships=True) for path in sorted(rtl.glob("*/core.toml"))]
 
 
-class _Table:
-    """A TOML table whose keys are spelt freely. A key with no default is required."""
-
-    def __init__(self, entries: Mapping[str, Any], keys: Iterable[str], prefix: str = "") -> None:
-        self._prefix = prefix
-        find = Names(f"key in {prefix[:-1]}" if prefix else "key", {key: key for key in keys}).find
-        _require_distinct("key", entries)
-        self._entries = {find(key): value for key, value in entries.items()}
-
-    def suppose(self, defaults: Mapping[str, Any]) -> None:
-        self._entries = {**defaults, **self._entries}
-
-    def wrong(self, key: str, problem: str) -> InvalidArgumentError:
-        return InvalidArgumentError(
-            f"{self._prefix}{key} {problem}; for example, {key} = {_EXAMPLES[key]}"
-        )
-
-    def text(self, key: str, default: str | None = None) -> str:
-        value = self._get(key, default)
-        if not isinstance(value, str):
-            raise self.wrong(key, "must be text in quotes")
-        return value.strip()
-
-    def texts(self, key: str, default: list[str] | None = None) -> list[str]:
-        value = self._get(key, default)
-        values = value if isinstance(value, list) else [value]
-        if not all(isinstance(each, str) and each.strip() and "\0" not in each for each in values):
-            raise self.wrong(key, "must be a list of names in quotes")
-        return [each.strip() for each in values]
-
-    def positive(self, key: str, default: float | None = None) -> float:
-        value: float = self._get(key, default)
-        if type(value) not in (int, float) or not 0 < value < 2**63:
-            raise self.wrong(key, "must be a number above 0 and below 2^63, with no quotes")
-        return value
-
-    def table(self, key: str) -> dict[str, Any]:
-        value = self._get(key, {})
-        if not isinstance(value, dict):
-            raise self.wrong(key, "must be a table")
-        return value
-
-    def _get(self, key: str, default: object) -> Any:
-        if key not in self._entries and default is None:
-            raise self.wrong(key, "is missing")
-        return self._entries.get(key, default)
-
-
-def _interpret(table: _Table, path: Path, ships: bool) -> Manifest:
+def _interpret(table: Table, path: Path, ships: bool) -> Manifest:
     written = [*_apply_wrapper(table), *table.texts("sources")]
     sources = tuple(dict.fromkeys(_find_source(source, path.parent) for source in written))
     if not sources:
@@ -212,7 +144,7 @@ def _interpret(table: _Table, path: Path, ships: bool) -> Manifest:
     )
 
 
-def _apply_wrapper(table: _Table) -> list[str]:
+def _apply_wrapper(table: Table) -> list[str]:
     """Gives the table the keys that its wrapper implies, and returns the wrapper's sources."""
     if not (name := table.text("wrapper", "")):
         return []
@@ -242,7 +174,7 @@ def _find_source(written: str, folder: Path) -> Path:
     return source
 
 
-def _find_include_folders(table: _Table, home: Path, sources: Iterable[Path]) -> tuple[Path, ...]:
+def _find_include_folders(table: Table, home: Path, sources: Iterable[Path]) -> tuple[Path, ...]:
     listed = [_locate(written, home) for written in table.texts("include_folders", [])]
     for folder in listed:
         if not folder.is_dir():
@@ -250,19 +182,19 @@ def _find_include_folders(table: _Table, home: Path, sources: Iterable[Path]) ->
     return tuple(dict.fromkeys([*listed, home, *(source.parent for source in sources)]))
 
 
-def _read_parameters(table: _Table, declared: list[str]) -> dict[str, int]:
+def _read_parameters(table: Table, declared: list[str]) -> dict[str, int]:
     parameters = {}
     for written, value in table.table("parameters").items():
         name = _as_declared(written, declared)
         if not _IDENTIFIER.fullmatch(name) or name in parameters:
             raise table.wrong("parameters", f"has {written!r}, which is no name or is repeated")
         if not isinstance(value, int) or not -(2**31) <= value < 2**31:
-            raise table.wrong("parameters", f"must give {name} an integer of 32 bits, signed")
+            raise table.wrong("parameters", f"must give {name} a signed 32-bit integer, unquoted")
         parameters[name] = int(value)
     return parameters
 
 
-def _read_units(table: _Table) -> tuple[str, ...]:
+def _read_units(table: Table) -> tuple[str, ...]:
     units = table.texts("units", [])
     if len(units) > MAX_UNITS or not all(map(_NAME.fullmatch, units)):
         raise table.wrong("units", f"must list at most {MAX_UNITS} names, each of {_NAME_RULE}")
@@ -270,11 +202,11 @@ def _read_units(table: _Table) -> tuple[str, ...]:
     return tuple(units)
 
 
-def _read_variant(table: _Table, name: str, declared: list[str]) -> Variant:
+def _read_variant(table: Table, name: str, declared: list[str]) -> Variant:
     entries = table.table("variants")[name]
     if not _NAME.fullmatch(name) or not isinstance(entries, dict):
         raise table.wrong("variants", f"must hold tables, whose names are {_NAME_RULE}")
-    variant = _Table(entries, ("description", "parameters"), f"variants.{name}.")
+    variant = Table(entries, ("description", "parameters"), f"variants.{name}.")
     description = variant.text("description", f"The variant {name}")
     return Variant(name, description, _read_parameters(variant, declared))
 

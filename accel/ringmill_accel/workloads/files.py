@@ -1,7 +1,6 @@
 """Reads scenarios from TOML. The built-in ones are such files too."""
 
-import tomllib
-from collections.abc import Iterable
+import os
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +10,9 @@ from pydantic_core import ErrorDetails
 from ringmill_accel.errors import InvalidArgumentError
 from ringmill_accel.names import Names, fold
 from ringmill_accel.operations import Operation
+from ringmill_accel.toml import explain_value, read_toml, respell
 from ringmill_accel.workloads.scenario import WORK_KINDS, Scenario, Work
 
-_MAX_FILE_BYTES = 2**20
 _MAX_KINDS = 256
 
 find_operation = Names("operation", {operation.value: operation for operation in Operation}).find
@@ -29,34 +28,20 @@ def load_scenario(name_or_path: str) -> Scenario:
     """A built-in scenario by its name, or else a file."""
     built_in = built_in_scenarios()
     path = built_in.get(fold(name_or_path), Path(name_or_path))
-    try:
-        return Scenario(path.stem, _read_tables(_read_toml(path)))
-    except FileNotFoundError:
+    if not os.path.lexists(path):
         raise InvalidArgumentError(
             f"there is no scenario {name_or_path!r}; "
             f"give a TOML file, or one of {', '.join(built_in)}"
-        ) from None
-    except OSError as error:
-        raise InvalidArgumentError(f"cannot read {path}: {error.strerror}") from None
+        )
+    document = read_toml(path)
+    try:
+        return Scenario(path.stem, _read_tables(document))
     except (ValueError, InvalidArgumentError) as error:
         raise InvalidArgumentError(f"cannot use {path}: {error}") from None
 
 
-def _read_toml(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        content = file.read(_MAX_FILE_BYTES + 1)
-    if len(content) > _MAX_FILE_BYTES:
-        raise ValueError("it is over the limit of 1 MiB")
-    try:
-        return tomllib.loads(content.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise ValueError("it is not UTF-8") from None
-    except RecursionError:
-        raise ValueError("it is nested too deeply") from None
-
-
 def _read_tables(document: dict[str, Any]) -> tuple[Work, ...]:
-    tables = _respell(document, ["work"]).get("work")
+    tables = respell(document, ["work"]).get("work")
     if not (tables and isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
         raise ValueError("it needs a [[work]] table for each kind of request")
     if len(tables) > _MAX_KINDS:
@@ -76,22 +61,10 @@ def read_work(table: dict[str, Any]) -> Work:
     operation = find_operation(next(named, ""))
     kind = WORK_KINDS[operation]
     try:
-        return kind.model_validate(_respell(table, kind.model_fields) | {"operation": operation})
+        return kind.model_validate(respell(table, kind.model_fields) | {"operation": operation})
     except ValidationError as invalid:
         raise InvalidArgumentError("; ".join(map(_explain, invalid.errors()))) from None
 
 
-def _respell(table: dict[str, Any], keys: Iterable[str]) -> dict[str, Any]:
-    find = Names("key", {key: key for key in keys}).find
-    respelt = {find(key): value for key, value in table.items()}
-    if len(respelt) < len(table):
-        raise InvalidArgumentError("it has two spellings of one key")
-    return respelt
-
-
 def _explain(error: ErrorDetails) -> str:
-    if not error["loc"]:
-        return str(error["ctx"]["error"])
-    if error["type"] == "missing":
-        return f"{error['loc'][0]} is missing"
-    return f"{error['loc'][0]} {error['msg'].removeprefix('Input ')}"
+    return " ".join([*map(str, error["loc"][:1]), explain_value(error)])

@@ -9,8 +9,7 @@ from pathlib import Path
 from ringmill.text import read_base64, read_hex_integer
 from ringmill_accel import Algorithm, InvalidArgumentError, TooLargeError
 from ringmill_accel.checks import MAX_INTEGER_BITS, check_length
-
-_MAX_FILE_BYTES = 2**20
+from ringmill_accel.files import read_file
 
 _HEX = re.compile(r"(?:0[xX])?([0-9a-fA-F][0-9a-fA-F:]*)")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]+={0,2}")
@@ -107,17 +106,6 @@ def _read_hex(digits: str, field: str) -> bytes:
 def _home_expanded(name: str) -> Path:
     """The shell leaves a `~` alone after `@`."""
     return Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib's raises on an unknown user)
-
-
-def read_file(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(_MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InvalidArgumentError(f"cannot read {path}: {error.strerror}") from None
-    if len(content) > _MAX_FILE_BYTES:
-        raise TooLargeError(f"{path} is over 1 MiB, too large for a key, ciphertext or integer")
-    return content
 
 
 def as_text(content: bytes) -> str:

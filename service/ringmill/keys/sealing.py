@@ -16,6 +16,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from ringmill.errors import DataLossError
 from ringmill.text import read_base64, write_base64
 from ringmill_accel import InvalidArgumentError
+from ringmill_accel.files import read_text
 
 _MASTER_KEY_BYTES = 32
 _ID_BYTES = 8
@@ -93,17 +94,7 @@ def parse_master_keys(text: str, source: str) -> MasterKeys:
 
 
 def read_master_keys(path: Path) -> MasterKeys:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InvalidArgumentError(
-            f"cannot read the master key file {path}: {error.strerror}"
-        ) from None
-    except UnicodeError:
-        raise InvalidArgumentError(
-            f"the master key file {path} must be UTF-8 text, with keys in base64 or hex"
-        ) from None
-    return parse_master_keys(text, str(path))
+    return parse_master_keys(read_text(path, "the master key file"), str(path))
 
 
 def make_master_key(path: Path) -> None:

@@ -1,6 +1,5 @@
 """The server's settings. Each has the name of its flag."""
 
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,7 +11,7 @@ from ringmill import constants
 from ringmill.server.access_settings import AccessSettings, TokenSettings
 from ringmill.server.rules import OneOrMore, RouteRule, ShadowRule
 from ringmill_accel import InvalidArgumentError
-from ringmill_accel.names import Names
+from ringmill_accel.toml import explain_value, read_toml, respell
 
 _Port = Annotated[int, Field(ge=0, le=65535)]
 _Text = Annotated[str, Field(min_length=1)]
@@ -43,9 +42,7 @@ class Settings(AccessSettings):
     connection_age_seconds: _Seconds = constants.DEFAULT_CONNECTION_AGE_SECONDS
 
 
-_find_setting = Names(
-    "setting", {name: name for name in Settings.model_fields if name != "config"}
-).find
+_FILE_KEYS = [name for name in Settings.model_fields if name != "config"]
 
 
 def load_settings(config: Path | None, overrides: Mapping[str, Any]) -> Settings:
@@ -68,18 +65,16 @@ def _validate(values: Mapping[str, Any]) -> Settings:
 
 
 def _explain(error: ErrorDetails) -> str:
-    problem = str(error.get("ctx", {}).get("error") or error["msg"].lower())
+    problem = explain_value(error)
     return f"setting {'.'.join(map(str, error['loc']))}: {problem}" if error["loc"] else problem
 
 
 def _read_file(path: Path) -> dict[str, Any]:
+    table = read_toml(path)
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        settings = {_find_setting(key): value for key, value in table.items()}
-    except (OSError, ValueError, InvalidArgumentError) as error:
+        settings = respell(table, _FILE_KEYS, "setting")
+    except InvalidArgumentError as error:
         raise InvalidArgumentError(f"cannot use {path}: {error}") from None
-    if len(settings) < len(table):
-        raise InvalidArgumentError(f"cannot use {path}: it has two spellings of one setting")
     if "token" in settings:
         raise InvalidArgumentError(
             f"cannot use {path}: it must not hold a token; use token_file, or a hash in [[tokens]]"

@@ -1,0 +1,35 @@
+"""Reads the small files that people write or save. No message quotes one: it may hold a secret.
+
+`what` is the file's kind, for messages: "the manifest".
+"""
+
+import io
+from pathlib import Path
+
+from ringmill_accel.errors import InvalidArgumentError
+
+_MAX_BYTES = 2**20
+
+
+def read_file(path: Path, what: str = "") -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(_MAX_BYTES + 1)
+    except OSError as error:
+        raise unreadable(path, what, str(error.strerror)) from None
+    if len(content) > _MAX_BYTES:
+        raise unreadable(path, what, "it is over 1 MiB, which is the limit")
+    return content
+
+
+def read_text(path: Path, what: str = "") -> str:
+    """UTF-8, with or without a byte order mark, and with any line ends."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(read_file(path, what)), "utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise unreadable(path, what, "it is not UTF-8 text; save it as UTF-8") from None
+
+
+def unreadable(path: Path, what: str, problem: str) -> InvalidArgumentError:
+    name = f"{what} {path}" if what else path
+    return InvalidArgumentError(f"cannot read {name}: {problem}")
