@@ -44,12 +44,20 @@ def environment(variables=None):
 @contextmanager
 def running_server(*flags, executable=RINGMILL, env=None, cwd=None):
     """Yields a `Server` that is ready for requests, and stops it afterwards."""
+    with tempfile.TemporaryDirectory() as data_dir:
+        variables = ANY_PORTS | {"RINGMILL_DATA_DIR": data_dir} | (env or {})
+        with running_process([executable, "serve", *map(str, flags)], variables, cwd) as server:
+            yield server
+
+
+@contextmanager
+def running_process(command, env=None, cwd=None):
+    """The same for any command that prints its addresses as Ringmill does."""
     with (
         tempfile.NamedTemporaryFile("w+") as stderr,
-        tempfile.TemporaryDirectory() as data_dir,
         subprocess.Popen(
-            [executable, "serve", *map(str, flags)],
-            env=environment(ANY_PORTS | {"RINGMILL_DATA_DIR": data_dir} | (env or {})),
+            command,
+            env=environment(env),
             cwd=cwd,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

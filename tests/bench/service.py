@@ -1,0 +1,180 @@
+"""The server's CPU time for each item, against its peers, interleaved on one core. Linux only."""
+
+import os
+import resource
+import sys
+import time
+from contextlib import AsyncExitStack, contextmanager
+from functools import partial
+from statistics import median, quantiles
+
+import click
+import uvloop
+from rich.console import Console
+from rich.table import Table
+
+from ringmill import Client
+from tests.bench import empty_server
+from tests.bench.traffic import (
+    KEM,
+    Key,
+    Libcrypto,
+    Power,
+    RestCallers,
+    RpcCallers,
+    cryptography_encaps,
+    is_empty_reply,
+)
+from tests.servers import running_process, running_server
+
+TRANSPORTS = {"gRPC": RpcCallers, "REST": RestCallers}
+SERVERS_CORE = max(os.sched_getaffinity(0))
+FLAT = 1.1
+"""The most that a cost may grow, and still be called flat."""
+
+
+@contextmanager
+def on_servers_core():
+    """Threads and processes that start here stay on that core."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {SERVERS_CORE})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+async def in_process(work, *arguments):
+    with on_servers_core():
+        return work(*arguments)
+
+
+class Bench:
+    def __init__(self, running, rounds):
+        self._running = running
+        self._rounds = rounds
+        self._keys = [Key() for _ in range(2000)]
+        self._ours = self._start(running_server())
+        self.table = Table(
+            "ours ÷ the peer", "ours", "peer", "ratio", "quartiles", "target", title="µs an item"
+        )
+
+    def _start(self, server):
+        with on_servers_core():
+            return self._running.enter_context(server)
+
+    async def _compare(self, title, target, ours, peer, share=1):
+        """Each round gives a ratio, so that a slow spell of the machine falls on both sides."""
+        await ours(), await peer()  # Connects, and warms both up.
+        pairs = []
+        for turn in range(max(2, round(share * self._rounds))):
+            order = (ours, peer) if turn % 2 else (peer, ours)
+            seconds = {contender: await contender() for contender in order}
+            pairs.append((seconds[ours], seconds[peer]))
+        low, ratio, high = quantiles(mine / theirs for mine, theirs in pairs)
+        self.table.add_row(
+            title,
+            *(f"{1e6 * median(times):.1f}" for times in zip(*pairs, strict=True)),
+            f"{ratio:.2f}",
+            f"{low:.2f}-{high:.2f}",
+            f"{target:.2f} {'met' if ratio <= target else 'MISSED'}",
+        )
+
+    async def unary(self):
+        empty = self._start(running_process([sys.executable, "-m", empty_server.__name__]))
+        for transport, callers in TRANSPORTS.items():
+            for count, keys in ((1, self._keys[:100]), (100, self._keys[:500])):
+                async with callers(self._ours, count) as ours, callers(empty, count) as peer:
+                    await self._compare(
+                        f"{transport} ÷ an empty handler, {count} in flight",
+                        1.5,
+                        partial(ours.encaps, keys),
+                        partial(peer.encaps, keys, is_empty_reply),
+                    )
+
+    async def batches(self):
+        keys = self._keys[: 4 * 256]
+        async with RpcCallers(self._ours, 1) as ours:
+            await self._compare(
+                "gRPC batches of 256 ÷ cryptography",
+                0.7,
+                partial(ours.batch_encaps, keys, 256),
+                partial(in_process, cryptography_encaps, keys),
+            )
+            await self._compare(
+                "gRPC batches of 1,000 ÷ of 100",
+                FLAT,
+                partial(ours.batch_encaps, self._keys[:1000], 1000),
+                partial(ours.batch_encaps, self._keys[:1000], 100),
+            )
+
+    async def modexp(self):
+        powers = [Power() for _ in range(32)]
+        async with RpcCallers(self._ours, 1) as ours:
+            await self._compare(
+                "2048-bit modexp, batches of 32 ÷ libcrypto",
+                1.05,
+                partial(ours.batch_modexp, powers),
+                partial(in_process, Libcrypto(powers).modexp),
+            )
+
+    async def connections(self):
+        crowded = self._start(running_server())
+        for transport, callers in TRANSPORTS.items():
+            async with callers(crowded, 1000) as many, callers(self._ours, 100) as few:
+                await self._compare(
+                    f"{transport}, 1,000 connections ÷ 100",
+                    FLAT,
+                    partial(many.encaps, self._keys),
+                    partial(few.encaps, self._keys),
+                    share=1 / 4,
+                )
+
+    async def stored_keys(self):
+        """Round trips with one key. They leave out the audit line, which follows the reply."""
+        with Client(self._ours.target) as client:
+            pair = client.keygen(KEM)
+            client.import_key("bench", KEM, private_key=pair.seed)
+            sent = [client.encaps(key="bench") for _ in range(64)]
+        secrets = [one.shared_secret for one in sent]
+        by_name, by_value = (
+            [{**key, "ciphertext": one.ciphertext} for one in sent]
+            for key in ({"key": "bench", "key_version": 1}, {"private_key": pair.private_key})
+        )
+        async with RpcCallers(self._ours, 1, clock=time.perf_counter) as ours:
+            for form, decaps in (("singly", ours.decaps), ("64 at once", ours.batch_decaps)):
+                await self._compare(
+                    f"Decaps round trip, name ÷ key, {form}",
+                    1,
+                    partial(decaps, by_name, secrets),
+                    partial(decaps, by_value, secrets),
+                )
+
+
+PARTS = ("unary", "batches", "modexp", "connections", "stored_keys")
+
+
+async def measure(parts, rounds):
+    async with AsyncExitStack() as running:
+        bench = Bench(running, rounds)
+        for part in parts:
+            await getattr(bench, part)()
+        return bench.table
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option("--rounds", default=41)
+def main(parts, rounds):
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores - {SERVERS_CORE} or cores)
+    try:
+        Console(width=100).print(uvloop.run(measure(parts or PARTS, rounds)))
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+if __name__ == "__main__":
+    main()
