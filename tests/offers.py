@@ -1,13 +1,27 @@
 """What this build's engines declare, so that a new engine or KEM is tested with no edit."""
 
+import pytest
+
 from ringmill_accel import EngineKind, default_engine_names, open_engine
 
-ENGINES = [open_engine(name).info for name in default_engine_names()]
+_OPENED = list(map(open_engine, default_engine_names()))
+SOFTWARE = _OPENED[0]
+ENGINES = [engine.info for engine in _OPENED]
 SIMULATED = [engine for engine in ENGINES if engine.kind is EngineKind.RTL]
 
 
 def engines_for(operation):
     return [engine for engine in ENGINES if operation in engine.operations]
+
+
+def on_every_engine(operation, kinds=tuple(EngineKind)):
+    """A mark that gives a test, as `engine`, each engine itself that has the operation."""
+    chosen = [e for e in _OPENED if operation in e.info.operations and e.info.kind in kinds]
+    return pytest.mark.parametrize("engine", chosen, ids=[engine.info.name for engine in chosen])
+
+
+def on_every_core(operation):
+    return on_every_engine(operation, [EngineKind.RTL])
 
 
 def kem_offers(prefix=""):

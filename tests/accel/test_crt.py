@@ -16,10 +16,10 @@ from ringmill_accel import (
 )
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.simulation.cache import cached_model
-from tests.accel.offers import cores_for, engines_for
 from tests.builds import needs_rtl
+from tests.offers import on_every_core, on_every_engine
 
-every_engine = engines_for("modexp")
+every_engine = on_every_engine("modexp")
 
 P, Q = 2**127 - 1, 2**89 - 1
 
@@ -36,7 +36,7 @@ def test_awkward_bases_and_keys(engine, p, q, e):
     assert list(map(int.from_bytes, results)) == [pow(i.base, i.exponent, p * q) for i in items]
 
 
-@cores_for("modexp")
+@on_every_core("modexp")
 def test_cycles_do_not_depend_on_the_base(engine):
     first, second = (engine.run([private_operation(base)]).hardware for base in (0, P - 1))
     assert (first.steps, first.units) == (second.steps, second.units)

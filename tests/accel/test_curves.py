@@ -6,22 +6,13 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from ringmill_accel import CURVES, InvalidArgumentError, PointMultiply, find_curve, find_field
+from ringmill_accel.workloads.references import CURVES as PEERS
 from tests import vectors
-from tests.accel.offers import SOFTWARE, cores_for, engines_for
 from tests.models.curves import CurveModel
+from tests.offers import SOFTWARE, on_every_core, on_every_engine
 
-every_engine = engines_for("point_multiply")
-every_core = cores_for("point_multiply")
-
-PEERS = {
-    "P-192": ec.SECP192R1(),
-    "P-224": ec.SECP224R1(),
-    "P-256": ec.SECP256R1(),
-    "P-384": ec.SECP384R1(),
-    "P-521": ec.SECP521R1(),
-    "secp256k1": ec.SECP256K1(),
-    "brainpoolP256r1": ec.BrainpoolP256R1(),
-}
+every_engine = on_every_engine("point_multiply")
+every_core = on_every_core("point_multiply")
 
 
 def multiply(engine, name, scalar, point=None):
@@ -145,7 +136,7 @@ def test_every_published_field_and_curve(kind):
             assert multiply(SOFTWARE, name, 0xC0FFEE) == model.multiply(0xC0FFEE, (x, y))
 
 
-@cores_for("point_multiply")
+@every_core
 def test_the_documented_cycles(engine):
     cycles = {"mont-compact": [1_094_762, 1_623_959], "mont-scalable": [478_134, 773_932]}
     costs = [engine.run([PointMultiply(find_curve(name), 5)]) for name in ("K-163", "secp160r1")]
