@@ -1,13 +1,21 @@
-"""How a client reaches a server: its channel, and the token that its calls carry."""
+"""How a client reaches a server: its channel, the token that its calls carry, their failures."""
 
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import grpc
 
 from ringmill import credentials
-from ringmill_accel import InvalidArgumentError
+from ringmill.errors import (
+    FIELD_TRAILER,
+    REASON_TRAILER,
+    RETRY_TRAILER,
+    OverloadedError,
+    error_from_status,
+)
+from ringmill_accel import InvalidArgumentError, RingmillError
 
 CHANNEL_OPTIONS = (
     # A full batch of key pairs is larger than gRPC's default of 4 MiB.
@@ -54,3 +62,20 @@ def token_metadata(token: str | None) -> tuple[tuple[str, str], ...]:
     if not token:
         return ()
     return (("authorization", f"Bearer {credentials.clean_token(token, 'the token')}"),)
+
+
+def translate_failure(failure: Any, target: str) -> RingmillError:
+    trailers = dict(failure.trailing_metadata() or ())
+    message = failure.details()
+    # Whatever the server itself refuses has the trailer, if only an empty one.
+    if failure.code() is grpc.StatusCode.UNAVAILABLE and FIELD_TRAILER not in trailers:
+        message = (
+            f"no Ringmill server answers gRPC at {target}; "
+            "start one with `ringmill serve`, or name another target; if one is there, "
+            f"check that both sides agree on TLS and its certificates ({message})"
+        )
+    field, reason = trailers.get(FIELD_TRAILER, ""), trailers.get(REASON_TRAILER, "")
+    error = error_from_status(failure.code().name, message, field, reason)
+    if isinstance(error, OverloadedError):
+        error.retry_after = int(trailers.get(RETRY_TRAILER, 1000)) / 1000
+    return error

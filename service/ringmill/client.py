@@ -6,15 +6,9 @@ from typing import Any, Self, TypeVar
 
 import grpc
 
-from ringmill.channel import Tls, open_channel, token_metadata
+from ringmill.channel import Tls, open_channel, token_metadata, translate_failure
 from ringmill.constants import DEFAULT_TARGET
-from ringmill.errors import (
-    FIELD_TRAILER,
-    REASON_TRAILER,
-    RETRY_TRAILER,
-    OverloadedError,
-    error_from_status,
-)
+from ringmill.errors import error_from_status
 from ringmill.replies import (
     Batch,
     DecapsReply,
@@ -33,7 +27,7 @@ from ringmill.v1.arithmetic_pb2_grpc import ArithmeticServiceStub
 from ringmill.v1.engine_pb2_grpc import EngineServiceStub
 from ringmill.v1.kem_pb2_grpc import KemServiceStub
 from ringmill.v1.key_pb2_grpc import KeyServiceStub
-from ringmill_accel import InvalidArgumentError, RingmillError
+from ringmill_accel import InvalidArgumentError
 
 _Response = TypeVar("_Response")
 
@@ -319,23 +313,6 @@ class Client:
             return method(request, timeout=self._timeout, metadata=self._metadata)
         except grpc.RpcError as failure:
             raise translate_failure(failure, self._target) from None
-
-
-def translate_failure(failure: Any, target: str) -> RingmillError:
-    trailers = dict(failure.trailing_metadata() or ())
-    message = failure.details()
-    # Whatever the server itself refuses has the trailer, if only an empty one.
-    if failure.code() is grpc.StatusCode.UNAVAILABLE and FIELD_TRAILER not in trailers:
-        message = (
-            f"no Ringmill server answers gRPC at {target}; "
-            "start one with `ringmill serve`, or name another target; if one is there, "
-            f"check that both sides agree on TLS and its certificates ({message})"
-        )
-    field, reason = trailers.get(FIELD_TRAILER, ""), trailers.get(REASON_TRAILER, "")
-    error = error_from_status(failure.code().name, message, field, reason)
-    if isinstance(error, OverloadedError):
-        error.retry_after = int(trailers.get(RETRY_TRAILER, 1000)) / 1000
-    return error
 
 
 def _integers(**values: int | None) -> dict[str, Any]:

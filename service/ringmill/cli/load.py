@@ -203,9 +203,9 @@ def load(
         for line in report[key]:
             click.echo(f"{heading}: {line}", err=True)
     if plot_file:
-        from ringmill.load.plot import draw
+        from ringmill.load.plot import draw_run
 
-        plot_file.write(draw(report, run.tally, plan.interval, plot_file.format))
+        plot_file.write(draw_run(report, run.tally, plan.interval, plot_file.format))
     if not report["passed"]:
         context.exit(1)
     if run.interrupted_by:

@@ -10,8 +10,7 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessageClass
 
-from ringmill.channel import CHANNEL_OPTIONS, channel_credentials
-from ringmill.client import translate_failure
+from ringmill.channel import CHANNEL_OPTIONS, channel_credentials, translate_failure
 from ringmill.errors import error_from_status
 from ringmill.load.messages import Reply, request_fields, result_reader, route_of
 from ringmill.load.plan import Plan

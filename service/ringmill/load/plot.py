@@ -1,23 +1,20 @@
 """A run as a picture: latency by percentile, requests over time, and cycles."""
 
-import io
 import math
 
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ringmill.load.report import OUTCOMES, Report
 from ringmill.load.tally import Latencies, Tally
+from ringmill.pictures import render
 
 _COLOURS = ("tab:green", "tab:orange", "tab:red")
 _POINTS_A_NINE = 20
 
 
-def draw(report: Report, tally: Tally, interval: int, file_format: str) -> bytes:
-    # A `$` in a name is no formula.
-    with rc_context({"text.parse_math": False, "svg.fonttype": "none"}):
-        figure = Figure(figsize=(15, 5), layout="constrained")
+def draw_run(report: Report, tally: Tally, interval: int, file_format: str) -> bytes:
+    def draw(figure: Figure) -> None:
         latency, timeline, cycles = figure.subplots(1, 3)
         figure.suptitle(
             f"{report['scenario']} over {report['transport']}: {report['throughput']:,.0f} "
@@ -26,9 +23,8 @@ def draw(report: Report, tally: Tally, interval: int, file_format: str) -> bytes
         _draw_latency(latency, tally)
         _draw_timeline(timeline, report, interval)
         _draw_cycles(cycles, report)
-        picture = io.BytesIO()
-        figure.savefig(picture, format=file_format)
-    return picture.getvalue()
+
+    return render(draw, (15, 5), file_format)
 
 
 def _draw_latency(axes: Axes, tally: Tally) -> None:

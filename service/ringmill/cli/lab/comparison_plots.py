@@ -1,43 +1,19 @@
 """The pictures of `compare` and `sweep`."""
 
-import io
-from collections.abc import Callable
-from typing import Any
-
-from matplotlib import rc_context, ticker
+from matplotlib import ticker
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from ringmill.cli.lab.measuring import Report, figure
-
-# A `$` in a name is no formula; and the same figures give the same file.
-_STYLE: dict[Any, object] = {
-    "text.parse_math": False,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "ringmill",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-}
+from ringmill.pictures import render
 
 
 def draw_times(report: Report, file_format: str) -> bytes:
-    return _render(_times, report, 1.6 + 0.45 * len(report["rows"]), file_format)
+    inches = (8, 1.6 + 0.45 * len(report["rows"]))
+    return render(lambda page: _times(page.subplots(), report), inches, file_format)
 
 
 def draw_front(report: Report, file_format: str) -> bytes:
-    return _render(_front, report, 4.5, file_format)
-
-
-def _render(
-    draw: Callable[[Axes, Report], None], report: Report, height: float, file_format: str
-) -> bytes:
-    with rc_context(_STYLE):
-        page = Figure(figsize=(8, height), layout="constrained")
-        draw(page.subplots(), report)
-        picture = io.BytesIO()
-        metadata = {"Date": None} if file_format == "svg" else None
-        page.savefig(picture, format=file_format, dpi=150, metadata=metadata)
-    return picture.getvalue()
+    return render(lambda page: _front(page.subplots(), report), (8, 4.5), file_format)
 
 
 def _times(axes: Axes, report: Report) -> None:

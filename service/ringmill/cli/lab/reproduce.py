@@ -60,9 +60,9 @@ def reproduce(
     else:
         _print_tables(rows)
     if plot_file:
-        from ringmill_accel.lab.reproduce.plot import draw
+        from ringmill.cli.lab.reproduce_plot import draw_papers
 
-        plot_file.write(draw(rows, plot_file.format))
+        plot_file.write(draw_papers(rows, plot_file.format))
 
 
 def _as_json(row: "Row") -> dict[str, object]:

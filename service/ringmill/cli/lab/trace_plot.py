@@ -1,17 +1,17 @@
 """A trace as a schedule: a row for the steps and one for each unit, along the cycles."""
 
-import io
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
-from matplotlib import colormaps, rc_context
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
+from ringmill.pictures import render
 from ringmill_accel.lab.trace import Span, Trace
 
 _Shares = NDArray[np.float64]
@@ -29,8 +29,8 @@ def draw_activity(trace: Trace, title: str, file_format: str) -> bytes:
     # The palette pairs each colour with a pale one. The strong ones are used first.
     palette = colormaps["tab20"]([*range(0, 20, 2), *range(1, 20, 2)])
     colours = {step: tuple(palette[n % len(palette)]) for n, step in enumerate(shares)}
-    with rc_context({"text.parse_math": False, "svg.fonttype": "none"}):
-        figure = Figure(figsize=(_WIDTH_INCHES, 2.2 + 0.5 * len(trace.busy)), layout="constrained")
+
+    def draw(figure: Figure) -> None:
         axes = figure.subplots()
         _draw_bars(axes, trace, shares, colours)
         _mark_steps(axes, trace)
@@ -41,9 +41,8 @@ def draw_activity(trace: Trace, title: str, file_format: str) -> bytes:
             for step in trace.cost.steps
         ]
         figure.legend(handles=legend, loc="outside lower center", ncols=6, frameon=False)
-        picture = io.BytesIO()
-        figure.savefig(picture, format=file_format, dpi=120)
-    return picture.getvalue()
+
+    return render(draw, (_WIDTH_INCHES, 2.2 + 0.5 * len(trace.busy)), file_format)
 
 
 def _share_of_step(trace: Trace, step: str) -> _Shares:
@@ -103,4 +102,4 @@ def _label_axes(axes: Axes, trace: Trace) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.tick_params(axis="y", length=0)
-    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.spines["left"].set_visible(False)

@@ -1,29 +1,27 @@
 """A panel for each paper: our cycles as a share of its own, against the size of the work."""
 
-import io
 from collections.abc import Sequence
 from itertools import groupby
 
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
+from ringmill.pictures import render
 from ringmill_accel.lab.reproduce.figures import NOTABLE_GAP_PERCENT, Row
 
 
-def draw(rows: Sequence[Row], file_format: str) -> bytes:
+def draw_papers(rows: Sequence[Row], file_format: str) -> bytes:
     papers = [list(group) for _, group in groupby(rows, lambda row: row.figure.table.paper)]
-    with rc_context({"svg.fonttype": "none"}):
-        figure = Figure(figsize=(max(3.4 * len(papers), 7), 4.5), layout="constrained")
+
+    def draw(figure: Figure) -> None:
         [panels] = figure.subplots(1, len(papers), sharey=True, squeeze=False)
         for axes, paper in zip(panels, papers, strict=True):
             _draw_paper(axes, paper)
         panels[0].set(ylabel="our cycles ÷ the paper's; lower is faster", ylim=(0, None))
         figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
-        picture = io.BytesIO()
-        figure.savefig(picture, format=file_format)
-    return picture.getvalue()
+
+    return render(draw, (max(3.4 * len(papers), 7), 4.5), file_format)
 
 
 def _draw_paper(axes: Axes, rows: Sequence[Row]) -> None:
