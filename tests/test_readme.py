@@ -75,12 +75,19 @@ def shell(newcomers_server, tmp_path):
 def test_every_block_of_commands_is_tested_here():
     commands = [block.split()[0] for block in blocks(README, "sh")]
     # Docker's cannot run here. tests/deploy/test_compose.py holds it against the Compose file.
-    assert commands == ["make", ".venv/bin/ringmill", "curl", "make", "docker"]
+    assert commands == [
+        "make",
+        ".venv/bin/ringmill",
+        "curl",
+        ".venv/bin/ringmill",
+        "make",
+        "docker",
+    ]
 
 
 @needs_rtl
 def test_a_newcomer_gets_a_shared_secret_from_an_accelerator(shell, tmp_path):
-    printed = shell(block_starting(".venv/bin/ringmill"))
+    printed = shell(block_starting(".venv/bin/ringmill keygen"))
     assert len(re.findall(r"^xnet ", printed, re.MULTILINE)) == 3
     assert printed.endswith("The secrets match.\n")
     assert len((tmp_path / "alice.secret").read_bytes()) == 32
@@ -92,6 +99,12 @@ def test_the_rest_example(shell, newcomers_server):
     reply = json.loads(shell(redirected(block_starting("curl"), DEFAULT_URL, newcomers_server.url)))
     assert int(reply["result"], 16) == pow(4, 13, 497)
     assert reply["report"]["cycles"] > 0
+
+
+@needs_rtl
+def test_the_lab_example(shell):
+    printed = shell(block_starting(".venv/bin/ringmill lab"))
+    assert re.search(r"^xnet +3,630 ", printed, re.MULTILINE)
 
 
 @needs_rtl
@@ -130,6 +143,12 @@ def test_relative_links_resolve(page):
     for path, anchor in links(page):
         assert path.exists()
         assert not anchor or anchor in anchors(path)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_source_files_that_are_named_exist(page):
+    named = re.findall(r"`((?:accel|deploy|rtl|service|tests|tools)/[a-z0-9_./-]*)`", prose(page))
+    assert [path for path in named if not (ROOT / path).exists()] == []
 
 
 def test_the_readme_lists_every_page():

@@ -93,7 +93,10 @@ def _kem_answers() -> dict[Algorithm, list[_Answer]]:
             _Answer(forged, rejection),
         ]
     if digest.hexdigest() != _KEM_ANSWERS_SHA256:
-        raise EngineFaultError("the software KEMs, which set the self-test, give wrong answers")
+        raise EngineFaultError(
+            "the software KEMs, which set the self-test, give wrong answers, "
+            f"whose digest is {digest.hexdigest()}"
+        )
     return answers
 
 
