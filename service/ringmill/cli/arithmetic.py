@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
 
 import click
 from cryptography.hazmat.primitives.asymmetric.rsa import RSAPublicNumbers
@@ -16,8 +15,6 @@ from ringmill.client import Client
 from ringmill.replies import IntegerReply
 from ringmill.text import write_hex_integer
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
-
 _FORMS = "An INTEGER is 65537, 0x10001, 01:00:01, or @FILE for a file that holds one of these."
 
 _out = click.option(
@@ -28,7 +25,9 @@ _out = click.option(
 )
 
 
-def _integer(name: str, meaning: str, required: bool = True) -> Callable[[_Command], _Command]:
+def _integer(
+    name: str, meaning: str, required: bool = True
+) -> Callable[[options.Command], options.Command]:
     return click.option(
         f"--{name}",
         metavar="INTEGER",

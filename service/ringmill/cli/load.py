@@ -67,13 +67,7 @@ def _spread(
 
 
 @click.command()
-@click.option(
-    "--scenario",
-    metavar="NAME|FILE",
-    default="mixed",
-    show_default=True,
-    help="handshake, rsa, mixed, or a TOML file.",
-)
+@options.scenario
 @click.option(
     "--duration",
     metavar="SECONDS",

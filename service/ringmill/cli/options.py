@@ -14,7 +14,7 @@ from ringmill.client import Client
 from ringmill.constants import DEFAULT_TARGET
 from ringmill.credentials import read_token
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _HOST_AND_PORT = re.compile(r"[!-~]+:([0-9]{1,5})")
@@ -62,7 +62,7 @@ def _remember(context: click.Context, parameter: click.Parameter, value: object)
     context.meta[str(parameter.name)] = value
 
 
-def _credential(flag: str, **attributes: Any) -> Callable[[_Command], _Command]:
+def _credential(flag: str, **attributes: Any) -> Callable[[Command], Command]:
     """An option that only `_locate` reads. It is eager, so that it is known by then."""
     return click.option(
         flag, is_eager=True, expose_value=False, callback=_remember, show_envvar=True, **attributes
@@ -96,18 +96,18 @@ _CREDENTIALS = (
 )
 
 
-def _with_credentials(command: _Command) -> _Command:
+def _with_credentials(command: Command) -> Command:
     for option in reversed(_CREDENTIALS):
         command = option(command)
     return command
 
 
-def target(command: _Command) -> _Command:
+def target(command: Command) -> Command:
     """Gives the command a `client`, and the options that say how it connects."""
     return _address("--target", "client", callback=_connect)(_with_credentials(command))
 
 
-def destination(command: _Command) -> _Command:
+def destination(command: Command) -> Command:
     """The same options, as a `destination`, for a command that makes its own connections."""
     return _address("--target", "destination", callback=_locate)(_with_credentials(command))
 
@@ -117,3 +117,10 @@ engine = click.option(
 )
 force = click.option("--force", is_flag=True, help="Overwrite files that exist.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
+scenario = click.option(
+    "--scenario",
+    metavar="NAME|FILE",
+    default="mixed",
+    show_default=True,
+    help="handshake, rsa, mixed, or a TOML file.",
+)

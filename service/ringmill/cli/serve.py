@@ -3,14 +3,13 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from ringmill import constants
+from ringmill.cli.options import Command
 from ringmill.credentials import TOKEN_FILE_VARIABLE, TOKEN_VARIABLE
-
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 
 _NEVER_EMPTY = (
     TOKEN_VARIABLE,
@@ -21,7 +20,7 @@ _NEVER_EMPTY = (
 )
 
 
-def _setting(flags: str, **attributes: Any) -> Callable[[_Command], _Command]:
+def _setting(flags: str, **attributes: Any) -> Callable[[Command], Command]:
     """An option that is also a variable. Its default is left to the file and to `Settings`."""
     variable = "RINGMILL_" + flags.split("/")[0].removeprefix("--").replace("-", "_").upper()
     return click.option(flags, envvar=variable, show_envvar=True, default=None, **attributes)

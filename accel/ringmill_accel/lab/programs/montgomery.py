@@ -25,7 +25,7 @@ def header(
     return opcode | to << 8 | a << 16 | b << 24 | size << 32 | mode << 48 | reserved << 50
 
 
-def binary_product(x: int, y: int, modulus: int, radix_bits: int) -> int:
+def _binary_montgomery_product(x: int, y: int, modulus: int, radix_bits: int) -> int:
     """The whole carry-less product, then divided by x^radix_bits."""
     product = 0
     for bit in range(x.bit_length()):
@@ -82,8 +82,9 @@ class Program(list[Command]):
 
     def _result(self, opcode: int, x: Any, y: Any) -> Any:
         if self.mode == BINARY:
-            multiplies = opcode == MULTIPLY
-            return binary_product(x, y, self.modulus, self.radix_bits) if multiplies else x ^ y
+            if opcode == MULTIPLY:
+                return _binary_montgomery_product(x, y, self.modulus, self.radix_bits)
+            return x ^ y
         if opcode == MULTIPLY:
             return x * y * pow(2**self.radix_bits, -1, self.modulus) % self.modulus
         return (x + y if opcode == ADD else x - y) % self.modulus

@@ -1,7 +1,7 @@
 """The options and the output that `compare`, `sweep` and `size` share."""
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from ringmill_accel.lab.measurement import Cost
     from ringmill_accel.workloads import Work
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 
 Report = dict[str, Any]
 """What `--json` prints. Tables and plots are made from it."""
@@ -61,13 +60,13 @@ _METHOD_OPTIONS = (
 )
 
 
-def work_options(command: _Command) -> _Command:
+def work_options(command: options.Command) -> options.Command:
     for option in reversed(_WORK_OPTIONS):
         command = option(command)
     return command
 
 
-def method_options(command: _Command) -> _Command:
+def method_options(command: options.Command) -> options.Command:
     for option in reversed(_METHOD_OPTIONS):
         command = option(command)
     return command

@@ -26,13 +26,7 @@ def _microseconds(context: click.Context, parameter: click.Parameter, text: str)
 
 
 @click.command()
-@click.option(
-    "--scenario",
-    metavar="NAME|FILE",
-    default="mixed",
-    show_default=True,
-    help="handshake, rsa, mixed, or a TOML file of `ringmill load`.",
-)
+@options.scenario
 @click.option("--rate", type=options.Number(0.01, 10**9), required=True, help="Requests a second.")
 @click.option(
     "--p99",
