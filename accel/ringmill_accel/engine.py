@@ -63,7 +63,7 @@ class Call:
             raise CancelledError("the request was cancelled")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Outcome(Generic[Result]):
     results: list[Result | RingmillError]
     wall_us: float
@@ -90,9 +90,11 @@ class Engine:
 
     def run(self, items: Sequence[Item[Result]], call: Call | None = None) -> Outcome[Result]:
         """Runs items of one operation and one algorithm. A bad item does not stop the others."""
-        if len({(item.operation, getattr(item, "algorithm", None)) for item in items}) > 1:
+        if len(items) > 1 and len(set(map(_kind_of_work, items))) > 1:
             raise ValueError("the items of a batch must share their operation and algorithm")
-        refusals = [self.refusal(item) for item in items]
+        refusals = list(map(self.refusal, items))
+        if not any(refusals):
+            return self.run_accepted(items, call or Call())
         accepted = [item for item, refusal in zip(items, refusals, strict=True) if not refusal]
         outcome = self.run_accepted(accepted, call or Call())
         computed = iter(outcome.results)
@@ -151,3 +153,7 @@ class Engine:
 
     def _cannot(self, what: str) -> NoReturn:
         raise UnsupportedError(f"engine {self.info.name} cannot do {what}", "engine")
+
+
+def _kind_of_work(item: Item[Any]) -> tuple[Operation, Algorithm | None]:
+    return item.operation, getattr(item, "algorithm", None)

@@ -129,3 +129,18 @@ def test_kyber_and_mlkem_do_not_interoperate():
     item = Decaps(find_algorithm("Kyber768"), keys.private_key, sent.ciphertext)
     ciphertext_hash = sha3_256(sent.ciphertext).digest()
     assert run(REFERENCE, [item]) == [shake_256(sent.shared_secret + ciphertext_hash).digest(32)]
+
+
+@pytest.mark.parametrize("kem", ALGORITHMS, ids=lambda kem: kem.name)
+def test_keys_that_share_work_are_those_made_one_by_one(every_isa, kem):
+    count = 35  # A whole group, which takes the widest lanes, and part of another.
+    call = Call(random=Random(0).randbytes)
+    one_by_one = [every_isa.run([KeyGen(kem)], call).only() for _ in range(count)]
+    assert run(every_isa, [KeyGen(kem)] * count) == one_by_one
+    assert len(set(one_by_one)) == count
+
+
+def test_a_key_with_no_inverse_spoils_no_other(every_isa):
+    kem = find_algorithm("NTRU-HRSS-701")
+    degenerate = KeyGen(kem, randomness=bytes(2 * 700 + 32))
+    assert run(every_isa, [degenerate, KeyGen(kem)])[1:] == run(every_isa, [KeyGen(kem)])

@@ -72,7 +72,10 @@ void check(const Kem& kem, std::string_view leak) {
   };
 
   Buffer public_key(sizes.public_key), private_key(sizes.private_key), seed(sizes.seed);
-  kem.keygen(public_key, private_key, seed, random, {});
+  Buffer other_public_key = public_key, other_private_key = private_key, other_seed = seed;
+  const KeyBuffers group[] = {{other_public_key, other_private_key, other_seed},
+                              {public_key, private_key, seed}};
+  kem.keygen(group, random, {});
   reveal(public_key);
 
   Buffer ciphertext(sizes.ciphertext), secret(sizes.shared_secret);

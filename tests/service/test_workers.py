@@ -51,7 +51,9 @@ def wait_until(condition):
 
 def test_every_family_adds_up(pair, server):
     together, alone = Scrape(pair), Scrape(server)
-    assert {sample.name for sample in together.samples} == {sample.name for sample in alone.samples}
+    # A step has no series until a core takes it, as another test's request may have made one do.
+    differing = {one.name for one in together.samples} ^ {one.name for one in alone.samples}
+    assert differing <= {"ringmill_engine_step_cycles_total"}
     assert (together.total("workers"), together.total("build_info")) == (2, 1)
     assert together.total("engine_instances") == 2 * alone.total("engine_instances")
     for engine in SIMULATED:

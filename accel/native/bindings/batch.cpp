@@ -85,26 +85,49 @@ const char* class_name(Error::Kind kind) {
   return "EngineFaultError";
 }
 
-}  // namespace
-
-Rows run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& work) {
+std::vector<Outputs> allocate(size_t items, const OutputSizes& sizes) {
   std::vector<Outputs> outputs;
   outputs.reserve(items);
   for (size_t index = 0; index < items; ++index) {
     outputs.emplace_back(sizes(index));
   }
+  return outputs;
+}
 
-  if (const nb::gil_scoped_release unlocked; run.design) {
-    fill_on_core(outputs, work, run);
-  } else {
-    fill(outputs, work, *run.cancellation, nullptr);
-  }
-
+Rows collect(std::span<const Outputs> outputs) {
   Rows results;
   for (const Outputs& item : outputs) {
     results.append(item.result());
   }
   return results;
+}
+
+}  // namespace
+
+Rows run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& work) {
+  std::vector<Outputs> outputs = allocate(items, sizes);
+  if (const nb::gil_scoped_release unlocked; run.design) {
+    fill_on_core(outputs, work, run);
+  } else {
+    fill(outputs, work, *run.cancellation, nullptr);
+  }
+  return collect(outputs);
+}
+
+Rows run_in_groups(const Cancellation& cancellation, size_t items, size_t group_size,
+                   const OutputSizes& sizes, const GroupWork& work) {
+  const std::vector<Outputs> outputs = allocate(items, sizes);
+  std::vector<std::span<const MutableBytes>> views(items);
+  std::ranges::transform(outputs, views.begin(), &Outputs::views);
+  {
+    const nb::gil_scoped_release unlocked;
+    const StackWiper on_every_exit;
+    for (std::span rest = views; !rest.empty();) {
+      cancellation.throw_if_cancelled();
+      work(take(rest, std::min(group_size, rest.size())));
+    }
+  }
+  return collect(outputs);
 }
 
 nb::object to_python(const Error& error) {

@@ -39,6 +39,13 @@ using Rows = nb::typed<nb::list, nb::any>;
 // The core is wiped after each item. A fault or a cancellation ends the whole batch.
 Rows run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& work);
 
+// Fills the outputs of several items at once, in software. It refuses none of them.
+using GroupWork = std::function<void(std::span<const std::span<const MutableBytes>> out)>;
+
+// As `run_batch`, for items that gain from sharing work, `group_size` at a time.
+Rows run_in_groups(const Cancellation& cancellation, size_t items, size_t group_size,
+                   const OutputSizes& sizes, const GroupWork& work);
+
 // The exception from ringmill_accel.errors that stands for `error`.
 nb::object to_python(const Error& error);
 

@@ -53,6 +53,8 @@ void require_length(bool correct, const char* field) {
   }
 }
 
+KeyBuffers key_buffers(std::span<const MutableBytes> out) { return {out[0], out[1], out[2]}; }
+
 struct BoundKem {
   BoundKem(const std::string& library, std::string_view name)
       : kem(load_function<const Schemes*()>(library, "ringmill_schemes")()->find_kem(name)) {
@@ -63,15 +65,23 @@ struct BoundKem {
   }
 
   Rows keygen(Run& run, const std::vector<Randomness>& items, DrawFunction draw) const {
-    return run_batch(
-        run, items.size(),
-        [&](size_t) { return std::vector{sizes.public_key, sizes.private_key, sizes.seed}; },
-        [&](size_t index, auto out, sim::Core* core) {
-          const drivers::Driver driver(core);
-          with_random(items[index], draw, [&](Random& random) {
-            kem->keygen(out[0], out[1], out[2], random, driver.offload());
-          });
-        });
+    const auto lengths = [&](size_t) {
+      return std::vector{sizes.public_key, sizes.private_key, sizes.seed};
+    };
+    // A core's cycles must not depend on the batch, nor one key on another's chosen randomness.
+    if (run.design || std::ranges::any_of(items, &Randomness::has_value)) {
+      return run_batch(run, items.size(), lengths, [&](size_t index, auto out, sim::Core* core) {
+        const drivers::Driver driver(core);
+        const KeyBuffers key = key_buffers(out);
+        with_random(items[index], draw,
+                    [&](Random& random) { kem->keygen({&key, 1}, random, driver.offload()); });
+      });
+    }
+    return run_in_groups(*run.cancellation, items.size(), max_key_group, lengths, [&](auto out) {
+      std::vector<KeyBuffers> keys(out.size());
+      std::ranges::transform(out, keys.begin(), key_buffers);
+      with_random({}, draw, [&](Random& random) { kem->keygen(keys, random, {}); });
+    });
   }
 
   Rows encaps(Run& run, const std::vector<std::tuple<ByteView, Randomness>>& items,

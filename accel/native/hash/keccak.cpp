@@ -7,7 +7,9 @@
 namespace ringmill::keccak {
 namespace {
 
-// Four lanes fill an AVX2 register. A KEM has too few independent hashes to keep eight busy.
+// Four lanes fill an AVX2 register. Eight can cost twice as much, so they wait for a batch: one
+// operation has too few independent hashes to keep them busy.
+constexpr size_t jobs_for_widest_lanes = 24;
 using Lanes [[gnu::vector_size(std::min<size_t>(simd::width, 32))]] = uint64_t;
 
 #ifdef __AVX512VL__
@@ -118,8 +120,14 @@ void hash(Function function, MutableBytes output, ByteView head, ByteView tail) 
 }
 
 void Jobs::run() {
-  run_in_lanes<Lanes, simd::lanes_of<Lanes>>(std::span(jobs_).first(count_));
-  count_ = 0;
+  const auto jobs = std::span(jobs_).first(std::exchange(count_, 0));
+  if (jobs.size() >= jobs_for_widest_lanes) {
+    run_in_lanes<simd::U64, simd::lanes_of<simd::U64>>(jobs);
+  } else if (jobs.size() > 1) {
+    run_in_lanes<Lanes, simd::lanes_of<Lanes>>(jobs);
+  } else {
+    run_in_lanes<SoloWord, 1>(jobs);
+  }
 }
 
 }  // namespace ringmill::keccak

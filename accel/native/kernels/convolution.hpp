@@ -6,7 +6,7 @@
 #pragma once
 
 #include "kernels/ntt.hpp"
-#include "support/secret.hpp"
+#include "support/scratch.hpp"
 
 namespace ringmill::kernels {
 
@@ -34,7 +34,7 @@ class Convolution {
   // it fits them. The first value of y is -1, so one block is the product modulo x^size + 1.
   static void multiply(std::span<I16> out, const ConvolutionOperands& in, size_t count) {
     const size_t length = in.blocks * vectors;
-    SecretVector<typename Transform::Multiplier> multipliers(in.columns * vectors);
+    Scratch<typename Transform::Multiplier> multipliers(in.columns * vectors);
     Block entry;
     Block sum;
     for (size_t j = 0; j < count; ++j) {

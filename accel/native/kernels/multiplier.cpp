@@ -13,7 +13,7 @@ using simd::I16;
 using simd::I32;
 using simd::lanes;
 using simd::U16;
-using Vectors = SecretVector<I16>;
+using Vectors = Scratch<I16>;
 
 constexpr size_t max_n = 4096;
 constexpr size_t block_size = 512;
@@ -42,12 +42,10 @@ size_t primes_needed(const Ring& ring, size_t columns, uint32_t bound) {
 }
 
 template <class Coefficient>
-Vectors padded(std::span<const Coefficient> polynomials, size_t n, size_t length) {
-  Vectors result(polynomials.size() / n * length);
-  for (size_t i = 0; i < result.size(); i += length) {
-    std::memcpy(&result[i], take(polynomials, n).data(), n * sizeof(Coefficient));
+void pad(Vectors& zeros, std::span<const Coefficient> polynomials, size_t n, size_t length) {
+  for (size_t i = 0; i < zeros.size(); i += length) {
+    std::memcpy(&zeros[i], take(polynomials, n).data(), n * sizeof(Coefficient));
   }
-  return result;
 }
 
 void centre(Vectors& residues, uint32_t q) {
@@ -172,12 +170,17 @@ class SoftwareMultiplier final : public RingMultiplier {
     }
     const size_t size = is_direct(ring) ? direct_size : block_size;
     const size_t blocks = ceil_div(ring.n, size);
-    Vectors large = padded(matrix, ring.n, blocks * size / lanes);
-    const Vectors small = padded(vector.coefficients, ring.n, blocks * size / lanes);
+    const size_t length = blocks * size / lanes;
+    const size_t rows = out.size() / ring.n;
+    const size_t columns = vector.coefficients.size() / ring.n;
+
+    Vectors large(rows * columns * length);
+    Vectors small(columns * length);
+    pad(large, matrix, ring.n, length);
+    pad(small, vector.coefficients, ring.n, length);
     centre(large, ring.q);
 
-    const size_t columns = vector.coefficients.size() / ring.n;
-    const ConvolutionOperands operands{out.size() / ring.n, columns, blocks, large, small};
+    const ConvolutionOperands operands{rows, columns, blocks, large, small};
     MixedRadixProduct(ring, operands, primes_needed(ring, columns, vector.bound)).reduce(out);
   }
 };

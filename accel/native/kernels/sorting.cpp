@@ -4,7 +4,7 @@
 #include "kernels/sorting.hpp"
 
 #include "simd/vector.hpp"
-#include "support/secret.hpp"
+#include "support/scratch.hpp"
 
 namespace ringmill::kernels {
 namespace {
@@ -99,7 +99,8 @@ void merge_columns(Rows rows) {
 
 void sort(std::span<int32_t> values) {
   const size_t height = std::max<size_t>(2, std::bit_ceil(ceil_div(values.size(), columns)));
-  SecretVector<I32> rows(height, I32{} + INT32_MAX);
+  Scratch<I32> rows(height);
+  std::ranges::fill(rows, I32{} + INT32_MAX);
   std::memcpy(rows.data(), values.data(), values.size_bytes());
 
   sort_columns(rows);

@@ -35,6 +35,15 @@ struct FujisakiOkamoto {
     }
   };
 
+  // Completes new private keys. Each hash is long and serial, so a group's run side by side.
+  static void hash_public_keys(KeyGroup keys) {
+    keccak::Jobs jobs;
+    for (const KeyBuffers& key : keys) {
+      jobs.add(keccak::sha3_256, NewKey(key.private_key).key_hash, key.public_key);
+    }
+    jobs.run();
+  }
+
   static void seal(MutableBytes ciphertext, MutableBytes secret, const EncryptionKey& key,
                    ByteView key_hash, ByteView message, Offload offload) {
     Secret<Bytes<64>> secret_and_coins;

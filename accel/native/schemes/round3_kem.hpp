@@ -15,13 +15,14 @@ class Round3Kem final : public Kem {
     return {Pke::public_key_size, Transform::private_key_size, Pke::ciphertext_size};
   }
 
-  void keygen(MutableBytes public_key, MutableBytes private_key, MutableBytes, Random& random,
-              Offload offload) const override {
-    const typename Transform::NewKey parts(private_key);
-    Pke::generate(public_key, parts.decryption_key, random, offload);
-    join(parts.public_key, public_key);
-    keccak::hash(keccak::sha3_256, parts.key_hash, public_key);
-    random.draw(parts.z);
+  void keygen(KeyGroup keys, Random& random, Offload offload) const override {
+    for (const KeyBuffers& key : keys) {
+      const typename Transform::NewKey parts(key.private_key);
+      Pke::generate(key.public_key, parts.decryption_key, random, offload);
+      join(parts.public_key, key.public_key);
+      random.draw(parts.z);
+    }
+    Transform::hash_public_keys(keys);
   }
 
   void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,

@@ -26,13 +26,23 @@ struct KemSizes {
   size_t shared_secret = 32;
 };
 
+// Where a new key pair goes.
+struct KeyBuffers {
+  MutableBytes public_key;
+  MutableBytes private_key;
+  MutableBytes seed;
+};
+
+using KeyGroup = std::span<const KeyBuffers>;
+inline constexpr size_t max_key_group = 32;
+
 // Every string has the length in sizes(), except that a seed may stand in for a private key.
 // A key that fails its standard's checks throws invalid_argument.
 class Kem {
  public:
   virtual KemSizes sizes() const = 0;
-  virtual void keygen(MutableBytes public_key, MutableBytes private_key, MutableBytes seed,
-                      Random& random, Offload offload) const = 0;
+  // Keys that are made together share work, but draw and come out as if made one after another.
+  virtual void keygen(KeyGroup keys, Random& random, Offload offload) const = 0;
   virtual void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
                       Random& random, Offload offload) const = 0;
   virtual void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,

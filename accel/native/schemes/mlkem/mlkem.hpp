@@ -22,10 +22,12 @@ class MlKem final : public Kem {
     return {public_key_size, private_key_size, ciphertext_size, seed_size};
   }
 
-  void keygen(MutableBytes public_key, MutableBytes private_key, MutableBytes seed, Random& random,
-              Offload offload) const override {
-    random.draw(seed);
-    join(public_key, expand(private_key, seed, offload));
+  void keygen(KeyGroup keys, Random& random, Offload offload) const override {
+    for (const auto& [public_key, private_key, seed] : keys) {
+      random.draw(seed);
+      join(public_key, expand_but_for_hash(private_key, seed, offload));
+    }
+    Transform::hash_public_keys(keys);
   }
 
   void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
@@ -47,12 +49,9 @@ class MlKem final : public Kem {
 
   // ML-KEM.KeyGen_internal. Returns the public key, where it lies in the private one.
   static ByteView expand(MutableBytes private_key, ByteView seed, Offload offload) {
-    const typename Transform::NewKey parts(private_key);
-    Inner::key_pair(parts.public_key, parts.decryption_key, seed.first(32), keccak::byte(set.k),
-                    offload);
-    keccak::hash(keccak::sha3_256, parts.key_hash, parts.public_key);
-    join(parts.z, seed.last(32));
-    return parts.public_key;
+    const ByteView public_key = expand_but_for_hash(private_key, seed, offload);
+    keccak::hash(keccak::sha3_256, typename Transform::NewKey(private_key).key_hash, public_key);
+    return public_key;
   }
 
   // ML-KEM.Encaps_internal, with the check of the key.
@@ -71,6 +70,14 @@ class MlKem final : public Kem {
   }
 
  private:
+  static ByteView expand_but_for_hash(MutableBytes private_key, ByteView seed, Offload offload) {
+    const typename Transform::NewKey parts(private_key);
+    Inner::key_pair(parts.public_key, parts.decryption_key, seed.first(32), keccak::byte(set.k),
+                    offload);
+    join(parts.z, seed.last(32));
+    return parts.public_key;
+  }
+
   static void open(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
                    Offload offload) {
     const typename Transform::StoredKey parts(private_key);

@@ -17,13 +17,14 @@ class XWing final : public Kem {
     return {Lattice::public_key_size + 32, 32, Lattice::ciphertext_size + 32};
   }
 
-  void keygen(MutableBytes public_key, MutableBytes private_key, MutableBytes, Random& random,
-              Offload offload) const override {
-    random.draw(private_key);
-    const Seeds seeds(private_key);
-    Secret<Bytes<Lattice::private_key_size>> expanded;
-    join(public_key, Lattice::expand(expanded, seeds.lattice(), offload),
-         Curve(seeds.scalar()).public_point());
+  void keygen(KeyGroup keys, Random& random, Offload offload) const override {
+    for (const KeyBuffers& key : keys) {
+      random.draw(key.private_key);
+      const Seeds seeds(key.private_key);
+      Secret<Bytes<Lattice::private_key_size>> expanded;
+      join(key.public_key, Lattice::expand(expanded, seeds.lattice(), offload),
+           Curve(seeds.scalar()).public_point());
+    }
   }
 
   void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,

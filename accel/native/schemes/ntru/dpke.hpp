@@ -2,6 +2,9 @@
 // that polynomial divided by x - 1.
 #pragma once
 
+#include <functional>
+
+#include "kernels/batch_inversion.hpp"
 #include "kernels/inversion.hpp"
 #include "schemes/ntru/sampling.hpp"
 #include "schemes/products.hpp"
@@ -46,19 +49,33 @@ class Dpke {
 
   explicit Dpke(Offload offload) : multiply_(offload) {}
 
-  // h = 3g / f. One inversion serves both quotients: y = 1 / (3 f g), h = 9 y g^2, 1/h = y f^2.
-  KeyPair key_pair(ByteView random) const {
-    const ByteView first = take(random, n - 1);
-    const Polynomial f = set.hrss ? Sample::correlated(first) : Sample::independent(first);
-    const Polynomial g =
-        set.hrss ? times_x_minus_1(Sample::correlated(random)) : Sample::fixed_weight(random);
-    constexpr uint32_t g_bound = set.hrss ? 2 : 1;
+  // A pair for each sample. h = 3g / f, and one inverse serves both quotients: y = 1 / (3 f g),
+  // h = 9 y g^2, 1/h = y f^2. Only an f or g of zero has none, and no random source gives that.
+  std::vector<KeyPair> key_pairs(ByteView samples) const {
+    const size_t count = samples.size() / set.sample_size();
+    std::vector<Polynomial> f(count), g(count), three_fg(count);
+    for (size_t i = 0; i < count; ++i) {
+      ByteView random = take(samples, set.sample_size());
+      const ByteView first = take(random, n - 1);
+      f[i] = set.hrss ? Sample::correlated(first) : Sample::independent(first);
+      g[i] = set.hrss ? times_x_minus_1(Sample::correlated(random)) : Sample::fixed_weight(random);
+      three_fg[i] = multiply_(q, scaled(g[i], 3), f[i]);
+    }
+    const std::vector<Polynomial> y =
+        kernels::invert_all(std::move(three_fg), std::bind_front(&Dpke::multiply_wide, this),
+                            std::bind_front(&Dpke::invert_mod_q, this));
+    const std::vector<Polynomial> f_inverse = kernels::invert_all(
+        f, std::bind_front(&Dpke::multiply_mod_3, this),
+        [](const Polynomial& a) { return kernels::invert_small<kernels::Trits>(a, phi()).value; });
 
-    const Polynomial y = invert_mod_q(multiply_(q, scaled(g, 3), f));
-    const Polynomial h = multiply_(q, multiply_(q, scaled(y, 9), g, g_bound), g, g_bound);
-    return {h,
-            {f, kernels::invert_small<kernels::Trits>(f, phi()).value,
-             mod_phi(multiply_(q, multiply_(q, y, f), f), set.q_bits)}};
+    constexpr uint32_t g_bound = set.hrss ? 2 : 1;
+    std::vector<KeyPair> pairs(count);
+    for (size_t i = 0; i < count; ++i) {
+      pairs[i].h = multiply_(q, multiply_(q, scaled(y[i], 9), g[i], g_bound), g[i], g_bound);
+      pairs[i].private_key = {f[i], f_inverse[i],
+                              mod_phi(multiply_(q, multiply_(q, y[i], f[i]), f[i]), set.q_bits)};
+    }
+    return pairs;
   }
 
   Encryption encrypt(const Polynomial& h, ByteView random) const {
@@ -69,18 +86,12 @@ class Dpke {
   }
 
   Decryption decrypt(const PrivateKey& key, const Polynomial& c) const {
-    const auto to_mod_3 = [](I16 a) {
-      return simd::canonical_mod_3(simd::sign_extend(a, set.q_bits));
-    };
-    const Polynomial product = multiply_(3, each(to_mod_3, multiply_(q, c, key.f)), key.f_inverse);
-    const I16 last = simd::broadcast(product[n - 1]);
-    const Polynomial m = each([&](I16 a) { return simd::centre_mod_3(a - last); }, product);
+    const Polynomial cf = centred(multiply_(q, c, key.f), set.q_bits);
+    const Polynomial m = multiply_mod_3(cf, key.f_inverse);
 
     const auto subtract = [](I16 a, I16 b) { return simd::low_bits(a - b, set.q_bits); };
     const Polynomial rh = each(subtract, c, lift(m));
-    const Polynomial r =
-        centred(mod_phi(multiply_(q, rh, centred(key.h_inverse, set.q_bits), q / 2), set.q_bits),
-                set.q_bits);
+    const Polynomial r = centred(mod_phi(multiply_wide(rh, key.h_inverse), set.q_bits), set.q_bits);
 
     const Polynomial ternary_r = each(simd::centre_mod_3, r);
     uint32_t faults = weight(each([](I16 a, I16 b) { return a - b; }, r, ternary_r));
@@ -95,6 +106,18 @@ class Dpke {
     Polynomial ones;
     std::ranges::fill(ones.coefficients(), 1);
     return ones;
+  }
+
+  // Both operands and the result are in 0..q-1.
+  Polynomial multiply_wide(const Polynomial& a, const Polynomial& b) const {
+    return multiply_(q, a, centred(b, set.q_bits), q / 2);
+  }
+
+  // The ternary product mod (3, Phi).
+  Polynomial multiply_mod_3(const Polynomial& a, const Polynomial& ternary) const {
+    const Polynomial product = multiply_(3, each(simd::canonical_mod_3, a), ternary);
+    const I16 last = simd::broadcast(product[n - 1]);
+    return each([&](I16 c) { return simd::centre_mod_3(c - last); }, product);
   }
 
   // Also mod 2^bits.

@@ -22,17 +22,22 @@ class Ntru final : public Kem {
     return {set.wide_size(), 2 * set.ternary_size() + set.wide_size() + 32, set.wide_size()};
   }
 
-  void keygen(MutableBytes public_key, MutableBytes private_key, MutableBytes, Random& random,
-              Offload offload) const override {
-    Sample sample;
-    random.draw(sample);
-    const auto [h, key] =
-        with_dpke<set>(offload, [&](const auto& dpke) { return dpke.key_pair(sample); });
-    Code::encode_wide(public_key, h);
-    Code::encode_ternary(take(private_key, set.ternary_size()), key.f);
-    Code::encode_ternary(take(private_key, set.ternary_size()), key.f_inverse);
-    Code::encode_wide(take(private_key, set.wide_size()), key.h_inverse);
-    random.draw(private_key);  // the rejection key
+  void keygen(KeyGroup keys, Random& random, Offload offload) const override {
+    SecretVector<uint8_t> samples(keys.size() * set.sample_size());
+    for (MutableBytes undrawn = samples; const KeyBuffers& key : keys) {
+      random.draw(take(undrawn, set.sample_size()));
+      random.draw(key.private_key.last(32));  // the rejection key
+    }
+    const auto pairs =
+        with_dpke<set>(offload, [&](const auto& dpke) { return dpke.key_pairs(samples); });
+    for (size_t i = 0; i < keys.size(); ++i) {
+      const auto& [h, key] = pairs[i];
+      MutableBytes private_key = keys[i].private_key;
+      Code::encode_wide(keys[i].public_key, h);
+      Code::encode_ternary(take(private_key, set.ternary_size()), key.f);
+      Code::encode_ternary(take(private_key, set.ternary_size()), key.f_inverse);
+      Code::encode_wide(take(private_key, set.wide_size()), key.h_inverse);
+    }
   }
 
   void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,

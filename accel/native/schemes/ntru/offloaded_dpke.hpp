@@ -13,12 +13,14 @@ class OffloadedDpke {
  public:
   explicit OffloadedDpke(Coprocessor& coprocessor) : coprocessor_(coprocessor) {}
 
-  typename Software::KeyPair key_pair(ByteView random) const {
-    typename Software::KeyPair keys;
-    auto& [f, f_inverse, h_inverse] = keys.private_key;
-    coprocessor_.key_pair(set, random, keys.h.coefficients(),
-                          {f.coefficients(), f_inverse.coefficients(), h_inverse.coefficients()});
-    return keys;
+  auto key_pairs(ByteView samples) const {
+    std::vector<typename Software::KeyPair> pairs(samples.size() / set.sample_size());
+    for (auto& [h, key] : pairs) {
+      coprocessor_.key_pair(
+          set, take(samples, set.sample_size()), h.coefficients(),
+          {key.f.coefficients(), key.f_inverse.coefficients(), key.h_inverse.coefficients()});
+    }
+    return pairs;
   }
 
   typename Software::Encryption encrypt(const Polynomial& h, ByteView random) const {

@@ -37,12 +37,15 @@ struct PrivateKeyLayout {
     std::span<Byte> secret, public_key, rejection, key_hash;
   };
 
-  // Fills in everything after the secret.
-  static void complete(MutableBytes private_key, ByteView public_key, Random& random) {
-    const Parts<uint8_t> parts(private_key);
-    join(parts.public_key, public_key);
-    random.draw(parts.rejection);
-    hash(parts.key_hash, Domain::public_key, public_key);
+  static void draw_rejection(const KeyBuffers& key, Random& random) {
+    random.draw(Parts<uint8_t>(key.private_key).rejection);
+  }
+
+  // With its hash.
+  static void add_public_key(const KeyBuffers& key) {
+    const Parts<uint8_t> parts(key.private_key);
+    join(parts.public_key, key.public_key);
+    hash(parts.key_hash, Domain::public_key, key.public_key);
   }
 };
 

@@ -28,14 +28,16 @@ class LPRime final : public Kem {
  public:
   KemSizes sizes() const override { return {public_key_size, Layout::size, ciphertext_size}; }
 
-  void keygen(MutableBytes public_key, MutableBytes private_key, MutableBytes, Random& random,
-              Offload offload) const override {
-    const MutableBytes seed = public_key.first(32);
-    random.draw(seed);
-    const Polynomial a = R::sample_short(Words(random), w);
-    R::encode_rounded(public_key.subspan(32), Multiplier(offload)(q, base(seed), a));
-    R::encode_small(private_key.first(R::small_size), a);
-    Layout::complete(private_key, public_key, random);
+  void keygen(KeyGroup keys, Random& random, Offload offload) const override {
+    for (const KeyBuffers& key : keys) {
+      const MutableBytes seed = key.public_key.first(32);
+      random.draw(seed);
+      const Polynomial a = R::sample_short(Words(random), w);
+      R::encode_rounded(key.public_key.subspan(32), Multiplier(offload)(q, base(seed), a));
+      R::encode_small(key.private_key.first(R::small_size), a);
+      Layout::draw_rejection(key, random);
+      Layout::add_public_key(key);
+    }
   }
 
   void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,

@@ -1,4 +1,5 @@
 // Streamlined NTRU Prime, round 3.
+#include "kernels/batch_inversion.hpp"
 #include "kernels/inversion.hpp"
 #include "schemes/catalogue.hpp"
 #include "schemes/ntru_prime/common.hpp"
@@ -22,21 +23,28 @@ class Streamlined final : public Kem {
  public:
   KemSizes sizes() const override { return {R::full_size, Layout::size, ciphertext_size}; }
 
-  void keygen(MutableBytes public_key, MutableBytes private_key, MutableBytes, Random& random,
-              Offload offload) const override {
-    Polynomial g;
-    kernels::Inverse<p> g_inverse;
-    do {  // a g that fails is dropped, so the number of tries tells nothing about the key
-      g = sample_small(Words(random));
-      g_inverse = kernels::invert_small<kernels::Trits>(g, modulus());
-    } while (!declassify(g_inverse.exists));
-    const Polynomial f = R::sample_short(Words(random), w);
+  void keygen(KeyGroup keys, Random& random, Offload offload) const override {
+    std::vector<Polynomial> g(keys.size());
+    std::vector<Polynomial> three_f(keys.size());
+    for (size_t i = 0; i < keys.size(); ++i) {
+      const MutableBytes secret = keys[i].private_key.first(2 * R::small_size);
+      R::encode_small(secret.last(R::small_size), draw_invertible(g[i], random));
+      const Polynomial f = R::sample_short(Words(random), w);
+      R::encode_small(secret.first(R::small_size), f);
+      Layout::draw_rejection(keys[i], random);
+      three_f[i] = each([](I16 c) { return 3 * c; }, f);
+    }
 
-    const Polynomial quotient = kernels::invert<q>(each([](I16 c) { return 3 * c; }, f), modulus());
-    R::encode_full(public_key, Multiplier(offload)(q, each(R::Field::canonical, quotient), g));
-    R::encode_small(private_key.first(R::small_size), f);
-    R::encode_small(private_key.subspan(R::small_size, R::small_size), g_inverse.value);
-    Layout::complete(private_key, public_key, random);
+    const auto multiply = [&](const Polynomial& a, const Polynomial& b, uint32_t bound) {
+      return Multiplier(offload)(q, each(R::Field::canonical, a), each(R::Field::centre, b), bound);
+    };
+    const std::vector<Polynomial> inverses = kernels::invert_all(
+        std::move(three_f), [&](const auto& a, const auto& b) { return multiply(a, b, q / 2); },
+        [](const Polynomial& a) { return kernels::invert<q>(a, modulus()); });
+    for (size_t i = 0; i < keys.size(); ++i) {
+      R::encode_full(keys[i].public_key, multiply(inverses[i], g[i], 1));
+      Layout::add_public_key(keys[i]);
+    }
   }
 
   void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
@@ -77,6 +85,17 @@ class Streamlined final : public Kem {
       a[i] = static_cast<int16_t>(((words[i] & 0x3fffffff) * 3 >> 30) - 1);
     }
     return a;
+  }
+
+  // Draws g, and returns its inverse mod 3. A g that has none is dropped, so the number of tries
+  // tells nothing about the key.
+  static Polynomial draw_invertible(Polynomial& g, Random& random) {
+    kernels::Inverse<p> inverse;
+    do {
+      g = sample_small(Words(random));
+      inverse = kernels::invert_small<kernels::Trits>(g, modulus());
+    } while (!declassify(inverse.exists));
+    return inverse.value;
   }
 
   static void seal(MutableBytes ciphertext, MutableBytes r_hash, const Polynomial& r,

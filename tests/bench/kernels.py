@@ -1,9 +1,10 @@
-"""`make bench`: the software engine's KEMs against the peers, interleaved on one core."""
+"""The software engine's KEMs against the peers, interleaved on one core."""
 
 import os
 import statistics
 import time
 from functools import partial
+from itertools import product
 
 import click
 from rich.console import Console
@@ -14,15 +15,27 @@ from ringmill_accel.engines.software import SoftwareEngine
 from tests.bench.peers import PEER_NAMES, Peers
 
 OPERATIONS = ("keygen", "encaps", "decaps")
+TARGETS = "Targets: ML-KEM-768 at most 1.0, no cell above 1.5, the geometric mean at most 1.0."
 
 
-def exchange(engine, algorithm, count):
-    """Seconds for one batch each of key generations, encapsulations and decapsulations."""
+def in_a_batch(engine, items):
+    return engine.run(items).results
+
+
+def singly(engine, items):
+    return [engine.run([item]).results[0] for item in items]
+
+
+MODES = {"batch": in_a_batch, "singly": singly}
+
+
+def exchange(run, algorithm, count):
+    """Seconds for `count` key generations, encapsulations and decapsulations."""
     seconds = []
 
     def timed(items):
         start = time.perf_counter()
-        results = engine.run(items).results
+        results = run(items)
         seconds.append(time.perf_counter() - start)
         return results
 
@@ -46,21 +59,27 @@ def median_microseconds(contenders, algorithm, count, rounds):
 @click.command(help=__doc__)
 @click.argument("algorithms", nargs=-1)
 @click.option("--batch", default=64, help="Distinct keys in each round.")
-@click.option("--rounds", default=101)
+@click.option("--rounds", default=51)
 def main(algorithms, batch, rounds):
     peers = Peers()
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    engines = {isa: SoftwareEngine(isa) for isa in reversed(_native.instruction_sets())}
-    ours = [partial(exchange, engine) for engine in engines.values()]
+    ours = {
+        f"{isa}\n{mode}": partial(exchange, partial(MODES[mode], SoftwareEngine(isa)))
+        for isa, mode in product(reversed(_native.instruction_sets()), MODES)
+    }
 
-    table = Table("algorithm", "operation", "peer", *engines, title="µs, and ours ÷ the peer's")
+    table = Table("algorithm", "operation", "peer\nµs", *ours, title="Our time ÷ the peer's")
+    rows = []
     for algorithm in map(find_algorithm, algorithms or PEER_NAMES):
-        medians = median_microseconds([peers.exchange, *ours], algorithm, batch, rounds)
+        medians = median_microseconds([peers.exchange, *ours.values()], algorithm, batch, rounds)
         for operation, peer, *times in zip(OPERATIONS, *medians, strict=True):
-            cells = [f"{us:6.1f} {us / peer:5.2f}×" for us in times]
-            table.add_row(algorithm.name, operation, f"{peer:6.1f}", *cells)
-    Console(width=100).print(table)
+            rows.append([us / peer for us in times])
+            table.add_row(algorithm.name, operation, f"{peer:.1f}", *map("{:.2f}".format, rows[-1]))
+    table.add_section()
+    for name, summary in (("worst", max), ("geometric mean", statistics.geometric_mean)):
+        table.add_row(name, "", "", *(f"{summary(cells):.2f}" for cells in zip(*rows, strict=True)))
+    Console(width=110).print(table, TARGETS)
 
 
 if __name__ == "__main__":
