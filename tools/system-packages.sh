@@ -28,6 +28,7 @@ has "${CXX:-c++}" || missing g++ gcc
 has_python_headers || missing python3-dev
 has_libcrypto_headers || missing libssl-dev openssl@3
 [ "${RTL:-1}" = 0 ] || has verilator || missing verilator verilator
+[ "${CCACHE:-0}" = 0 ] || has ccache || missing ccache ccache
 [ "${VALGRIND:-0}" = 0 ] || has valgrind || missing valgrind valgrind
 [ "${POSTGRESQL:-0}" = 0 ] || has initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 ||
   missing postgresql postgresql

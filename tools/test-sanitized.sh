@@ -20,4 +20,5 @@ RINGMILL_HARNESS_FLAGS=$sanitizers "$python" -m pip install --quiet --no-deps --
 packages=$("$python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
 LD_PRELOAD="$("${CXX:-c++}" -print-file-name=libasan.so) $("${CXX:-c++}" -print-file-name=libstdc++.so)" \
   ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH="$site:$packages" \
-  exec "$python" -S -m pytest --capture=sys -m 'not slow and not builds' tests/accel "$@"
+  exec "$python" -S -m pytest --capture=sys -m 'not slow and not builds' \
+  --dist load --tx "$(nproc)*popen//python='$python' -S" tests/accel "$@"

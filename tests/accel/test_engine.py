@@ -70,8 +70,8 @@ def test_a_cancelled_call_stops_between_items(engine):
 
     call = Call(random=draw_and_cancel)
     with pytest.raises(CancelledError):
-        engine.run([KeyGen(KEM)] * 5, call)
-    assert draws == [64]
+        engine.run([KeyGen(KEM)] * 100, call)
+    assert draws == [64] * 32  # Keys are made in groups.
 
 
 @pytest.mark.parametrize(
