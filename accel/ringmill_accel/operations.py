@@ -14,6 +14,7 @@ from ringmill_accel.checks import check_factor_count, check_integer, check_lengt
 from ringmill_accel.curves import Curve
 from ringmill_accel.errors import InvalidArgumentError, TooLargeError
 from ringmill_accel.integers import little_endian
+from ringmill_accel.names import Names
 from ringmill_accel.rings import Ring, Shape, check_coefficient_count
 
 Result = TypeVar("Result")
@@ -29,6 +30,9 @@ class Operation(StrEnum):
     FIELD_MULTIPLY = "field_multiply"
     POINT_MULTIPLY = "point_multiply"
     POLY_MULTIPLY = "poly_multiply"
+
+
+find_operation = Names("operation", {operation.value: operation for operation in Operation}).find
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,11 +10,11 @@
 
 namespace ringmill::kernels {
 
-// A matrix and a vector of polynomials, each padded with zeros to `blocks` blocks.
+// A matrix and a vector of polynomials, each padded with zeros to `length` vectors.
 struct ConvolutionOperands {
   size_t rows;
   size_t columns;
-  size_t blocks;
+  size_t length;
   std::span<const simd::I16> matrix;
   std::span<const simd::I16> vector;
 };
@@ -33,7 +33,7 @@ class Convolution {
   // Gives `count` blocks for each row, with magnitudes up to 3p/4. They are the whole product if
   // it fits them. The first value of y is -1, so one block is the product modulo x^size + 1.
   static void multiply(std::span<I16> out, const ConvolutionOperands& in, size_t count) {
-    const size_t length = in.blocks * vectors;
+    const size_t length = in.length;
     Scratch<typename Transform::Multiplier> multipliers(in.columns * vectors);
     Block entry;
     Block sum;
@@ -96,16 +96,18 @@ class Convolution {
   // Horner's rule, the twist and the transform. Takes any coefficients.
   [[gnu::flatten, gnu::noinline]] static void evaluate(Block& out, std::span<const I16> polynomial,
                                                        const Point& point) {
-    size_t first = polynomial.size() - vectors;
-    auto f = load<Block>(&polynomial[first]);
-    while (first != 0) {
-      first -= vectors;
-      for (size_t i = 0; i < vectors; ++i) {
-        f[i] = Field::multiply(f[i], point.y) + Field::centre(polynomial[first + i]);
-      }
-    }
+    Block f;
+#pragma GCC unroll 16
     for (size_t i = 0; i < vectors; ++i) {
-      f[i] = Field::multiply(f[i], point.twist[i]);
+      I16 value{};
+      if (i < polynomial.size()) {
+        size_t term = i + (polynomial.size() - 1 - i) / vectors * vectors;
+        for (value = polynomial[term]; term != i;) {
+          term -= vectors;
+          value = Field::multiply(value, point.y) + Field::centre(polynomial[term]);
+        }
+      }
+      f[i] = Field::multiply(value, point.twist[i]);
     }
     Transform::template forward<3 * p / 4 + 1>(f);
     out = f;

@@ -81,8 +81,7 @@ class MixedRadixProduct {
       : ring_(ring),
         operands_(operands),
         digit_count_(digit_count),
-        length_(ceil_div(ring.n, lanes)),
-        digits_(operands.rows * length_ * digit_count) {
+        digits_(operands.rows * operands.length * digit_count) {
     const size_t points = is_direct(ring) ? 1 : ceil_div(2 * ring.n, block_size);
     const size_t stride = points * (is_direct(ring) ? direct_size : block_size) / lanes;
     Vectors products(operands.rows * stride + 1);  // a fold reads into the next vector
@@ -110,13 +109,14 @@ class MixedRadixProduct {
       return remainder + (remainder >> 31 & q);
     };
     // Each result overwrites digits that have been read.
-    for (size_t i = 0; i < operands_.rows * length_; ++i) {
+    for (size_t i = 0; i < operands_.rows * operands_.length; ++i) {
       const I16* digits = &digits_[i * digit_count_];
       digits_[i] = simd::low_halves(residues(digits, [](I16 a) { return simd::even_lanes(a); }),
                                     residues(digits, [](I16 a) { return simd::odd_lanes(a); }));
     }
     for (size_t row = 0; row < operands_.rows; ++row) {
-      std::memcpy(&out[row * ring_.n], &digits_[row * length_], ring_.n * sizeof(uint16_t));
+      std::memcpy(&out[row * ring_.n], &digits_[row * operands_.length],
+                  ring_.n * sizeof(uint16_t));
     }
   }
 
@@ -138,8 +138,8 @@ class MixedRadixProduct {
       Convolution<primes[k], block_size, max_points>::multiply(products, operands_, points);
     }
     for (size_t row = 0; row < operands_.rows; ++row) {
-      for (size_t i = 0; i < length_; ++i) {
-        I16* digits = &digits_[(row * length_ + i) * digit_count_];
+      for (size_t i = 0; i < operands_.length; ++i) {
+        I16* digits = &digits_[(row * operands_.length + i) * digit_count_];
         I16 rest = Field::centre(fold(ring_, &products[row * stride], i * lanes));
         for (size_t earlier = 0; earlier != k; ++earlier) {
           rest = Field::multiply(rest - digits[earlier], inverses[earlier]);
@@ -157,7 +157,6 @@ class MixedRadixProduct {
   const Ring ring_;
   const ConvolutionOperands operands_;
   const size_t digit_count_;
-  const size_t length_;  // vectors in one result
   Vectors digits_;
 };
 
@@ -168,9 +167,7 @@ class SoftwareMultiplier final : public RingMultiplier {
     if (ring.n > max_n) {
       throw unsupported("engine", "the software multiplier takes up to 4096 coefficients");
     }
-    const size_t size = is_direct(ring) ? direct_size : block_size;
-    const size_t blocks = ceil_div(ring.n, size);
-    const size_t length = blocks * size / lanes;
+    const size_t length = ceil_div(ring.n, lanes);
     const size_t rows = out.size() / ring.n;
     const size_t columns = vector.coefficients.size() / ring.n;
 
@@ -180,7 +177,7 @@ class SoftwareMultiplier final : public RingMultiplier {
     pad(small, vector.coefficients, ring.n, length);
     centre(large, ring.q);
 
-    const ConvolutionOperands operands{rows, columns, blocks, large, small};
+    const ConvolutionOperands operands{rows, columns, length, large, small};
     MixedRadixProduct(ring, operands, primes_needed(ring, columns, vector.bound)).reduce(out);
   }
 };

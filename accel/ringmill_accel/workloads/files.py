@@ -8,14 +8,12 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from ringmill_accel.errors import InvalidArgumentError
-from ringmill_accel.names import Names, fold
-from ringmill_accel.operations import Operation
+from ringmill_accel.names import fold
+from ringmill_accel.operations import find_operation
 from ringmill_accel.toml import explain_value, read_toml, respell
 from ringmill_accel.workloads.scenario import WORK_KINDS, Scenario, Work
 
 _MAX_KINDS = 256
-
-find_operation = Names("operation", {operation.value: operation for operation in Operation}).find
 
 
 def built_in_scenarios() -> dict[str, Path]:

@@ -5,11 +5,9 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from ringmill_accel import Algorithm, Operation, find_algorithm
-from ringmill_accel.names import Names
+from ringmill_accel.operations import find_operation
 
 OneOrMore = BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
-
-_find_operation = Names("operation", {operation.value: operation for operation in Operation}).find
 
 
 class Rule(BaseModel):
@@ -23,7 +21,7 @@ class Rule(BaseModel):
     @field_validator("operations")
     @classmethod
     def _known_operations(cls, names: list[str]) -> list[str]:
-        return [_find_operation(name) for name in names]
+        return [find_operation(name) for name in names]
 
     @field_validator("algorithms")
     @classmethod

@@ -76,7 +76,8 @@ def choose_work(
     name: str, flags: Mapping[str, object], preferred: Mapping[str, object] | None = None
 ) -> "Work":
     """The operation with the values of `work_options`; for the rest, `preferred` or usual ones."""
-    from ringmill_accel.workloads.files import find_operation, read_work
+    from ringmill_accel.operations import find_operation
+    from ringmill_accel.workloads.files import read_work
     from ringmill_accel.workloads.scenario import WORK_KINDS
 
     operation = find_operation(name)
