@@ -2,20 +2,20 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from ringmill.errors import status_of
 from ringmill.server.bugs import log_bug
 from ringmill.server.caller import ANYONE, Caller
-from ringmill.server.codec import Codec, Envelope, check_batch_size
+from ringmill.server.codec import Codec, check_batch_size
 from ringmill.server.endpoints import Fields
 from ringmill.server.key_use import KeyUse
 from ringmill.server.lane import Departure, Lane
 from ringmill.server.metrics import NO_ALGORITHM, UNKNOWN, Metrics
-from ringmill.server.pool import Pool
-from ringmill.server.routing import Entry, Request, Router
+from ringmill.server.pool import Entry, Pool
+from ringmill.server.routing import Option, Request, Router
 from ringmill.server.settings import Settings
 from ringmill_accel import (
     Algorithm,
@@ -28,8 +28,6 @@ from ringmill_accel import (
 # Up to these sizes, translation takes about a millisecond. Larger messages go to a thread.
 _INLINE_PAYLOAD_BYTES = 512 * 1024
 _INLINE_ITEMS = 256
-
-_T = TypeVar("_T")
 
 
 @dataclass(slots=True)
@@ -97,19 +95,26 @@ class Dispatcher:
         departure: Departure | None,
     ) -> bytes:
         small = len(payload) <= _INLINE_PAYLOAD_BYTES
-        envelope = await _inline_if(small, codec.read_envelope, payload)
+        read = codec.read_envelope
+        envelope = read(payload) if small else await asyncio.to_thread(read, payload)
         named = self._pool.find(envelope.engine) if envelope.engine else None
         labels.engine = (named or self._pool.lanes[0]).name
         allowed = caller.engines
-        if self._keys and (keyed := await self._keys.bind(codec, envelope, caller)):
-            codec, envelope, allowed = keyed
-        algorithm, items = self._read(codec, envelope, labels)
-        few = len(items) <= _INLINE_ITEMS
-        entries = await _inline_if(small and few, self._build_all, codec, algorithm, items)
-        route = codec.route
-        request = Request(route.endpoint.operation, algorithm, route.batch, named, allowed, entries)
+        if self._keys and self._keys.is_needed(codec, envelope):
+            codec, envelope, allowed = await self._keys.bind(codec, envelope, caller)
+        route, algorithm = codec.route, None
+        if codec.has_algorithm:
+            algorithm = find_algorithm(envelope.algorithm)
+            labels.algorithm = algorithm.name
+        if route.batch:
+            check_batch_size(len(envelope.items))
+        request = Request(route.endpoint.operation, algorithm, route.batch, named, allowed)
 
-        options = await _inline_if(small and few, self._router.options, request)
+        few = len(envelope.items) <= _INLINE_ITEMS
+        if small and few:
+            options = self._plan(codec, request, envelope.items)
+        else:
+            options = await asyncio.to_thread(self._plan, codec, request, envelope.items)
         labels.engine = options[-1].lane.name  # If the request fails, it is this one's failure.
         (lane, entries, _), outcome, queue_us = await self._router.run(request, options, departure)
         labels.engine = lane.name
@@ -122,27 +127,18 @@ class Dispatcher:
             results = self._with_refusals(lane, entries, results)
 
         report = _report(lane.name, queue_us, outcome)
-        if not codec.route.batch:
-            if isinstance(results[0], RingmillError):
-                raise results[0]
-            return codec.write_single(results[0], report)
-        return await _inline_if(few, codec.write_batch, results, report)
+        if route.batch:
+            write = codec.write_batch
+            return (
+                write(results, report) if few else await asyncio.to_thread(write, results, report)
+            )
+        if isinstance(results[0], RingmillError):
+            raise results[0]
+        return codec.write_single(results[0], report)
 
-    def _read(
-        self, codec: Codec, envelope: Envelope, labels: _Labels
-    ) -> tuple[Algorithm | None, Sequence[object]]:
-        algorithm = None
-        if codec.has_algorithm:
-            algorithm = find_algorithm(envelope.algorithm)
-            labels.algorithm = algorithm.name
-        if codec.route.batch:
-            check_batch_size(len(envelope.items))
-        return algorithm, envelope.items
-
-    def _build_all(
-        self, codec: Codec, algorithm: Algorithm | None, items: Sequence[object]
-    ) -> list[Entry]:
-        return [self._build(codec, algorithm, item) for item in items]
+    def _plan(self, codec: Codec, request: Request, wire_items: Sequence[object]) -> list[Option]:
+        entries = [self._build(codec, request.algorithm, item) for item in wire_items]
+        return self._router.options(request, entries)
 
     def _build(self, codec: Codec, algorithm: Algorithm | None, wire_item: object) -> Entry:
         build = codec.route.endpoint.build
@@ -174,19 +170,20 @@ class Dispatcher:
         return merged
 
 
-async def _inline_if(quick: bool, work: Callable[..., _T], *arguments: object) -> _T:
-    return work(*arguments) if quick else await asyncio.to_thread(work, *arguments)
+def _tenths(microseconds: float) -> float:
+    """`round` with a number of digits goes through decimal text, which is far slower."""
+    return round(10 * microseconds) / 10
 
 
 def _report(engine: str, queue_us: float, outcome: Outcome[Any]) -> Fields:
     report: Fields = {
         "engine": engine,
-        "queue_us": round(queue_us, 1),
-        "wall_us": round(outcome.wall_us, 1),
+        "queue_us": _tenths(queue_us),
+        "wall_us": _tenths(outcome.wall_us),
     }
     if cost := outcome.hardware:
         report.update(
-            host_us=round(outcome.wall_us - cost.simulator_us, 1),
+            host_us=_tenths(outcome.wall_us - cost.simulator_us),
             cycles=cost.cycles,
             clock_mhz=cost.clock_mhz,
             device_us=cost.device_us,

@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from typing import TypeVar
 
 from ringmill.errors import UnavailableError
 from ringmill.server.bugs import log_bug
@@ -12,6 +12,7 @@ from ringmill.server.metrics import EngineMeters
 from ringmill_accel import Call, Engine, EngineFaultError, RingmillError
 from ringmill_accel.self_test import self_test
 
+_T = TypeVar("_T")
 _log = logging.getLogger("ringmill")
 
 _TEST_SECONDS = 120
@@ -52,23 +53,17 @@ class Health:
                 "engine",
             )
 
-    @contextmanager
-    def watching(self) -> Iterator[None]:
-        """On the event loop: takes the engine out if it faults."""
-        try:
-            yield
-        except EngineFaultError as error:
-            if not self.fault:
-                self._set_fault(error.message)
-                self._verdict_is_in.clear()
-                self._recovery = asyncio.create_task(self._test_until_passed())
-            raise
+    def take_out(self, error: EngineFaultError) -> None:
+        """On the event loop."""
+        if not self.fault:
+            self._set_fault(error.message)
+            self._verdict_is_in.clear()
+            self._recovery = asyncio.create_task(self._test_until_passed())
 
-    @contextmanager
-    def containing_bugs(self) -> Iterator[None]:
+    def contain_bugs(self, work: Callable[..., _T], *arguments: object) -> _T:
         """On any thread: turns whatever an engine raises into a fault."""
         try:
-            yield
+            return work(*arguments)
         except RingmillError:
             raise
         except (Exception, SystemExit) as bug:
@@ -91,14 +86,11 @@ class Health:
 
     async def _test(self) -> str:
         call = Call()
-
-        def test() -> None:
-            with self.containing_bugs():
-                self_test(self._engine, call)
-
         try:
             async with asyncio.timeout(_TEST_SECONDS):
-                await asyncio.get_running_loop().run_in_executor(self._threads, test)
+                await asyncio.get_running_loop().run_in_executor(
+                    self._threads, self.contain_bugs, self_test, self._engine, call
+                )
         except RingmillError as error:
             return error.message
         except TimeoutError:

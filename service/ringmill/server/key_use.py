@@ -55,13 +55,14 @@ class KeyUse:
             )
         return self._engines if caller.engines is None else self._engines & caller.engines
 
-    async def bind(self, codec: Codec, envelope: Envelope, caller: Caller) -> KeyedRequest | None:
-        """None if the request names no stored key."""
+    def is_needed(self, codec: Codec, envelope: Envelope) -> bool:
+        """Whether the request names a stored key."""
         if not codec.route.endpoint.key_field:
-            return None
+            return False
         check_batch_size(len(envelope.items))
-        if not any(map(codec.names_key, envelope.items)):
-            return None
+        return any(map(codec.names_key, envelope.items))
+
+    async def bind(self, codec: Codec, envelope: Envelope, caller: Caller) -> KeyedRequest:
         engines = self.engines_for(envelope.engine, caller)
         operation = codec.route.endpoint.operation
         known: dict[KeyReference, _Found] = {}

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from ringmill.errors import OverloadedError, UnavailableError
 from ringmill.server.health import Health
 from ringmill.server.metrics import EngineMeters
-from ringmill_accel import Call, CancelledError, Engine, EngineKind, Item, Outcome
+from ringmill_accel import Call, CancelledError, Engine, EngineFaultError, EngineKind, Item, Outcome
 from ringmill_accel.engines.simulated import SimulatedEngine
 
 Departure = Callable[[], Awaitable[object]]
@@ -96,15 +96,15 @@ class Lane:
         if not work.items:
             return Outcome([], 0.0, None), 0.0  # A refusal need not wait for its turn.
         await self.health.require_sound()
-        if work.tiny:
-            with self.health.watching():
-                return self._compute(work.items, call), 0.0
-        if self._closed:
-            raise _shutting_down()
-        if not self.has_room(work):
-            raise self._overloaded()
-        with self.health.watching():
-            return await self._enqueue(work, call, departure)
+        try:
+            if not work.tiny:
+                return await self._enqueue(work, call, departure)
+            outcome = self._compute(work.items, call)
+        except EngineFaultError as error:
+            self.health.take_out(error)
+            raise
+        self._meters.busy.add(outcome.wall_us / 1e6)
+        return outcome, 0.0
 
     async def idle(self) -> None:
         while self._jobs:
@@ -134,6 +134,10 @@ class Lane:
         )
 
     async def _enqueue(self, work: Work, call: Call, departure: Departure | None) -> _Timed:
+        if self._closed:
+            raise _shutting_down()
+        if not self.has_room(work):
+            raise self._overloaded()
         job = asyncio.create_task(self._compute_in_turn(work.items, call, time.perf_counter()))
         self._jobs[job] = work.seconds
         self._meters.queue_depth.set(self.waiting)
@@ -166,7 +170,8 @@ class Lane:
     ) -> _Timed:
         def compute() -> _Timed:
             queue_us = (time.perf_counter() - queued) * 1e6
-            return self._compute(items, call), queue_us
+            with self._meters.busy:
+                return self._compute(items, call), queue_us
 
         async with self._turn:
             # An engine that was taken out meanwhile must not answer those who were waiting.
@@ -174,8 +179,7 @@ class Lane:
             return await asyncio.get_running_loop().run_in_executor(self._threads, compute)
 
     def _compute(self, items: Sequence[Item[Any]], call: Call) -> Outcome[Any]:
-        with self._meters.busy, self.health.containing_bugs():
-            outcome = self.engine.run_accepted(items, call)
+        outcome = self.health.contain_bugs(self.engine.run_accepted, items, call)
         self._seconds_per_item = outcome.wall_us / 1e6 / len(items)
         return outcome
 

@@ -3,8 +3,8 @@
 import json
 import logging
 import os
+import random
 import re
-import secrets
 import sys
 import traceback
 from contextvars import ContextVar
@@ -22,7 +22,9 @@ _encode = json.JSONEncoder(default=str).encode
 
 def begin_request(offered_id: str = "") -> str:
     """Gives the current task a request id: the client's own, if it is a plain word."""
-    request_id = offered_id if _USABLE_ID.fullmatch(offered_id) else secrets.token_hex(8)
+    usable = offered_id and _USABLE_ID.fullmatch(offered_id)
+    # An id is no secret, and not worth a system call.
+    request_id = offered_id if usable else random.randbytes(8).hex()
     _request_id.set(request_id)
     return request_id
 

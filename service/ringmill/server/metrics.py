@@ -73,6 +73,10 @@ class BusyTime:
     def __exit__(self, *exception: object) -> None:
         self.catch_up(-1)
 
+    def add(self, seconds: float) -> None:
+        """For work that is over before anyone could look."""
+        self._seconds.inc(seconds)
+
     def catch_up(self, starting: int = 0) -> None:
         with self._lock:
             now = time.perf_counter()

@@ -24,6 +24,9 @@ from ringmill_accel.names import Names
 
 _LONGEST_VARIANT_NAME = 256
 
+Entry = Item[Any] | RingmillError
+"""An item of a request, or the reason why it will not run."""
+
 
 class Pool:
     """The first engine is the default."""
@@ -97,13 +100,17 @@ class Pool:
         simulated = isinstance(lane.engine, SimulatedEngine)
         return not simulated or work.seconds <= self._simulation_seconds
 
-    def refusal(self, lane: Lane, item: Item[Any]) -> RingmillError | None:
-        """The engine's refusal of a valid item, with the engines that could run it."""
-        try:
-            lane.engine.check(item)
-        except RingmillError as error:
-            return self.with_alternatives(lane, error, item)
-        return None
+    def screen(self, lane: Lane, entries: list[Entry]) -> tuple[list[Entry], list[Item[Any]]]:
+        """The entries with the engine's refusals in place of items, and the items that it takes."""
+        screened, accepted = entries.copy(), []
+        for index, entry in enumerate(entries):
+            if not isinstance(entry, RingmillError):
+                try:
+                    lane.engine.check(entry)
+                    accepted.append(entry)
+                except RingmillError as error:
+                    screened[index] = self.with_alternatives(lane, error, entry)
+        return screened, accepted
 
     def with_alternatives(self, lane: Lane, error: RingmillError, item: Item[Any]) -> RingmillError:
         if not isinstance(error, UnsupportedError):

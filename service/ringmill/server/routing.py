@@ -1,23 +1,15 @@
 """Which engine runs a request: the one that it names, or the first of its rule's that can."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ringmill.errors import OverloadedError, PermissionDeniedError, UnavailableError
 from ringmill.server.lane import Departure, Lane, Work
 from ringmill.server.metrics import Metrics, Spill
-from ringmill.server.pool import Pool
+from ringmill.server.pool import Entry, Pool
 from ringmill.server.settings import Settings
 from ringmill.server.shadow import Shadows
-from ringmill_accel import Algorithm, EngineFaultError, Item, Operation, Outcome, RingmillError
-
-Entry = Item[Any] | RingmillError
-"""An item of a request, or the reason why it will not run."""
-
-
-def accepted(entries: Sequence[Entry]) -> list[Item[Any]]:
-    return [entry for entry in entries if not isinstance(entry, RingmillError)]
+from ringmill_accel import Algorithm, Call, EngineFaultError, Operation, Outcome, RingmillError
 
 
 @dataclass(slots=True)
@@ -28,8 +20,6 @@ class Request:
     named: Lane | None
     allowed: frozenset[str] | None
     """The engines that may run it or shadow it; None for all."""
-    entries: list[Entry]
-    """The items among them are valid."""
 
 
 class Option(NamedTuple):
@@ -40,10 +30,8 @@ class Option(NamedTuple):
     work: Work
 
 
-class Served(NamedTuple):
-    option: Option
-    outcome: Outcome[Any]
-    queue_us: float
+Served = tuple[Option, Outcome[Any], float]
+"""The option that ran, its outcome, and the microseconds for which it waited."""
 
 
 class Router:
@@ -53,29 +41,22 @@ class Router:
         self._rules = [(rule, list(map(pool.find, rule.engines))) for rule in settings.routes]
         self._shadows = Shadows(pool, settings.shadows, metrics)
 
-    def options(self, request: Request) -> list[Option]:
-        """In order of preference. It may take a while, and can be called on any thread."""
+    def options(self, request: Request, entries: list[Entry]) -> list[Option]:
+        """In order of preference, for entries whose items are valid.
+
+        It may take a while, and can be called on any thread.
+        """
         lanes = [request.named] if request.named else self._preferred(request)
-        permitted = [
-            lane for lane in lanes if request.allowed is None or lane.name in request.allowed
-        ]
-        if not permitted:
-            raise PermissionDeniedError(
-                f"this request may not run on {' or '.join(lane.name for lane in lanes)}; "
-                f"name one of: {', '.join(sorted(request.allowed or ())) or 'none'}",
-                "engine",
-            )
-        if len(permitted) > 1 and (options := self._able(permitted, request.entries)):
+        if request.allowed is not None:
+            lanes = _permitted(lanes, request.allowed)
+        if len(lanes) > 1 and (options := self._able(lanes, entries)):
             return options
         # The only engine, or the last resort, refuses whatever it cannot do.
-        lane = permitted[-1]
+        lane = lanes[-1]
         if request.batch:
             self._pool.require_offer(lane, request.operation, request.algorithm)
-        entries = [
-            entry if isinstance(entry, RingmillError) else self._pool.refusal(lane, entry) or entry
-            for entry in request.entries
-        ]
-        work = lane.weigh(accepted(entries))
+        entries, items = self._pool.screen(lane, entries)
+        work = lane.weigh(items)
         self._pool.require_budget(lane, work)
         return [Option(lane, entries, work)]
 
@@ -110,7 +91,7 @@ class Router:
         return self._pool.lanes[:1]
 
     def _able(self, lanes: list[Lane], entries: list[Entry]) -> list[Option]:
-        items = accepted(entries)
+        items = [entry for entry in entries if not isinstance(entry, RingmillError)]
         options: list[Option] = []
         for lane in lanes:
             if work := self._pool.weigh_if_able(lane, items):
@@ -125,6 +106,18 @@ class Router:
         replay = self._shadows.sample(
             request.operation, request.algorithm, option.lane, request.allowed
         )
-        outcome, queue_us = await option.lane.run(option.work, replay.call, departure)
-        replay.start(option.work.items, outcome.results)
-        return Served(option, outcome, queue_us)
+        call = replay.call if replay else Call()
+        outcome, queue_us = await option.lane.run(option.work, call, departure)
+        if replay:
+            replay.start(option.work.items, outcome.results)
+        return option, outcome, queue_us
+
+
+def _permitted(lanes: list[Lane], allowed: frozenset[str]) -> list[Lane]:
+    if permitted := [lane for lane in lanes if lane.name in allowed]:
+        return permitted
+    raise PermissionDeniedError(
+        f"this request may not run on {' or '.join(lane.name for lane in lanes)}; "
+        f"name one of: {', '.join(sorted(allowed)) or 'none'}",
+        "engine",
+    )

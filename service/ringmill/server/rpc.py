@@ -24,6 +24,7 @@ from ringmill.errors import (
 )
 from ringmill.server.access import Access
 from ringmill.server.caller import ANYONE, Caller
+from ringmill.server.cohorts import Cohorts
 from ringmill.server.connections import grpc_options, impatient_handler
 from ringmill.server.dispatcher import Dispatcher
 from ringmill.server.endpoints import ROUTES
@@ -54,18 +55,18 @@ class RpcServer:
             **{route.method: partial(route.answer_rpc, keys) for route in KEY_ROUTES},
             **{listing.method: partial(_list, listing, pool) for listing in LISTINGS},
         }
+        cohorts = Cohorts()
         self._services: dict[str, dict[str, Any]] = defaultdict(dict)
         for method, answer in answers.items():
             count = partial(dispatcher.dispatch, codecs[method]) if method in codecs else None
-            handler = _handler(access, answer, count, settings.client_timeout_seconds)
+            handler = _handler(access, cohorts, answer, count, settings.client_timeout_seconds)
             self._services[method.containing_service.full_name][method.name] = handler
 
         size_limit = ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES)
         self._server = grpc.aio.server(options=[size_limit, *grpc_options(settings)])
         self._tls = access.tls
-        self._server.add_generic_rpc_handlers(
-            [grpc.method_handlers_generic_handler(*service) for service in self._services.items()]
-        )
+        for service, handlers in self._services.items():
+            self._server.add_registered_method_handlers(service, handlers)
         self._health = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         names = [*self._services, health.SERVICE_NAME, reflection.SERVICE_NAME]
@@ -103,6 +104,7 @@ def _identify(access: Access, headers: Mapping[str, Any], context: Any) -> Calle
 
 def _handler(
     access: Access,
+    cohorts: Cohorts,
     answer: _Answer,
     count: Callable[[RingmillError], Awaitable[bytes]] | None,
     seconds: int,
@@ -110,6 +112,7 @@ def _handler(
     """`count` puts in the metrics an operation that is turned away before `answer` sees it."""
 
     async def handle(payload: bytes, context: "grpc.aio.ServicerContext[bytes, bytes]") -> bytes:
+        await cohorts.join()
         headers: dict[str, Any] = dict(context.invocation_metadata() or ())
         request_id = (REQUEST_ID_HEADER, begin_request(headers.get(REQUEST_ID_HEADER, "")))
         context.set_trailing_metadata((request_id,))

@@ -29,7 +29,7 @@ _RANDOMISED = (Operation.KEYGEN, Operation.ENCAPS)
 
 
 class Replay:
-    """What one request must keep for its shadows. Most have none."""
+    """What one request must keep for its shadows."""
 
     def __init__(self, shadows: "Shadows", lanes: Sequence[Lane]) -> None:
         self._shadows = shadows
@@ -65,7 +65,10 @@ class Shadows:
         algorithm: Algorithm | None,
         primary: Lane,
         allowed: frozenset[str] | None,
-    ) -> Replay:
+    ) -> Replay | None:
+        """None for a request that has no shadow, as most have not."""
+        if not self._rules:
+            return None
         # Only our own engines are sure to take a random source, which a replay needs.
         replayable = operation not in _RANDOMISED or isinstance(primary.engine, NativeEngine)
         lanes = [
@@ -77,8 +80,10 @@ class Shadows:
             and rule.matches(operation, algorithm)
             and random.random() < rule.share
         ]
+        if not lanes:
+            return None
         replay = Replay(self, lanes)
-        if lanes and operation in _RANDOMISED:
+        if operation in _RANDOMISED:
             replay.record_draws()
         return replay
 

@@ -34,6 +34,8 @@ class Watched(Generic[_T]):
         self._value = load()
 
     def current(self) -> _T:
+        if not self._paths:
+            return self._value
         with self._lock:
             if (now := time.monotonic()) - self._looked >= _STALE_SECONDS:
                 self._looked = now
