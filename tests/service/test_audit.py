@@ -31,6 +31,7 @@ def test_roles_and_key_names(tmp_path):
         own, other = app.batch_encaps_by_key(["app-1", "payroll"]).results
         assert own.shared_secret
         assert isinstance(other, PermissionDeniedError)
+        app.list_keys()  # A use may be logged just after its reply.
 
         def trail(name):
             assert all(event["request_id"] for event in events(server, name))
