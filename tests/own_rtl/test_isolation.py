@@ -60,7 +60,7 @@ def test_a_child_counts_as_this_process_does():
 @pytest.mark.parametrize(
     ("modulus", "message"),
     [
-        (101, "command 16 tripped the watchdog: no reply after 100000 cycles$"),
+        (101, "command 0x10 tripped the watchdog: no reply after 100000 cycles$"),
         (103, "has a combinational loop that never settles"),
         (FINISH, r"^the core called \$finish at faults.sv:15$"),
         (109, r"^the core called \$stop, \$error or \$fatal at faults.sv:16$"),

@@ -1,6 +1,7 @@
 #include "sim/core.hpp"
 
 #include <algorithm>
+#include <cstdio>
 
 #include "support/shared_library.hpp"
 
@@ -16,7 +17,9 @@ constexpr uint64_t slice_cycles = 1024;
 
 // Names only the opcode: a header's arguments can be secret.
 Error command_fault(Word header, const std::string& what) {
-  return engine_fault("the core's command " + std::to_string(header & 0xff) + " " + what);
+  char opcode[sizeof "0xff"];
+  std::snprintf(opcode, sizeof opcode, "0x%02x", static_cast<uint8_t>(header));
+  return engine_fault(std::string("the core's command ") + opcode + " " + what);
 }
 
 void require_success(Word header, std::span<const Word> reply) {
