@@ -26,6 +26,9 @@ module xnet_bank
     output logic [Gamma-1:0][SumWidth-1:0] sums_o
 );
 
+  // Banks then share their code in the simulator, which both builds and runs faster for it.
+  /* verilator no_inline_module */
+
   // The lanes are a loop, which Verilator compiles far faster than instances. It takes a stride of
   // them at a time, so that the offsets within one are constants and idle strides are skipped.
   localparam int unsigned Stride = 16;

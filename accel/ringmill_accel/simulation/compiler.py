@@ -55,14 +55,12 @@ def compile_model(
     traced: bool = False,
 ) -> None:
     """Builds `library` in the folder `work`. `native` is the root of the C++ sources."""
-    compiler = _compiler()
     work.mkdir(parents=True, exist_ok=True)
-    # A traced model runs once, and is far more code.
-    optimisation = "-O1" if traced else "-O2"
-    objects = [*_MODEL_OBJECTS, "verilated_vcd_c.o"] if traced else _MODEL_OBJECTS
 
     progress("verilating (1 of 3)")
     options = ["-O3", "--noassert", "--x-assign", "fast", "--x-initial", "fast"]
+    # The data-flow pass lifts logic out of its conditions, so that idle units are evaluated too.
+    options += ["-fno-dfg"]
     options += _TRACING if traced else []
     # The compiler would be free to drop a user's endless loop, which must hang instead.
     flags = [*_COMMON_FLAGS, *_OWN_HANDLERS, *(["-fno-finite-loops"] if manifest.path else [])]
@@ -70,16 +68,34 @@ def compile_model(
     units = verilator.verilate(manifest, options, work).units
 
     progress("compiling (2 of 3)")
-    make(work / "Vcore.mk", f"OPT_FAST={optimisation}", *objects)
+    # Verilator's run-time is entered at each edge. At -O1 it builds as fast as at the default, -Os.
+    levels = [f"OPT_FAST={_optimisation(traced)}", "OPT_GLOBAL=-O1"]
+    make(work / "Vcore.mk", *levels, *_objects(traced))
 
     progress("linking (3 of 3)")
+    macros = [f"-DRINGMILL_UNITS={units}", f"-DRINGMILL_TRACED={traced:d}"]
+    link_model(native / "sim" / "model.cpp", native, work, library, *macros, traced=traced)
+
+
+def link_model(
+    loop: Path, native: Path, work: Path, library: Path, *macros: str, traced: bool = False
+) -> None:
+    """Compiles the clock loop `loop`, and links it with the model that was built in `work`."""
     runtime = Path(_run(["verilator", "--getenv", "VERILATOR_ROOT"], work).strip(), "include")
-    link = [*compiler, "-std=c++20", optimisation, *_COMMON_FLAGS, "-shared", "-pthread"]
+    link = [*_compiler(), "-std=c++20", _optimisation(traced), *_COMMON_FLAGS, "-shared"]
     link += shlex.split(os.environ.get("RINGMILL_HARNESS_FLAGS", ""))
-    link += ["-Wall", "-Wextra", "-Werror", f"-I{native}"]
-    link += [f"-DRINGMILL_UNITS={units}", f"-DRINGMILL_TRACED={traced:d}"]
+    link += ["-pthread", "-Wall", "-Wextra", "-Werror", f"-I{native}", *macros]
     link += [f"-isystem{folder}" for folder in (work, runtime, runtime / "vltstd")]
-    _run([*link, str(native / "sim" / "model.cpp"), *objects, "-o", str(library)], work)
+    _run([*link, str(loop), *_objects(traced), "-o", str(library)], work)
+
+
+def _optimisation(traced: bool) -> str:
+    # A traced model runs once, and is far more code.
+    return "-O1" if traced else "-O3"
+
+
+def _objects(traced: bool) -> list[str]:
+    return [*_MODEL_OBJECTS, "verilated_vcd_c.o"] if traced else _MODEL_OBJECTS
 
 
 def make(makefile: Path, *arguments: str) -> None:
