@@ -23,9 +23,8 @@ class Envelope(NamedTuple):
     items: Sequence[Any]
 
 
-class KeyReference(NamedTuple):
-    name: str
-    version: int | None
+KeyReference = tuple[str, int | None]
+"""A stored key's name and version."""
 
 
 class Codec(ABC):

@@ -220,7 +220,7 @@ class JsonCodec(Codec):
 
     def read_key(self, item: Any) -> KeyReference:
         version = _read_count(item.get("key_version"), "key_version")
-        return KeyReference(_read_name(item.get("key"), "key"), version)
+        return _read_name(item.get("key"), "key"), version
 
     def write_single(self, result: Any, report: Fields) -> bytes:
         return to_json({**self._write(result), "report": report})

@@ -166,7 +166,9 @@ class _KeyedCodec(Codec):
         return self._wire.write_single(_versioned(result, self._keys[0]), coarse(report))
 
     def write_batch(self, results: Sequence[Any | RingmillError], report: Fields) -> bytes:
-        return self._wire.write_batch(list(map(_versioned, results, self._keys)), coarse(report))
+        if self.route.endpoint.operation is Operation.ENCAPS:
+            results = list(map(_versioned, results, self._keys))
+        return self._wire.write_batch(results, coarse(report))
 
 
 def _versioned(result: Any, key: _Found) -> Any:

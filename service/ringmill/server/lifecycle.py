@@ -1,6 +1,7 @@
 """The order in which a server starts and stops."""
 
 import asyncio
+import gc
 import signal
 import sys
 from collections.abc import Sequence
@@ -100,6 +101,8 @@ async def _serve(settings: Settings, engines: Sequence[Engine], announce: Announ
             f"  REST  {'https' if access.tls else 'http'}://{ports.join(host, http_port)}"
         )
         banner.append(f"  gRPC  {ports.join(host, grpc_port)}")
+        # Or else each burst of calls would have the collector walk all of start-up's objects.
+        gc.freeze()
         announce("\n".join(banner))
 
         await stop.wait()

@@ -118,7 +118,7 @@ class ProtoCodec(Codec):
         return bool(item.key or item.HasField("key_version"))
 
     def read_key(self, item: Any) -> KeyReference:
-        return KeyReference(item.key, item.key_version if item.HasField("key_version") else None)
+        return item.key, item.key_version if item.HasField("key_version") else None
 
     def write_single(self, result: Any, report: Fields) -> bytes:
         response: Message = self._response(report=report, **self._present(result))
