@@ -4,6 +4,7 @@ Each framework parses an encapsulation request and serialises a fixed reply of t
 """
 
 import base64
+import gc
 import socket
 
 import grpc
@@ -63,6 +64,7 @@ async def serve():
         access_log=False,
         log_config=None,
     )
+    gc.freeze()
     with socket.create_server(("127.0.0.1", 0)) as listener:
         print(f"REST http://127.0.0.1:{listener.getsockname()[1]}")
         print(f" gRPC 127.0.0.1:{grpc_port}", flush=True)

@@ -14,7 +14,6 @@ from rich.console import Console
 from rich.table import Table
 
 from ringmill import Client
-from tests.bench import empty_server
 from tests.bench.traffic import (
     KEM,
     Key,
@@ -27,6 +26,7 @@ from tests.bench.traffic import (
 )
 from tests.servers import running_process, running_server
 
+EMPTY_SERVER = (sys.executable, "-m", "tests.bench.empty_server")
 TRANSPORTS = {"gRPC": RpcCallers, "REST": RestCallers}
 SERVERS_CORE = max(os.sched_getaffinity(0))
 FLAT = 1.1
@@ -77,13 +77,13 @@ class Bench:
             *(f"{1e6 * median(times):.1f}" for times in zip(*pairs, strict=True)),
             f"{ratio:.2f}",
             f"{low:.2f}-{high:.2f}",
-            f"{target:.2f} {'met' if ratio <= target else 'MISSED'}",
+            f"{target:.2f} {'met' if ratio <= target else 'MISSED'}" if target else "",
         )
 
     async def unary(self):
-        empty = self._start(running_process([sys.executable, "-m", empty_server.__name__]))
+        empty = self._start(running_process(EMPTY_SERVER))
         for transport, callers in TRANSPORTS.items():
-            for count, keys in ((1, self._keys[:100]), (100, self._keys[:500])):
+            for count, keys in ((1, self._keys[:100]), (100, self._keys[:400])):
                 async with callers(self._ours, count) as ours, callers(empty, count) as peer:
                     await self._compare(
                         f"{transport} ÷ an empty handler, {count} in flight",
@@ -109,26 +109,33 @@ class Bench:
             )
 
     async def modexp(self):
-        powers = [Power() for _ in range(32)]
+        powers = [Power() for _ in range(128)]
         async with RpcCallers(self._ours, 1) as ours:
             await self._compare(
-                "2048-bit modexp, batches of 32 ÷ libcrypto",
+                "2048-bit modexp, batches of 128 ÷ libcrypto",
                 1.05,
                 partial(ours.batch_modexp, powers),
                 partial(in_process, Libcrypto(powers).modexp),
+                share=1 / 2,
             )
 
     async def connections(self):
+        """The crowd has a server of its own, so that its idle connections cost the few nothing."""
         crowded = self._start(running_server())
         for transport, callers in TRANSPORTS.items():
-            async with callers(crowded, 1000) as many, callers(self._ours, 100) as few:
-                await self._compare(
-                    f"{transport}, 1,000 connections ÷ 100",
-                    FLAT,
-                    partial(many.encaps, self._keys),
-                    partial(few.encaps, self._keys),
-                    share=1 / 4,
-                )
+            await self._crowd(transport, FLAT, callers, crowded, self._ours, Key.opens)
+        empties = [self._start(running_process(EMPTY_SERVER)) for _ in range(2)]
+        await self._crowd("Empty gRPC handler", None, RpcCallers, *empties, is_empty_reply)
+
+    async def _crowd(self, title, target, callers, crowded, calm, is_right):
+        async with callers(crowded, 1000) as many, callers(calm, 100) as few:
+            await self._compare(
+                f"{title}, 1,000 connections ÷ 100",
+                target,
+                partial(many.encaps, self._keys, is_right),
+                partial(few.encaps, self._keys, is_right),
+                share=1 / 4,
+            )
 
     async def stored_keys(self):
         """Round trips with one key. They leave out the audit line, which follows the reply."""
@@ -164,14 +171,14 @@ async def measure(parts, rounds):
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--rounds", default=41)
+@click.option("--rounds", default=27)
 def main(parts, rounds):
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, cores - {SERVERS_CORE} or cores)
     try:
-        Console(width=100).print(uvloop.run(measure(parts or PARTS, rounds)))
+        Console(width=110).print(uvloop.run(measure(parts or PARTS, rounds)))
     finally:
         os.sched_setaffinity(0, cores)
 

@@ -83,7 +83,11 @@ class Callers:
 class RestCallers(Callers):
     def _connect(self):
         return aiohttp.ClientSession(
-            self._server.url, headers={"Content-Type": "application/json"}, raise_for_status=True
+            self._server.url,
+            # Or a slow round would send its request just as the server drops an idle connection.
+            connector=aiohttp.TCPConnector(keepalive_timeout=3),
+            headers={"Content-Type": "application/json"},
+            raise_for_status=True,
         )
 
     async def encaps(self, keys, is_right=Key.opens):
