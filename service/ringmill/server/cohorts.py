@@ -1,6 +1,6 @@
 """Lets calls that arrive together be answered together.
 
-gRPC hands over one call at a time, with a dozen thread switches between two. Answered as it comes,
+gRPC hands over one call at a time, with many thread switches between two. Answered as it comes,
 each would find the processor's caches cold, and cost about twice as much in Ringmill's own code.
 """
 
