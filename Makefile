@@ -46,7 +46,7 @@ test-image: build build/image/built ## Build the container image with buildah, a
 test-packaging: wheel ## Install the wheel, and the repository by URL, and serve from each
 	$(BIN)/pytest -m packaging $(ARGS)
 
-bench: build ## Measure speed against the peers, which need Rust's cargo
+bench: build ## Measure speed against the peers, on Linux with Rust's cargo. ARGS: kernels, service or simulation
 	$(BIN)/python -m tests.bench $(ARGS)
 
 lint: build ## Check format, types, layers, RTL and the API

@@ -62,8 +62,7 @@ def median_microseconds(contenders, algorithm, count, rounds):
 @click.option("--rounds", default=51)
 def main(algorithms, batch, rounds):
     peers = Peers()
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     ours = {
         f"{isa}\n{mode}": partial(exchange, partial(MODES[mode], SoftwareEngine(isa)))
         for isa, mode in product(reversed(_native.instruction_sets()), MODES)
@@ -80,7 +79,3 @@ def main(algorithms, batch, rounds):
     for name, summary in (("worst", max), ("geometric mean", statistics.geometric_mean)):
         table.add_row(name, "", "", *(f"{summary(cells):.2f}" for cells in zip(*rows, strict=True)))
     Console(width=110).print(table, TARGETS)
-
-
-if __name__ == "__main__":
-    main()

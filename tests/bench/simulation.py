@@ -96,7 +96,3 @@ def main(cores, seconds):
         for core in cores or WORK:
             table.add_row(core, *measure(core, Path(work, core), seconds))
     Console(width=110).print(table)
-
-
-if __name__ == "__main__":
-    main()

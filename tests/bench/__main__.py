@@ -1,0 +1,24 @@
+"""`make bench`: speed, as ratios to peers in the same run. With no command, all three run."""
+
+import os
+
+import click
+
+from tests.bench import kernels, service, simulation
+
+BENCHES = {"kernels": kernels.main, "service": service.main, "simulation": simulation.main}
+
+
+@click.group(commands=BENCHES, invoke_without_command=True, help=__doc__)
+@click.pass_context
+def main(context):
+    if context.invoked_subcommand:
+        return
+    cores = os.sched_getaffinity(0)
+    for bench in BENCHES.values():
+        context.invoke(bench)
+        os.sched_setaffinity(0, cores)
+
+
+if __name__ == "__main__":
+    main()
