@@ -35,7 +35,8 @@ class Operation(StrEnum):
 find_operation = Names("operation", {operation.value: operation for operation in Operation}).find
 
 
-@dataclass(frozen=True, slots=True)
+# These two are not frozen, which would triple the time that it takes to make one.
+@dataclass(slots=True, unsafe_hash=True)
 class KeyPair:
     public_key: bytes
     private_key: bytes = field(repr=False)
@@ -43,7 +44,7 @@ class KeyPair:
     """The private key's short form; empty where the scheme has none."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Encapsulation:
     ciphertext: bytes
     shared_secret: bytes = field(repr=False)

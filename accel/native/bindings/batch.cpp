@@ -35,12 +35,14 @@ class Outputs {
 };
 
 struct StackWiper {
-  ~StackWiper() { wipe_stack(); }
+  const sim::Core* core = nullptr;
+
+  ~StackWiper() { core ? wipe_stack<core_stack_size>() : wipe_stack<software_stack_size>(); }
 };
 
 void fill(std::span<Outputs> outputs, const Work& work, const Cancellation& cancellation,
           sim::Core* core) {
-  const StackWiper on_every_exit;
+  const StackWiper on_every_exit{core};
   for (size_t index = 0; index < outputs.size(); ++index) {
     cancellation.throw_if_cancelled();
     try {

@@ -17,9 +17,14 @@ inline void wipe(void* data, size_t size) {
   asm volatile("" : : "r"(data) : "memory");
 }
 
+// No scheme goes deeper in software, as tests/native checks. A core adds its driver and its model.
+inline constexpr size_t software_stack_size = 64 * 1024;
+inline constexpr size_t core_stack_size = 2 * software_stack_size;
+
 // Clears what the caller's callees left on the stack: kernels' temporaries, and spilled registers.
-[[gnu::noinline]] inline void wipe_stack() {
-  unsigned char deepest_frames[128 * 1024];
+template <size_t size>
+[[gnu::noinline]] void wipe_stack() {
+  unsigned char deepest_frames[size];
   wipe(deepest_frames, sizeof deepest_frames);
 }
 

@@ -73,7 +73,7 @@ class Endpoint:
     """The first input, if a stored key may take its place."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class VersionedEncapsulation(Encapsulation):
     key_version: int
 

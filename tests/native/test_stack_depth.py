@@ -1,0 +1,29 @@
+"""The wipe of the stack reaches all that a scheme leaves there."""
+
+import os
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from ringmill_accel import ALGORITHMS, _native, installed
+
+NATIVE = Path(__file__).resolve().parents[2] / "accel" / "native"
+BINDINGS_FRAMES = 4096
+
+
+@pytest.mark.builds
+def test_no_scheme_goes_deeper_than_the_wipe(tmp_path):
+    program = tmp_path / "stack_depth"
+    sources = [Path(__file__).with_name("stack_depth.cpp"), NATIVE / "support" / "random.cpp"]
+    flags = ["-std=c++20", "-O1", "-Wall", "-Wextra", "-Werror", f"-I{NATIVE}"]
+    compiler = shlex.split(os.environ.get("CXX", "c++"))
+    subprocess.run([*compiler, *flags, *sources, "-lcrypto", "-ldl", "-o", program], check=True)
+
+    names = [kem.name for kem in ALGORITHMS]
+    for isa in _native.instruction_sets():
+        printed = subprocess.check_output([program, installed.SCHEMES / f"{isa}.so", *names])
+        wiped, *depths = map(int, printed.split())
+        for name, depth in zip(names, depths, strict=True):
+            assert 0 < depth < wiped - BINDINGS_FRAMES, (isa, name)
