@@ -18,7 +18,9 @@ from tests.wire import Grpc, RefusedError, Rest
 WORKERS = 2
 QUEUE_SIZE = 3
 OVERLOAD = 10
-WAVES = 3
+WAVES = 5
+# A worker's memory levels off within this many, even where a slow machine gets through little.
+WARMING_WAVES = 3
 WAVE_SECONDS = 5
 REQUEST_SECONDS = 0.1
 MEGABYTE = 10**6
@@ -102,7 +104,7 @@ def count(endings, how):
 
 
 @pytest.mark.slow
-def test_three_waves_at_ten_times_capacity():
+def test_waves_at_ten_times_capacity():
     with running_server("--workers", WORKERS, "--queue-size", QUEUE_SIZE) as server:
         rest, at_start = Rest(server), Scrape(server)
         apis = [api for _ in range(16) for api in (rest, Grpc(server))]
@@ -139,7 +141,7 @@ def test_three_waves_at_ten_times_capacity():
     assert len(peaks) == WORKERS
     for pid, peak in peaks.items():
         assert peak < 300 * MEGABYTE
-        assert memory[-1][pid] - memory[1][pid] < 10 * MEGABYTE
+        assert memory[-1][pid] - memory[WARMING_WAVES][pid] < 10 * MEGABYTE
 
 
 def peak_bytes(pid):
