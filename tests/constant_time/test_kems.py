@@ -1,6 +1,5 @@
 """Valgrind finds no branch or address that depends on a secret, in the libraries that ship."""
 
-import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,9 +8,9 @@ import pytest
 
 from ringmill_accel import _native, installed
 from ringmill_accel.algorithms import ALGORITHMS
+from tests.native.programs import compile_program
 
 HERE = Path(__file__).resolve().parent
-NATIVE = HERE.parents[1] / "accel" / "native"
 LEAK_FOUND = 99
 REPORTS = {"branch": "Conditional jump or move depends", "address": "Use of uninitialised value"}
 
@@ -27,8 +26,7 @@ pytestmark = [
 @pytest.fixture(scope="module")
 def memcheck(tmp_path_factory):
     program = tmp_path_factory.mktemp("constant_time") / "kems"
-    compiler = [os.environ.get("CXX", "c++"), "-std=c++20", "-O1", "-Wall", "-Wextra", "-Werror"]
-    subprocess.run([*compiler, f"-I{NATIVE}", HERE / "kems.cpp", "-o", program], check=True)
+    compile_program(program, HERE / "kems.cpp")
 
     def run(isa, names, *flags, leak="none"):
         library = installed.SCHEMES / f"{isa}.so"

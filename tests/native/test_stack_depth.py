@@ -1,15 +1,13 @@
 """The wipe of the stack reaches all that a scheme leaves there."""
 
-import os
-import shlex
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from ringmill_accel import ALGORITHMS, _native, installed
+from tests.native.programs import NATIVE, compile_program
 
-NATIVE = Path(__file__).resolve().parents[2] / "accel" / "native"
 BINDINGS_FRAMES = 4096
 
 
@@ -17,9 +15,7 @@ BINDINGS_FRAMES = 4096
 def test_no_scheme_goes_deeper_than_the_wipe(tmp_path):
     program = tmp_path / "stack_depth"
     sources = [Path(__file__).with_name("stack_depth.cpp"), NATIVE / "support" / "random.cpp"]
-    flags = ["-std=c++20", "-O1", "-Wall", "-Wextra", "-Werror", f"-I{NATIVE}"]
-    compiler = shlex.split(os.environ.get("CXX", "c++"))
-    subprocess.run([*compiler, *flags, *sources, "-lcrypto", "-ldl", "-o", program], check=True)
+    compile_program(program, *sources, "-lcrypto", "-ldl")
 
     names = [kem.name for kem in ALGORITHMS]
     for isa in _native.instruction_sets():
