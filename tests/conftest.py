@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.servers import running_server
-from tests.wire import TRANSPORTS
+from tests.support.servers import running_server
+from tests.support.wire import TRANSPORTS
 
 # Variants that tests build stay with the other build products, out of the user's own cache.
 os.environ["RINGMILL_CACHE_DIR"] = str(Path(__file__).resolve().parents[1] / "build" / "cache")

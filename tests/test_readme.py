@@ -6,17 +6,16 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from ringmill.cli import main
 from ringmill.constants import DEFAULT_HOST, DEFAULT_HTTP_PORT, DEFAULT_TARGET
-from tests.builds import needs_rtl
-from tests.servers import running_server
+from tests.support import ROOT
+from tests.support.builds import needs_rtl
+from tests.support.servers import running_server
 
-ROOT = Path(__file__).resolve().parents[1]
 README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 DEFAULT_URL = f"http://{DEFAULT_HOST}:{DEFAULT_HTTP_PORT}"

@@ -6,7 +6,7 @@ import pytest
 
 from ringmill_accel import FIELDS, FieldMultiply, InvalidArgumentError, UnsupportedError
 from tests.models.curves import binary_product
-from tests.offers import SOFTWARE, on_every_core, on_every_engine
+from tests.support.offers import SOFTWARE, on_every_core, on_every_engine
 
 every_engine = on_every_engine("field_multiply")
 

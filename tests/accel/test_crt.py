@@ -16,8 +16,8 @@ from ringmill_accel import (
 )
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.simulation.cache import cached_model
-from tests.builds import needs_rtl
-from tests.offers import on_every_core, on_every_engine
+from tests.support.builds import needs_rtl
+from tests.support.offers import on_every_core, on_every_engine
 
 every_engine = on_every_engine("modexp")
 

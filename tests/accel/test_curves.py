@@ -7,9 +7,9 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from ringmill_accel import CURVES, InvalidArgumentError, PointMultiply, find_curve, find_field
 from ringmill_accel.workloads.references import CURVES as PEERS
-from tests import vectors
 from tests.models.curves import CurveModel
-from tests.offers import SOFTWARE, on_every_core, on_every_engine
+from tests.support import vectors
+from tests.support.offers import SOFTWARE, on_every_core, on_every_engine
 
 every_engine = on_every_engine("point_multiply")
 every_core = on_every_core("point_multiply")

@@ -19,8 +19,8 @@ from ringmill_accel import (
     find_field,
     open_engine,
 )
-from tests import vectors
-from tests.builds import needs_rtl
+from tests.support import vectors
+from tests.support.builds import needs_rtl
 
 KEM = find_algorithm("ML-KEM-768")
 

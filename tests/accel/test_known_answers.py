@@ -5,9 +5,9 @@ import pytest
 from ringmill_accel import Decaps, Encaps, EngineKind, KeyGen, find_algorithm
 from ringmill_accel.engines.software import SoftwareEngine
 from ringmill_accel.names import fold
-from tests import vectors
 from tests.models.known_answer_hashes import HASHES
 from tests.models.known_answers import hash_of_records
+from tests.support import vectors
 
 ROUND_3 = tuple(name for name, _ in HASHES)
 

@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 from ringmill_accel import Decaps, Encaps, InvalidArgumentError, KeyGen, find_algorithm
-from tests import vectors
 from tests.models.bits import pack, unpack
 from tests.models.mlkem import MODELS, Q
+from tests.support import vectors
 
 pytestmark = pytest.mark.parametrize("name", MODELS)
 

@@ -14,7 +14,7 @@ from ringmill_accel import (
     open_engine,
 )
 from ringmill_accel.simulation.cache import design_digest
-from tests.builds import needs_rtl
+from tests.support.builds import needs_rtl
 
 OPEN = "import ringmill_accel as a; print(a.open_engine('xnet:lanes=4', progress=print).info.name)"
 

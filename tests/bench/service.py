@@ -24,7 +24,7 @@ from tests.bench.traffic import (
     cryptography_encaps,
     is_empty_reply,
 )
-from tests.servers import running_process, running_server
+from tests.support.servers import running_process, running_server
 
 EMPTY_SERVER = (sys.executable, "-m", "tests.bench.empty_server")
 TRANSPORTS = {"gRPC": RpcCallers, "REST": RestCallers}

@@ -16,7 +16,8 @@ from ringmill_accel import Encaps, KeyGen, ModExp, find_algorithm
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.engines.software import SoftwareEngine
 from ringmill_accel.simulation import compiler
-from tests.rtl.port import MANIFESTS, ROOT
+from tests.support import ROOT
+from tests.support.manifests import MANIFESTS
 
 NATIVE = ROOT / "accel" / "native"
 BARE_LOOP = Path(__file__).with_name("bare_loop.cpp")

@@ -7,7 +7,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey, MLKEM768PublicKey
 
 from ringmill_accel import default_engine_names
-from tests.builds import needs_rtl
+from tests.support.builds import needs_rtl
 
 KEM_ENGINES = ["software", pytest.param("xnet", marks=needs_rtl)]
 INTEGER_ENGINES = ["software", pytest.param("mont-scalable", marks=needs_rtl)]

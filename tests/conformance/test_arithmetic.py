@@ -5,8 +5,8 @@ from random import Random
 import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from tests import vectors
-from tests.offers import SIMULATED, by_name, engines_for
+from tests.support import vectors
+from tests.support.offers import SIMULATED, by_name, engines_for
 
 on_modexp = pytest.mark.parametrize("engine", engines_for("modexp"), ids=by_name)
 on_fields = pytest.mark.parametrize("engine", engines_for("field_multiply"), ids=by_name)

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from tests.builds import needs_rtl
 from tests.models.rings import product
+from tests.support.builds import needs_rtl
 
 pytestmark = needs_rtl
 

@@ -3,7 +3,7 @@
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from tests.offers import by_name, engines_for
+from tests.support.offers import by_name, engines_for
 
 pytestmark = pytest.mark.parametrize("engine", engines_for("point_multiply"), ids=by_name)
 

@@ -4,7 +4,7 @@ import base64
 
 import pytest
 
-from tests.offers import by_name, kem_offers
+from tests.support.offers import by_name, kem_offers
 
 pytestmark = pytest.mark.parametrize(("engine", "kem"), kem_offers(), ids=by_name)
 

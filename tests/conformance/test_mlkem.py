@@ -6,8 +6,8 @@ from hashlib import shake_256
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mlkem
 
-from tests import vectors
-from tests.offers import SIMULATED, by_name, kem_offers
+from tests.support import vectors
+from tests.support.offers import SIMULATED, by_name, kem_offers
 
 Q = 3329
 SAMPLE = 3

@@ -4,11 +4,11 @@ from hashlib import sha3_256, sha256
 
 import pytest
 
-from tests.builds import needs_rtl
 from tests.models.known_answer_hashes import HASHES
 from tests.models.known_answers import Generator, record_text
-from tests.servers import running_server
-from tests.wire import Rest
+from tests.support.builds import needs_rtl
+from tests.support.servers import running_server
+from tests.support.wire import Rest
 
 pytestmark = needs_rtl
 

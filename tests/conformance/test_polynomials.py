@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from tests.builds import needs_rtl
 from tests.models.rings import RINGS, product
-from tests.offers import by_name, engines_for
+from tests.support.builds import needs_rtl
+from tests.support.offers import by_name, engines_for
 
 ANY_RING = [
     engine for engine in engines_for("poly_multiply") if engine.name in ("software", "xnet")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.offers import ENGINES, SIMULATED, by_name, small_request
-from tests.wire import OPERATIONS, UNBATCHED
+from tests.support.offers import ENGINES, SIMULATED, by_name, small_request
+from tests.support.wire import OPERATIONS, UNBATCHED
 
 PAIRS = [(engine, operation) for engine in ENGINES for operation in OPERATIONS]
 OFFERED = [(engine, operation) for engine, operation in PAIRS if operation in engine.operations]

@@ -8,7 +8,7 @@ import pytest
 
 from ringmill_accel import _native, installed
 from ringmill_accel.algorithms import ALGORITHMS
-from tests.native.programs import compile_program
+from tests.support.cpp_programs import compile_program
 
 HERE = Path(__file__).resolve().parent
 LEAK_FOUND = 99

@@ -6,7 +6,8 @@ import sys
 from functools import cache
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+from tests.support import ROOT
+
 SINGLE = "docker-compose.yml"
 CLUSTER = "docker-compose.cluster.yml"
 REPLICAS = ["replica-1", "replica-2", "replica-3"]

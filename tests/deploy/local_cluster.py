@@ -22,8 +22,8 @@ from psycopg import sql
 
 from ringmill import Client
 from tests.deploy.compose import CLUSTER, REPLICAS, local_variables, make_secrets, mounts, services
-from tests.keys.stores import find_postgresql, running_postgresql
-from tests.servers import environment, running_server
+from tests.support.servers import environment, running_server
+from tests.support.stores import find_postgresql, running_postgresql
 
 PORTS = {"RINGMILL_HTTP_PORT": 8080, "RINGMILL_ADMIN_PORT": 8081, "RINGMILL_GRPC_PORT": 50051}
 

@@ -13,11 +13,11 @@ from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PublicKey
 
 from ringmill import CancelledError, Client, UnauthenticatedError, UnavailableError
 from ringmill.text import read_base64, write_base64
-from tests.builds import needs_rtl
 from tests.deploy.compose import CLUSTER, REPLICAS, services
 from tests.deploy.local_cluster import eventually, running_cluster
-from tests.servers import RINGMILL, environment
-from tests.service.scraping import Scrape
+from tests.support.builds import needs_rtl
+from tests.support.scraping import Scrape
+from tests.support.servers import RINGMILL, environment
 
 pytestmark = [pytest.mark.deploy, pytest.mark.xdist_group("cluster")]
 

@@ -19,7 +19,7 @@ from tests.deploy.compose import (
     mounts,
     services,
 )
-from tests.servers import running_server
+from tests.support.servers import running_server
 
 pytestmark = pytest.mark.deploy
 

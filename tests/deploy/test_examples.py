@@ -4,17 +4,16 @@ import json
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import httpx
 import pytest
 
-from tests.builds import needs_rtl
-from tests.servers import environment, running_server
+from tests.support import ROOT
+from tests.support.builds import needs_rtl
+from tests.support.servers import environment, running_server
 
 pytestmark = [pytest.mark.deploy, pytest.mark.xdist_group("examples"), needs_rtl]
 
-ROOT = Path(__file__).resolve().parents[2]
 TOKEN = "a-token-for-the-examples"
 EXAMPLES = {
     "curl": (["examples/curl.sh"], r"The secrets match, in [1-9]\d+ cycles\.\n"),

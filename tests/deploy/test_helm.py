@@ -12,10 +12,10 @@ import pytest
 import yaml
 
 from ringmill import Client, Tls
-from tests.certificates import Authority
-from tests.keys.stores import find_postgresql, running_postgresql
-from tests.servers import running_server
-from tests.service.access_tools import admin_status
+from tests.support.access import admin_status
+from tests.support.certificates import Authority
+from tests.support.servers import running_server
+from tests.support.stores import find_postgresql, running_postgresql
 
 pytestmark = pytest.mark.deploy
 

@@ -14,9 +14,10 @@ import yaml
 
 from ringmill import Client
 from ringmill_accel import default_engine_names
-from tests.deploy.compose import ROOT, SINGLE
-from tests.servers import ANY_PORTS, environment, running_server
-from tests.smoke import check_service
+from tests.deploy.compose import SINGLE
+from tests.support import ROOT
+from tests.support.servers import ANY_PORTS, environment, running_server
+from tests.support.smoke import check_service
 
 pytestmark = pytest.mark.image
 

@@ -10,7 +10,6 @@ from itertools import cycle
 
 import pytest
 
-from tests.builds import needs_rtl
 from tests.deploy import homemade
 from tests.deploy.dashboards import (
     BOARDS,
@@ -22,9 +21,10 @@ from tests.deploy.dashboards import (
     selectors,
 )
 from tests.deploy.prometheus import running_prometheus
-from tests.offers import ENGINES, SIMULATED, small_request
-from tests.servers import running_server
-from tests.wire import TRANSPORTS, RefusedError
+from tests.support.builds import needs_rtl
+from tests.support.offers import ENGINES, SIMULATED, small_request
+from tests.support.servers import running_server
+from tests.support.wire import TRANSPORTS, RefusedError
 
 pytestmark = [pytest.mark.deploy, needs_rtl, pytest.mark.xdist_group("monitoring")]
 

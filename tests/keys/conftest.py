@@ -7,8 +7,8 @@ import httpx
 import pytest
 
 from ringmill import Client
-from tests.keys.stores import PostgresqlStore, SqliteStore, find_postgresql, running_postgresql
-from tests.servers import running_server
+from tests.support.servers import running_server
+from tests.support.stores import PostgresqlStore, SqliteStore, find_postgresql, running_postgresql
 
 
 @pytest.fixture(scope="session")

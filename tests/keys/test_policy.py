@@ -4,8 +4,8 @@ import pytest
 
 from ringmill import Client, PermissionDeniedError, UnsupportedError
 from ringmill.server.roster import ships_with_ringmill
-from tests.servers import running_server
-from tests.service.access_tools import token_table
+from tests.support.access import token_table
+from tests.support.servers import running_server
 
 KEM = "ML-KEM-768"
 TOKENS = {

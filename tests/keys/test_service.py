@@ -18,8 +18,8 @@ from ringmill import (
     NotFoundError,
 )
 from ringmill_accel import ALGORITHMS
-from tests.servers import running_server
-from tests.wire import TRANSPORTS
+from tests.support.servers import running_server
+from tests.support.wire import TRANSPORTS
 
 KEM = "ML-KEM-768"
 FIRST_VERSION = "FROM ringmill_key_versions WHERE name = :name AND version = 1"

@@ -23,7 +23,7 @@ from ringmill.keys.schema import METADATA
 from ringmill.keys.sealing import parse_master_keys
 from ringmill.keys.store import State, Store
 from ringmill_accel import find_algorithm
-from tests.servers import running_server
+from tests.support.servers import running_server
 
 KEM = find_algorithm("ML-KEM-768")
 PAIR = expand_seed(KEM, bytes(range(64)))

@@ -6,7 +6,7 @@ import pytest
 
 from ringmill_accel import find_design
 from ringmill_accel.lab.area import count_gates
-from tests.lab.commands import lab, lab_json
+from tests.support.lab_commands import lab, lab_json
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 

@@ -16,8 +16,8 @@ from ringmill_accel.lab.port_checks import PORT_CHECKS, PortChecks
 from ringmill_accel.lab.programs import montgomery
 from ringmill_accel.workloads import Case
 from ringmill_accel.workloads.scenario import ModExpWork
-from tests.builds import needs_rtl
-from tests.servers import RINGMILL, running_server
+from tests.support.builds import needs_rtl
+from tests.support.servers import RINGMILL, running_server
 
 pytestmark = [needs_rtl, pytest.mark.xdist_group("check")]
 

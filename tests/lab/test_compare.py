@@ -8,8 +8,8 @@ import pytest
 from ringmill_accel import Engine, EngineInfo, HardwareCost, Operation, Outcome
 from ringmill_accel.lab.measurement import Cost, Trial
 from ringmill_accel.workloads.files import read_work
-from tests.builds import needs_rtl
-from tests.lab.commands import lab, lab_json
+from tests.support.builds import needs_rtl
+from tests.support.lab_commands import lab, lab_json
 
 
 class Powers(Engine):

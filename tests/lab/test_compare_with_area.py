@@ -9,8 +9,8 @@ import pytest
 
 from ringmill_accel import find_design
 from ringmill_accel.lab.area import count_gates
-from tests.builds import needs_rtl
-from tests.lab.commands import lab, lab_json
+from tests.support.builds import needs_rtl
+from tests.support.lab_commands import lab, lab_json
 
 pytestmark = [needs_rtl, pytest.mark.slow, pytest.mark.xdist_group("compare with area")]
 

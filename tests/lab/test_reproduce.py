@@ -20,7 +20,7 @@ from ringmill_accel.lab.reproduce import (
     reproduce,
     run,
 )
-from tests.builds import needs_rtl
+from tests.support.builds import needs_rtl
 
 PAGE = (Path(__file__).resolve().parents[2] / "docs" / "reproduce.md").read_text()
 CORES = ["xnet", "mont-scalable", "mont-compact", "ntt", "ntru"]

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.builds import needs_rtl
-from tests.lab.commands import lab, lab_json
+from tests.support.builds import needs_rtl
+from tests.support.lab_commands import lab, lab_json
 
 PRODUCTS = '[[work]]\noperation = "field_multiply"\nfield = "P-256"\n'
 # One product is 646 cycles on mont-scalable, so this makes it 100 ms.

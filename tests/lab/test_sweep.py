@@ -7,8 +7,8 @@ import pytest
 
 from ringmill_accel import InvalidArgumentError, TooLargeError
 from ringmill_accel.lab.sweep import Grid, pareto_front
-from tests.builds import needs_rtl
-from tests.lab.commands import lab, lab_json
+from tests.support.builds import needs_rtl
+from tests.support.lab_commands import lab, lab_json
 
 pytestmark = needs_rtl
 

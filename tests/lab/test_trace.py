@@ -11,9 +11,9 @@ from ringmill_accel import find_design, open_engine
 from ringmill_accel.lab.trace import Waveform, Window, trace
 from ringmill_accel.workloads import make_cases
 from ringmill_accel.workloads.files import read_work
-from tests.builds import needs_rtl
-from tests.lab.commands import lab, lab_json
-from tests.own_rtl.designs import copy_fickle, edit
+from tests.support.builds import needs_rtl
+from tests.support.designs import copy_fickle, edit
+from tests.support.lab_commands import lab, lab_json
 
 pytestmark = needs_rtl
 

@@ -8,8 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from ringmill.cli import main
-from tests.servers import RINGMILL, environment, running_server
-from tests.service.scraping import Scrape
+from tests.support.scraping import Scrape
+from tests.support.servers import RINGMILL, environment, running_server
 
 PLUGIN = """
 import time

@@ -10,7 +10,7 @@ from ringmill.load.plan import fit, override
 from ringmill_accel import InvalidArgumentError, open_engine
 from ringmill_accel.workloads import load_scenario, make_cases
 from ringmill_accel.workloads.scenario import MAX_BATCH
-from tests.offers import ENGINES
+from tests.support.offers import ENGINES
 
 LISTING = [
     {

@@ -8,10 +8,10 @@ import time
 
 import pytest
 
-from tests.certificates import Authority
-from tests.offers import ENGINES, SIMULATED
-from tests.servers import running_server
-from tests.service.scraping import Scrape
+from tests.support.certificates import Authority
+from tests.support.offers import ENGINES, SIMULATED
+from tests.support.scraping import Scrape
+from tests.support.servers import running_server
 
 pytestmark = [pytest.mark.xdist_group("load"), pytest.mark.builds]
 

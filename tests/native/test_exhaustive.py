@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from ringmill_accel import _native
-from tests.native.programs import NATIVE, compile_program
+from tests.support.cpp_programs import NATIVE, compile_program
 
 SOURCE = Path(__file__).with_name("exhaustive.cpp")
 FLAGS_AND_LANES = {"portable": ([], 8), "avx2": (["-mavx2"], 16), "avx512": (["-mavx512bw"], 32)}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ringmill_accel import ALGORITHMS, _native, installed
-from tests.native.programs import NATIVE, compile_program
+from tests.support.cpp_programs import NATIVE, compile_program
 
 BINDINGS_FRAMES = 4096
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.own_rtl.designs import copy_fickle
+from tests.support.designs import copy_fickle
 
 
 @pytest.fixture

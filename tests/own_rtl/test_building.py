@@ -11,8 +11,8 @@ from ringmill_accel import EngineFaultError, InvalidArgumentError, find_design, 
 from ringmill_accel.simulation.bench import Bench, build_bench
 from ringmill_accel.simulation.cache import model_path
 from ringmill_accel.simulation.verilator import verilate
-from tests.builds import needs_rtl
-from tests.own_rtl.designs import FICKLE, edit
+from tests.support.builds import needs_rtl
+from tests.support.designs import FICKLE, edit
 
 pytestmark = [needs_rtl, pytest.mark.builds]
 

@@ -18,8 +18,8 @@ from ringmill_accel import (
 )
 from ringmill_accel.engines import design_library, open_design
 from ringmill_accel.engines.simulated import SimulatedEngine
-from tests.builds import needs_rtl
-from tests.own_rtl.designs import (
+from tests.support.builds import needs_rtl
+from tests.support.designs import (
     CRASH,
     ENDLESS_LOOP,
     FINISH,

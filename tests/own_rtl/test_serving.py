@@ -5,10 +5,10 @@ import subprocess
 import pytest
 
 from ringmill import Client, InvalidArgumentError, RingmillError, UnsupportedError
-from tests.builds import needs_rtl
-from tests.own_rtl.designs import CRASH, FINISH, PRIME, copy_fickle, edit
-from tests.servers import ANY_PORTS, RINGMILL, environment, running_server
-from tests.service.scraping import Scrape, wait_for
+from tests.support.builds import needs_rtl
+from tests.support.designs import CRASH, FINISH, PRIME, copy_fickle, edit
+from tests.support.scraping import Scrape, wait_for
+from tests.support.servers import ANY_PORTS, RINGMILL, environment, running_server
 
 pytestmark = [needs_rtl, pytest.mark.builds, pytest.mark.xdist_group("own-rtl")]
 

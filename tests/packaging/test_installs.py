@@ -12,12 +12,11 @@ import pytest
 
 from ringmill import Client
 from ringmill_accel import default_engine_names
-from tests.servers import environment, running_server
-from tests.smoke import check_service
+from tests.support import ROOT
+from tests.support.servers import environment, running_server
+from tests.support.smoke import check_service
 
 pytestmark = [pytest.mark.packaging, pytest.mark.timeout(900)]
-
-ROOT = Path(__file__).resolve().parents[2]
 
 
 def install(folder, requirement, **variables):

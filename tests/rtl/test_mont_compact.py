@@ -30,8 +30,8 @@ from ringmill_accel.lab.programs.montgomery import (
 from ringmill_accel.lab.programs.port import DESCRIBE
 from ringmill_accel.lab.reproduce import IntegerProduct, figures_for
 from ringmill_accel.rings import Shape
-from tests.builds import needs_rtl
 from tests.models.rings import product
+from tests.support.builds import needs_rtl
 
 pytestmark = [
     needs_rtl,

@@ -25,7 +25,7 @@ from ringmill_accel.lab.programs.montgomery import (
 )
 from ringmill_accel.lab.programs.port import DESCRIBE, WIPE, Command
 from ringmill_accel.lab.reproduce import figures_for
-from tests.builds import needs_rtl
+from tests.support.builds import needs_rtl
 
 pytestmark = [
     needs_rtl,

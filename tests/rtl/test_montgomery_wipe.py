@@ -17,9 +17,9 @@ from ringmill_accel.lab.programs.montgomery import (
 )
 from ringmill_accel.lab.programs.port import WIPE
 from ringmill_accel.simulation.variants import choose_variant
-from tests.builds import needs_rtl
-from tests.rtl.port import MANIFESTS
 from tests.rtl.whole_state import build_state_saver, final_state
+from tests.support.builds import needs_rtl
+from tests.support.manifests import MANIFESTS
 
 pytestmark = [
     needs_rtl,

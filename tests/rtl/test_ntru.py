@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from ringmill_accel import Call, Decaps, Encaps, KeyGen, find_algorithm, open_engine
-from tests.builds import needs_rtl
+from tests.support.builds import needs_rtl
 
 pytestmark = [
     needs_rtl,

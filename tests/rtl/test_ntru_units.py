@@ -6,7 +6,6 @@ import pytest
 
 from ringmill_accel import open_engine
 from ringmill_accel.lab.programs.port import BAD_ARGUMENT, Command
-from tests.builds import needs_rtl
 from tests.models import ntru as model
 from tests.rtl.programs.ntru import (
     ENCRYPT,
@@ -28,6 +27,7 @@ from tests.rtl.programs.ntru import (
     packed,
     wide,
 )
+from tests.support.builds import needs_rtl
 
 pytestmark = [
     needs_rtl,

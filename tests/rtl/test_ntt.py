@@ -15,8 +15,8 @@ from ringmill_accel import (
     open_engine,
 )
 from ringmill_accel.lab.programs.ring import NEGACYCLIC, schoolbook
-from tests.builds import needs_rtl
 from tests.models.rings import product
+from tests.support.builds import needs_rtl
 
 pytestmark = [
     needs_rtl,

@@ -9,10 +9,10 @@ import pytest
 
 from ringmill_accel import find_design
 from ringmill_accel.lab.programs.port import WIPE
-from tests.builds import needs_rtl
-from tests.rtl.port import BENCH_CACHE
 from tests.rtl.programs import ntt
 from tests.rtl.whole_state import build_state_saver, final_state
+from tests.support.builds import needs_rtl
+from tests.support.manifests import BENCH_CACHE
 
 pytestmark = [
     needs_rtl,

@@ -12,9 +12,9 @@ from ringmill_accel.lab.port_checks import (
 )
 from ringmill_accel.lab.programs import montgomery, ring
 from ringmill_accel.lab.programs.port import DESCRIBE, WIPE
-from tests.builds import needs_rtl
-from tests.rtl.port import BENCH_CACHE, MANIFESTS
 from tests.rtl.programs import ntru, ntt
+from tests.support.builds import needs_rtl
+from tests.support.manifests import BENCH_CACHE, MANIFESTS
 
 pytestmark = needs_rtl
 

@@ -16,8 +16,8 @@ from ringmill_accel.lab.programs.port import BAD_ARGUMENT, DESCRIBE, Command
 from ringmill_accel.lab.programs.ring import CYCLIC, NEGACYCLIC, NTRU_PRIME, schoolbook
 from ringmill_accel.simulation.bench import Bench
 from ringmill_accel.simulation.cache import cached_model
-from tests.builds import needs_rtl
-from tests.rtl.port import BENCH_CACHE, MANIFESTS
+from tests.support.builds import needs_rtl
+from tests.support.manifests import BENCH_CACHE, MANIFESTS
 
 pytestmark = [
     needs_rtl,

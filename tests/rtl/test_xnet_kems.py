@@ -15,7 +15,7 @@ from ringmill_accel import (
     find_algorithm,
     open_engine,
 )
-from tests.builds import needs_rtl
+from tests.support.builds import needs_rtl
 
 pytestmark = needs_rtl
 

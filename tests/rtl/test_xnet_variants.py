@@ -4,9 +4,9 @@ import pytest
 
 from ringmill_accel import ALGORITHMS, KeyGen, UnsupportedError, find_algorithm, open_engine
 from ringmill_accel.lab.reproduce import figures_for
-from tests.builds import needs_rtl
 from tests.models.known_answer_hashes import HASHES
 from tests.models.known_answers import hash_of_records
+from tests.support.builds import needs_rtl
 
 pytestmark = needs_rtl
 

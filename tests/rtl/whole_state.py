@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 from ringmill_accel.simulation.cache import build_once, design_digest
-from tests.rtl.port import BENCH_CACHE
+from tests.support.manifests import BENCH_CACHE
 
 DRIVER = Path(__file__).with_name("save_state.cpp")
 

@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from tests.servers import running_server
+from tests.support.servers import running_server
 
 
 @pytest.fixture(scope="session")

@@ -3,10 +3,9 @@
 import pytest
 
 from ringmill import Client, PermissionDeniedError, Tls
-from tests.certificates import Authority
-from tests.servers import running_server
-from tests.service.access_tools import events, request, token_table
-from tests.service.test_tls import context
+from tests.support.access import events, request, token_table
+from tests.support.certificates import Authority, client_context
+from tests.support.servers import running_server
 
 
 def test_roles_and_key_names(tmp_path):
@@ -49,7 +48,7 @@ def test_a_certificate_names_its_holder_on_both_ports(tmp_path):
     flags = ("--tls-cert", certificate, "--tls-key", key, "--tls-client-ca", authority.path)
     with running_server(*flags) as server, Client(server.target, tls=tls) as client:
         client.create_key("shared", "ML-KEM-768")
-        response = request(server, "/v1/kem/encaps", {"key": "shared"}, verify=context(tls))
+        response = request(server, "/v1/kem/encaps", {"key": "shared"}, verify=client_context(tls))
         client.get_key("shared")  # A use may be logged just after its reply.
         (created,), (used,) = events(server, "key_created"), events(server, "key_used")
     assert created["caller"] == used["caller"] == "CN=alice"

@@ -17,9 +17,9 @@ from ringmill_accel import (
     find_curve,
     open_engine,
 )
-from tests.builds import needs_rtl
-from tests.offers import SIMULATED, by_name
-from tests.servers import running_server
+from tests.support.builds import needs_rtl
+from tests.support.offers import SIMULATED, by_name
+from tests.support.servers import running_server
 
 pytestmark = needs_rtl
 

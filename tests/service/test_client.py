@@ -16,7 +16,7 @@ from ringmill import (
     UnsupportedError,
 )
 from ringmill_accel import default_engine_names
-from tests.builds import needs_rtl
+from tests.support.builds import needs_rtl
 
 KEM = "ML-KEM-768"
 

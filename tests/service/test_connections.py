@@ -15,9 +15,9 @@ import pytest
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
-from tests.servers import running_server
-from tests.service.scraping import get, wait_for
-from tests.wire import Grpc, RefusedError, Rest
+from tests.support.scraping import get, wait_for
+from tests.support.servers import running_server
+from tests.support.wire import Grpc, RefusedError, Rest
 
 HEAD = b"POST /v1/kem/keygen/batch HTTP/1.1\r\nHost: localhost\r\n"
 HTTP2_PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + bytes([0, 0, 0, 4, 0, 0, 0, 0, 0])

@@ -9,7 +9,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 )
 
 from ringmill.v1 import arithmetic_pb2
-from tests.wire import OPERATIONS, Grpc
+from tests.support.wire import OPERATIONS, Grpc
 
 SERVICES = {f"ringmill.v1.{name}Service" for name in ("Kem", "Arithmetic", "Engine")}
 FIELD_15 = b"\x78\x01"

@@ -4,11 +4,11 @@ import pytest
 
 from ringmill.server.codec import Transport
 from ringmill.server.metrics import Metrics
-from tests.builds import needs_rtl
-from tests.offers import ENGINES, SIMULATED, by_name, small_request
-from tests.servers import running_server
-from tests.service.scraping import Scrape, wait_for
-from tests.wire import UNBATCHED, Grpc
+from tests.support.builds import needs_rtl
+from tests.support.offers import ENGINES, SIMULATED, by_name, small_request
+from tests.support.scraping import Scrape, wait_for
+from tests.support.servers import running_server
+from tests.support.wire import UNBATCHED, Grpc
 
 WORK = {"operation", "algorithm", "engine"}
 FAMILIES = {

@@ -6,10 +6,9 @@ import pytest
 from ringmill.server.access import check_access
 from ringmill.server.settings import load_settings
 from ringmill_accel import InvalidArgumentError
-from tests.servers import running_server
-from tests.service.access_tools import MODEXP, request
-from tests.service.test_settings import failure
-from tests.wire import Grpc
+from tests.support.access import MODEXP, request
+from tests.support.servers import failure_to_start, running_server
+from tests.support.wire import Grpc
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +55,7 @@ def test_grpc_refuses_a_foreign_origin(named):
 
 
 def test_it_will_not_start_beyond_loopback():
-    assert "--insecure" in failure("--host", "0.0.0.0")
+    assert "--insecure" in failure_to_start("--host", "0.0.0.0")
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", "::", "0"])

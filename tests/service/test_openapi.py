@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.wire import OPERATIONS, UNBATCHED
+from tests.support.wire import OPERATIONS, UNBATCHED
 
 PATHS = [
     path + form

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from ringmill import Client, EngineFaultError, UnsupportedError
-from tests.servers import running_server
+from tests.support.servers import running_server
 
 PAGE = (Path(__file__).resolve().parents[2] / "docs" / "plugins.md").read_text()
 EXAMPLE = dict(re.findall(r"```(python|toml)\n(.*?)```", PAGE, re.DOTALL))

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.offers import ENGINES, by_name, small_request
-from tests.servers import running_server
-from tests.service.scraping import Scrape, get, wait_for
-from tests.wire import Grpc, RefusedError, Rest
+from tests.support.offers import ENGINES, by_name, small_request
+from tests.support.scraping import Scrape, get, wait_for
+from tests.support.servers import running_server
+from tests.support.wire import Grpc, RefusedError, Rest
 
 # Nothing that pyca does lasts long enough to watch.
 OCCUPIABLE = [engine for engine in ENGINES if engine.name != "pyca"]

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.offers import ENGINES, by_name, small_request
-from tests.wire import Grpc, Rest
+from tests.support.offers import ENGINES, by_name, small_request
+from tests.support.wire import Grpc, Rest
 
 MIB = 2**20
 POWER = {"base": 2, "exponent": 10, "modulus": 1001}

@@ -12,10 +12,10 @@ from ringmill import (
     UnavailableError,
     UnsupportedError,
 )
-from tests.builds import needs_rtl
-from tests.servers import RINGMILL, environment, running_server
-from tests.service.scraping import Scrape, wait_for
-from tests.wire import Grpc
+from tests.support.builds import needs_rtl
+from tests.support.scraping import Scrape, wait_for
+from tests.support.servers import RINGMILL, environment, running_server
+from tests.support.wire import Grpc
 
 pytestmark = [needs_rtl, pytest.mark.xdist_group("routing")]
 

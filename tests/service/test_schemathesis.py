@@ -8,7 +8,7 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
-from tests.servers import running_server
+from tests.support.servers import running_server
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("schemathesis")]
 

@@ -1,15 +1,13 @@
 """Flags, variables and the file, through the real command."""
 
-import subprocess
-
 import pytest
 
 from ringmill.server.settings import load_settings
 from ringmill_accel import InvalidArgumentError
-from tests.builds import needs_rtl
-from tests.offers import SIMULATED, small_request
-from tests.servers import ANY_PORTS, RINGMILL, environment, running_server
-from tests.wire import Rest
+from tests.support.builds import needs_rtl
+from tests.support.offers import SIMULATED, small_request
+from tests.support.servers import failure_to_start, running_server
+from tests.support.wire import Rest
 
 TEST_INPUTS = "Test inputs are allowed"
 
@@ -17,17 +15,6 @@ TEST_INPUTS = "Test inputs are allowed"
 @pytest.fixture
 def config(tmp_path):
     return tmp_path / "ringmill.toml"
-
-
-def failure(*flags):
-    """What a server that cannot start says."""
-    command = [RINGMILL, "serve", *map(str, flags)]
-    ended = subprocess.run(
-        command, env=environment(ANY_PORTS), capture_output=True, text=True, timeout=60
-    )
-    assert ended.returncode != 0
-    assert "Traceback" not in ended.stderr
-    return ended.stderr
 
 
 def test_the_defaults():
@@ -102,10 +89,10 @@ def test_a_clock_can_be_set():
     ],
 )
 def test_a_bad_flag(flags, words):
-    assert words in failure(*flags)
+    assert words in failure_to_start(*flags)
 
 
 @pytest.mark.parametrize(("flag", "address"), [("--http-port", "url"), ("--grpc-port", "target")])
 def test_a_port_that_another_server_has(server, flag, address):
     port = getattr(server, address).rpartition(":")[2]
-    assert f"{port}: address already in use; choose another {flag}" in failure(flag, port)
+    assert f"{port}: address already in use; choose another {flag}" in failure_to_start(flag, port)

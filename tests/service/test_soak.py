@@ -10,10 +10,10 @@ from typing import NamedTuple
 import pytest
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey
 
-from tests.offers import ENGINES, SIMULATED
-from tests.servers import running_server
-from tests.service.scraping import Scrape, get, wait_for
-from tests.wire import Grpc, RefusedError, Rest
+from tests.support.offers import ENGINES, SIMULATED
+from tests.support.scraping import Scrape, get, wait_for
+from tests.support.servers import running_server
+from tests.support.wire import Grpc, RefusedError, Rest
 
 WORKERS = 2
 QUEUE_SIZE = 3

@@ -10,9 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 from ringmill import Client, InvalidArgumentError, Tls, UnauthenticatedError, UnavailableError
 from ringmill.server.access import check_access
 from ringmill.server.settings import load_settings
-from tests.certificates import Authority
-from tests.servers import running_server
-from tests.service.access_tools import (
+from tests.support.access import (
     admin_status,
     command_line,
     events,
@@ -20,21 +18,14 @@ from tests.service.access_tools import (
     request,
     save,
 )
-
-
-def context(tls):
-    made = ssl.create_default_context(cafile=tls.ca)
-    # The tests' certificates lack the key identifiers that Python 3.13 asks for.
-    made.verify_flags &= ~ssl.VERIFY_X509_STRICT
-    if tls.cert:
-        made.load_cert_chain(tls.cert, tls.key)
-    return made
+from tests.support.certificates import Authority, client_context
+from tests.support.servers import running_server
 
 
 def ports_reached(server, tls, token=""):
     reached = set()
     try:
-        request(server, "/v1/engines", token=token, verify=context(tls)).raise_for_status()
+        request(server, "/v1/engines", token=token, verify=client_context(tls)).raise_for_status()
         reached.add("rest")
     except (httpx.TransportError, ssl.SSLError):
         pass
@@ -85,7 +76,7 @@ def test_mutual_tls_and_its_renewal(tmp_path):
 
         mine = ("--tls-ca", old.path, "--client-cert", alice[0], "--client-key", alice[1])
         assert command_line(server, "engines", *mine).exit_code == 0
-        as_alice = context(Tls(old.path, *alice))
+        as_alice = client_context(Tls(old.path, *alice))
         page = {"Origin": "https://page.example"}
         assert request(server, "/v1/engines", headers=page, verify=as_alice).status_code == 403
 

@@ -14,8 +14,7 @@ from ringmill import Client, InvalidArgumentError, PermissionDeniedError, Unauth
 from ringmill.server.access import Access, check_access
 from ringmill.server.caller import Caller
 from ringmill.server.settings import load_settings
-from tests.servers import running_server
-from tests.service.access_tools import (
+from tests.support.access import (
     MODEXP,
     admin_status,
     command_line,
@@ -25,8 +24,8 @@ from tests.service.access_tools import (
     save,
     token_table,
 )
-from tests.service.test_settings import failure
-from tests.wire import Grpc
+from tests.support.servers import failure_to_start, running_server
+from tests.support.wire import Grpc
 
 OWNER, APP = "the-owners-secret", "the-apps-secret"
 ENGINES = ["software", "pyca"]
@@ -229,4 +228,4 @@ def test_an_empty_token_stops_start_up(tmp_path):
     with pytest.raises(InvalidArgumentError, match="RINGMILL_TOKEN is empty"):
         check_access(load_settings(None, {"token": " \n"}), ENGINES)
     (tmp_path / "token").write_text("\n")
-    assert "is empty" in failure("--token-file", tmp_path / "token")
+    assert "is empty" in failure_to_start("--token-file", tmp_path / "token")

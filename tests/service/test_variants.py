@@ -3,8 +3,8 @@
 import pytest
 
 from ringmill import Client, UnsupportedError
-from tests.builds import needs_rtl
-from tests.servers import running_server
+from tests.support.builds import needs_rtl
+from tests.support.servers import running_server
 
 pytestmark = needs_rtl
 

@@ -14,10 +14,10 @@ from ringmill.errors import UnavailableError
 from ringmill.server import metrics, ports
 from ringmill.server.settings import Settings
 from ringmill.server.supervisor import supervise
-from tests.offers import SIMULATED
-from tests.servers import ANY_PORTS, RINGMILL, environment, running_server
-from tests.service.scraping import Scrape, wait_for
-from tests.wire import Grpc, Rest
+from tests.support.offers import SIMULATED
+from tests.support.scraping import Scrape, wait_for
+from tests.support.servers import ANY_PORTS, RINGMILL, environment, running_server
+from tests.support.wire import Grpc, Rest
 
 FLAGS = ("--workers", 2)
 # So many connections all land on one of two workers once in 2^31 runs.

@@ -1,6 +1,7 @@
 """A certificate authority for one test, and the files that it issues."""
 
 import ipaddress
+import ssl
 from datetime import UTC, datetime, timedelta
 
 from cryptography import x509
@@ -45,3 +46,12 @@ class Authority:
         path = self._folder / f"{name}.pem"
         path.write_bytes(certificate.public_bytes(Encoding.PEM))
         return path
+
+
+def client_context(tls):
+    made = ssl.create_default_context(cafile=tls.ca)
+    # The tests' certificates lack the key identifiers that Python 3.13 asks for.
+    made.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    if tls.cert:
+        made.load_cert_chain(tls.cert, tls.key)
+    return made

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[1]
+from tests.support import ROOT
+
 VECTORS = Path(os.environ.get("RINGMILL_TEST_VECTORS", ROOT.parent / "shared" / "vectors"))
 
 

@@ -82,3 +82,14 @@ def _wait_until_ready(process, stderr):
         if addresses := re.search(r"REST +(\S+)\n +gRPC +(\S+)\n", banner):
             return Server(process, *addresses.groups(), banner, stderr)
     raise RuntimeError(f"the server did not start:\n{banner}{Path(stderr.name).read_text()}")
+
+
+def failure_to_start(*flags):
+    """What a server that cannot start says."""
+    command = [RINGMILL, "serve", *map(str, flags)]
+    ended = subprocess.run(
+        command, env=environment(ANY_PORTS), capture_output=True, text=True, timeout=60
+    )
+    assert ended.returncode != 0
+    assert "Traceback" not in ended.stderr
+    return ended.stderr

@@ -4,7 +4,7 @@ import shutil
 import time
 from pathlib import Path
 
-FICKLE = Path(__file__).with_name("fickle")
+FICKLE = Path(__file__).parents[1] / "own_rtl" / "fickle"
 PRIME = 2**61 - 1
 ENDLESS_LOOP = 105
 FINISH = 107
