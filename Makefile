@@ -16,7 +16,7 @@ NATIVE_SOURCES = $(shell find accel/native tests -name '*.cpp' -o -name '*.hpp')
 # Folders are listed too, so that adding or removing a file also counts as a change.
 BUILD_INPUTS := CMakeLists.txt pyproject.toml tools/build_model.py \
 	$(shell find accel/native proto rtl) accel/ringmill_accel/simulation/compiler.py
-PYTHON_FILES := $(shell find accel service -name '*.py' | sort | cksum | cut -d' ' -f1)
+PYTHON_FILES := $(shell find accel common service -name '*.py' | sort | cksum | cut -d' ' -f1)
 INSTALLED := $(VENV)/installed-rtl$(RTL)-werror$(WERROR)-$(PYTHON_FILES)
 
 .PHONY: build run test test-slow test-sanitized test-deploy test-image test-packaging bench lint format dashboards wheel lock clean help system-packages
@@ -92,7 +92,7 @@ $(VENV)/locked: requirements.lock | system-packages
 	@touch $@
 
 build/image/built: $(BUILD_INPUTS) requirements.lock .dockerignore tools/build-image.sh \
-		deploy/Dockerfile $(shell find accel service deploy/image -name '*.py')
+		deploy/Dockerfile $(shell find accel common service deploy/image -name '*.py')
 	tools/build-image.sh $(@D)
 	@touch $@
 

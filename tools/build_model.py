@@ -4,7 +4,8 @@ import sys
 import types
 from pathlib import Path
 
-ACCEL = Path(__file__).resolve().parents[1] / "accel"
+ROOT = Path(__file__).resolve().parents[1]
+ACCEL = ROOT / "accel"
 
 
 def main() -> None:
@@ -12,6 +13,7 @@ def main() -> None:
     package = types.ModuleType("ringmill_accel")
     package.__path__ = [str(ACCEL / "ringmill_accel")]
     sys.modules[package.__name__] = package
+    sys.path.insert(0, str(ROOT / "common"))
 
     from ringmill_accel.errors import RingmillError
     from ringmill_accel.simulation.compiler import compile_model

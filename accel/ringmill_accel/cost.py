@@ -1,7 +1,8 @@
-"""What a call cost on a simulated core."""
+"""What a call cost on a simulated core, and what one would cost on any engine."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,3 +31,12 @@ class HardwareCost:
     def device_us(self) -> float:
         """The time that silicon would take at the assumed clock."""
         return self.cycles / self.clock_mhz
+
+
+class Estimate(NamedTuple):
+    """A guess, for scheduling. It is never reported as a cost."""
+
+    seconds: float
+    """On this machine. Infinite if the engine cannot tell."""
+    cycles: float | None = None
+    """None unless the seconds are those of a simulation."""

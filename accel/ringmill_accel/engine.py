@@ -9,7 +9,7 @@ from typing import Any, Generic, NoReturn
 
 from ringmill_accel._native import Cancellation
 from ringmill_accel.algorithms import Algorithm
-from ringmill_accel.cost import HardwareCost
+from ringmill_accel.cost import Estimate, HardwareCost
 from ringmill_accel.errors import CancelledError, EngineFaultError, RingmillError, UnsupportedError
 from ringmill_accel.operations import (
     Decaps,
@@ -87,6 +87,8 @@ class Engine:
     info: EngineInfo
     fault: str = ""
     """Why the engine cannot work at all; empty if it can."""
+    takes_random_source: bool = False
+    """Whether it never refuses a `Call.random`, so that another engine can replay its draws."""
 
     def run(self, items: Sequence[Item[Result]], call: Call | None = None) -> Outcome[Result]:
         """Runs items of one operation and one algorithm. A bad item does not stop the others."""
@@ -129,6 +131,10 @@ class Engine:
     def estimate_seconds(self, items: Sequence[Item[Any]]) -> float:
         """A rough upper guess at `run`'s time, for scheduling. It is never reported."""
         return math.inf
+
+    def estimate_cost(self, items: Sequence[Item[Any]]) -> Estimate:
+        """What a scheduler asks. A simulated engine adds its cycles."""
+        return Estimate(self.estimate_seconds(items))
 
     def keygen(self, items: Sequence[KeyGen], call: Call) -> Results[KeyPair]:
         self._cannot(Operation.KEYGEN)

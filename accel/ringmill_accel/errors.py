@@ -1,30 +1,19 @@
-"""The errors of engines and of the service. No message repeats a secret."""
+"""The engines' errors. They are defined where a client with no native code can import them."""
 
+from ringmill_common.errors import (
+    CancelledError,
+    EngineFaultError,
+    InvalidArgumentError,
+    RingmillError,
+    TooLargeError,
+    UnsupportedError,
+)
 
-class RingmillError(Exception):
-    """A refusal or a failure. `field` names the request's field that is to blame, if one is."""
-
-    def __init__(self, message: str, field: str = "") -> None:
-        super().__init__(message)
-        self.message = message
-        self.field = field
-
-
-class InvalidArgumentError(RingmillError):
-    """No engine could do this request as it stands."""
-
-
-class UnsupportedError(RingmillError):
-    """The request is valid, but this engine cannot do it."""
-
-
-class TooLargeError(RingmillError):
-    """The request is past a stated limit of size."""
-
-
-class CancelledError(RingmillError):
-    """The call's cancellation flag was raised."""
-
-
-class EngineFaultError(RingmillError):
-    """The engine itself failed: a core hung, or broke its protocol."""
+__all__ = [
+    "CancelledError",
+    "EngineFaultError",
+    "InvalidArgumentError",
+    "RingmillError",
+    "TooLargeError",
+    "UnsupportedError",
+]

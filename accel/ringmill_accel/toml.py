@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ringmill_accel.errors import InvalidArgumentError
-from ringmill_accel.files import read_text, unreadable
 from ringmill_accel.names import Names
+from ringmill_common.files import read_text, unreadable
 
 _POSITION = re.compile(r"at line (\d+), column (\d+)")
 _NEVER_QUOTED = ("int_type", "float_type", "bool_type")

@@ -25,7 +25,7 @@ from ringmill.replies import (
 )
 from ringmill.v1.key_pb2 import Key
 from ringmill.v1.report_pb2 import Report
-from ringmill_accel import (
+from ringmill_common.errors import (
     CancelledError,
     EngineFaultError,
     InvalidArgumentError,

@@ -15,7 +15,7 @@ from ringmill.errors import (
     OverloadedError,
     error_from_status,
 )
-from ringmill_accel import InvalidArgumentError, RingmillError
+from ringmill_common.errors import InvalidArgumentError, RingmillError
 
 CHANNEL_OPTIONS = (
     # A full batch of key pairs is larger than gRPC's default of 4 MiB.

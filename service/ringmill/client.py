@@ -8,7 +8,7 @@ import grpc
 
 from ringmill.channel import Tls, open_channel, token_metadata, translate_failure
 from ringmill.constants import DEFAULT_TARGET
-from ringmill.errors import error_from_status
+from ringmill.errors import item_error
 from ringmill.replies import (
     Batch,
     DecapsReply,
@@ -27,7 +27,7 @@ from ringmill.v1.arithmetic_pb2_grpc import ArithmeticServiceStub
 from ringmill.v1.engine_pb2_grpc import EngineServiceStub
 from ringmill.v1.kem_pb2_grpc import KemServiceStub
 from ringmill.v1.key_pb2_grpc import KeyServiceStub
-from ringmill_accel import InvalidArgumentError
+from ringmill_common.errors import InvalidArgumentError
 
 _Response = TypeVar("_Response")
 
@@ -335,7 +335,7 @@ def _batch(kind: type[ReplyT], response: Any) -> Batch[ReplyT]:
     report = response.report
     outputs = [field.name for field in dataclasses.fields(kind) if field.name != "report"]
     results = [
-        error_from_status(result.error.code, result.error.message, result.error.field)
+        item_error(result.error.code, result.error.message, result.error.field, result.error.reason)
         if result.HasField("error")
         else kind(report, *(getattr(result, name) for name in outputs))
         for result in response.results

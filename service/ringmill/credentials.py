@@ -9,8 +9,8 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
-from ringmill_accel import InvalidArgumentError
-from ringmill_accel.files import read_file, read_text
+from ringmill_common.errors import InvalidArgumentError
+from ringmill_common.files import read_file, read_text
 
 TOKEN_VARIABLE = "RINGMILL_TOKEN"
 TOKEN_FILE_VARIABLE = "RINGMILL_TOKEN_FILE"

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ringmill_accel import (
+from ringmill_common.errors import (
     CancelledError,
     EngineFaultError,
     InvalidArgumentError,
@@ -58,6 +58,10 @@ class KeyStateError(RingmillError):
     """The stored key's state forbids this: it is disabled, or must be."""
 
 
+class ItemKeyStateError(KeyStateError, UnsupportedError):
+    """A `KeyStateError` of one item of a batch, which programs also catch as `UnsupportedError`."""
+
+
 class DataLossError(RingmillError):
     """The stored key does not open under the server's master keys."""
 
@@ -67,7 +71,7 @@ class Status(NamedTuple):
     """The name of a gRPC status code."""
     http: int
     reason: str = ""
-    """Tells apart, over gRPC, errors that share a code."""
+    """Tells apart errors that share a code."""
 
 
 _STATUSES: dict[type[RingmillError], Status] = {
@@ -97,8 +101,15 @@ def status_of(error: RingmillError) -> Status:
 
 def error_fields(error: RingmillError) -> dict[str, str]:
     """The error as the API's `Error` message."""
-    return {"code": status_of(error).code, "message": error.message, "field": error.field}
+    code, _, reason = status_of(error)
+    return {"code": code, "message": error.message, "field": error.field, "reason": reason}
 
 
 def error_from_status(code: str, message: str, field: str, reason: str = "") -> RingmillError:
     return _CLASSES.get((code, reason), RingmillError)(message, field)
+
+
+def item_error(code: str, message: str, field: str, reason: str = "") -> RingmillError:
+    """The error of one item of a batch."""
+    error = error_from_status(code, message, field, reason)
+    return ItemKeyStateError(message, field) if isinstance(error, KeyStateError) else error

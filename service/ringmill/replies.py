@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from ringmill.v1.report_pb2 import Report
-from ringmill_accel import RingmillError
+from ringmill_common.errors import RingmillError
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,9 +39,10 @@ _HTTP_STATUSES = {
 
 
 class RefusedError(Exception):
-    def __init__(self, code, message, field, overloaded=False):
+    def __init__(self, code, message, field, reason):
         super().__init__(f"{code}: {message}")
-        self.code, self.message, self.field, self.overloaded = code, message, field, overloaded
+        self.code, self.message, self.field, self.reason = code, message, field, reason
+        self.overloaded = reason == "overloaded"
 
 
 class Pending(NamedTuple):
@@ -86,7 +87,8 @@ class Rest(Transport):
         connection.close()
         if response.status != 200:
             assert response.status in _HTTP_STATUSES[reply["error"]["code"]]
-            raise RefusedError(**reply["error"], overloaded=response.status == 429)
+            assert (response.status == 429) == (reply["error"]["reason"] == "overloaded")
+            raise RefusedError(**reply["error"])
         return reply
 
 
@@ -119,9 +121,9 @@ class Grpc(Transport):
     def _finish(self, future):
         if error := future.exception():
             trailers = dict(error.trailing_metadata())
-            overloaded = trailers.get("ringmill-reason") == "overloaded"
+            reason = trailers.get("ringmill-reason", "")
             field = trailers.get("ringmill-field", "")
-            raise RefusedError(error.code().name, error.details(), field, overloaded)
+            raise RefusedError(error.code().name, error.details(), field, reason)
         return _decode_message(future.result())
 
 

@@ -33,6 +33,8 @@ def choose_instruction_set(name: str | None = None) -> str:
 
 
 class NativeEngine(Engine):
+    takes_random_source = True
+
     def __init__(self, info: EngineInfo, instruction_set: str) -> None:
         self.info = info
         library = str(installed.SCHEMES / f"{instruction_set}.so")

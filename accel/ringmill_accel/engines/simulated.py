@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ringmill_accel import _native, installed
-from ringmill_accel.cost import HardwareCost, Step
+from ringmill_accel.cost import Estimate, HardwareCost, Step
 from ringmill_accel.engine import Call, EngineInfo, EngineKind
 from ringmill_accel.engines.command_sets import COMMAND_SETS
 from ringmill_accel.engines.estimates import Estimator
@@ -52,6 +52,10 @@ class SimulatedEngine(NativeEngine):
     def estimate(self) -> Estimator:
         """Gives the cycles and seconds that a batch of items would take, roughly."""
         return Estimator(self, is_ring_core=self.manifest.command_set == "ring")
+
+    def estimate_cost(self, items: Sequence[Item[Any]]) -> Estimate:
+        guess = self.estimate(items)
+        return Estimate(guess.seconds, guess.cycles)
 
     def check(self, item: Item[Any]) -> None:
         super().check(item)

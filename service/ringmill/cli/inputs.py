@@ -9,7 +9,7 @@ from pathlib import Path
 from ringmill.text import read_base64, read_hex_integer
 from ringmill_accel import Algorithm, InvalidArgumentError, TooLargeError
 from ringmill_accel.checks import MAX_INTEGER_BITS, check_length
-from ringmill_accel.files import read_file
+from ringmill_common.files import read_file
 
 _HEX = re.compile(r"(?:0[xX])?([0-9a-fA-F][0-9a-fA-F:]*)")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]+={0,2}")

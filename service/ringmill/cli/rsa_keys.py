@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from ringmill.cli.inputs import as_text
 from ringmill_accel import InvalidArgumentError
-from ringmill_accel.files import read_file
+from ringmill_common.files import read_file
 
 _PEM_KEY = re.compile(r"-----BEGIN [A-Z ]*KEY-----.*?-----END [A-Z ]*KEY-----", re.DOTALL)
 

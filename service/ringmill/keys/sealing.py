@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from ringmill.errors import DataLossError
 from ringmill.text import read_base64, write_base64
 from ringmill_accel import InvalidArgumentError
-from ringmill_accel.files import read_text
+from ringmill_common.files import read_text
 
 _MASTER_KEY_BYTES = 32
 _ID_BYTES = 8

@@ -160,7 +160,7 @@ def _too_slow(seconds: int) -> str:
 
 
 def _request_timeout(seconds: int) -> bytes:
-    error = {"code": "DEADLINE_EXCEEDED", "message": _too_slow(seconds), "field": ""}
+    error = {"code": "DEADLINE_EXCEEDED", "message": _too_slow(seconds), "field": "", "reason": ""}
     body = json.dumps({"error": error})
     return (
         "HTTP/1.1 408 Request Timeout\r\ncontent-type: application/json\r\n"

@@ -144,7 +144,9 @@ async def _wrong_method(request: Request, error: HTTPException) -> Response:
 
 
 def _refusal(status: int, code: str, message: str) -> Response:
-    return JSONResponse({"error": {"code": code, "message": message, "field": ""}}, status)
+    return JSONResponse(
+        {"error": {"code": code, "message": message, "field": "", "reason": ""}}, status
+    )
 
 
 def _probes(pool: Pool, metrics: Metrics) -> list[Route]:

@@ -6,7 +6,7 @@
 import io
 from pathlib import Path
 
-from ringmill_accel.errors import InvalidArgumentError
+from ringmill_common.errors import InvalidArgumentError
 
 _MAX_BYTES = 2**20
 
