@@ -17,6 +17,14 @@ RETRY_TRAILER = "grpc-retry-pushback-ms"
 REQUEST_ID_HEADER = "x-request-id"
 
 
+class ArgumentError(InvalidArgumentError, TypeError, ValueError):
+    """A Python argument of the wrong type or range, which programs also catch as Python's own."""
+
+
+class BatchSizeError(TooLargeError, ArgumentError):
+    """A batch that the client does not send, because the server would find it too large."""
+
+
 class OverloadedError(RingmillError):
     """The engine's queue is full. The same request may succeed later."""
 
