@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.servers import running_server
+from tests.support.stores import PostgresqlStore, SqliteStore, find_postgresql, running_postgresql
 from tests.support.wire import TRANSPORTS
 
 # Variants that tests build stay with the other build products, out of the user's own cache.
@@ -25,3 +26,28 @@ def server():
 def api(request, server):
     """That server, over each transport."""
     return TRANSPORTS[request.param](server)
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    programs = find_postgresql()
+    if not programs:
+        assert os.environ.get("POSTGRESQL", "0") == "0", "PostgreSQL is required, and missing"
+        pytest.skip("PostgreSQL is not installed")
+    with running_postgresql(programs) as cluster:
+        yield cluster
+
+
+@pytest.fixture(
+    scope="session",
+    params=[
+        pytest.param("sqlite", marks=pytest.mark.xdist_group("sqlite")),
+        pytest.param("postgresql", marks=[pytest.mark.slow, pytest.mark.xdist_group("postgresql")]),
+    ],
+)
+def new_store(request, tmp_path_factory):
+    """Makes empty key stores: on SQLite and, as a slow test, on PostgreSQL."""
+    if request.param == "sqlite":
+        return lambda: SqliteStore(tmp_path_factory.mktemp("store"))
+    cluster = request.getfixturevalue("postgresql")
+    return lambda: PostgresqlStore(tmp_path_factory.mktemp("store"), cluster)

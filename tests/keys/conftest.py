@@ -1,6 +1,5 @@
 """Every test of a store runs on SQLite and, as a slow test, on PostgreSQL."""
 
-import os
 import secrets
 
 import httpx
@@ -8,31 +7,6 @@ import pytest
 
 from ringmill import Client
 from tests.support.servers import running_server
-from tests.support.stores import PostgresqlStore, SqliteStore, find_postgresql, running_postgresql
-
-
-@pytest.fixture(scope="session")
-def postgresql():
-    programs = find_postgresql()
-    if not programs:
-        assert os.environ.get("POSTGRESQL", "0") == "0", "PostgreSQL is required, and missing"
-        pytest.skip("PostgreSQL is not installed")
-    with running_postgresql(programs) as cluster:
-        yield cluster
-
-
-@pytest.fixture(
-    scope="session",
-    params=[
-        pytest.param("sqlite", marks=pytest.mark.xdist_group("sqlite")),
-        pytest.param("postgresql", marks=[pytest.mark.slow, pytest.mark.xdist_group("postgresql")]),
-    ],
-)
-def new_store(request, tmp_path_factory):
-    if request.param == "sqlite":
-        return lambda: SqliteStore(tmp_path_factory.mktemp("store"))
-    cluster = request.getfixturevalue("postgresql")
-    return lambda: PostgresqlStore(tmp_path_factory.mktemp("store"), cluster)
 
 
 @pytest.fixture
