@@ -12,6 +12,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 )
 
 from ringmill import Client
+from tests.released.routes import describe_openapi
 from tests.support.certificates import Authority
 from tests.support.scraping import Scrape, get, wait_for
 from tests.support.servers import running_server
@@ -64,50 +65,6 @@ def describe_service(server):
         "grpc": _describe_grpc(server),
         "metrics": describe_metrics(Scrape(server).families.values()),
     }
-
-
-def describe_openapi(document):
-    """Generated clients take their names from the operations' ids and the schemas' names."""
-    return {
-        "routes": {
-            f"{verb.upper()} {path}": _describe_route(operation)
-            for path, operations in document["paths"].items()
-            for verb, operation in operations.items()
-        },
-        "schemas": {
-            name: {field: _type(schema) for field, schema in message["properties"].items()}
-            for name, message in document["components"]["schemas"].items()
-        },
-    }
-
-
-def _describe_route(operation):
-    route = {"id": operation["operationId"], "reply": _body(operation["responses"]["200"])}
-    if "requestBody" in operation:
-        route["request"] = _body(operation["requestBody"])
-    parameters = operation.get("parameters", [])
-    route["parameters"] = [parameter["name"] for parameter in parameters]
-    route["requires"] = [parameter["name"] for parameter in parameters if parameter.get("required")]
-    return route
-
-
-def _body(body):
-    return _type(body["content"]["application/json"]["schema"])
-
-
-def _type(schema):
-    match schema:
-        case {"$ref": reference}:
-            return reference.rpartition("/")[2]
-        case {"anyOf": choices}:
-            return sorted({_type(choice) for choice in choices})
-        case {"items": item}:
-            return {"array of": _type(item)}
-        case {"additionalProperties": dict(value)}:
-            return {"map of": _type(value)}
-        case {"contentEncoding": encoding}:
-            return encoding
-    return schema["type"]
 
 
 def _describe_grpc(server):

@@ -11,7 +11,8 @@ from prometheus_client import CollectorRegistry, Counter, Gauge
 from tests.released.command_line import describe_commands
 from tests.released.comparison import breaks, proto_breaks
 from tests.released.python_names import describe_modules
-from tests.released.service import describe_metrics, describe_openapi
+from tests.released.routes import describe_openapi
+from tests.released.service import describe_metrics
 from tests.support import ROOT
 from tests.support.scraping import get
 

@@ -1,98 +1,45 @@
 # Recorded from commit f30b21d. Never edit it.
 routes:
-  POST /v1/kem/keygen:
-    id: KeyGen
-    reply: KeyGenResponse
-    request: KeyGenRequest
-    parameters: []
-    requires: []
+  POST /v1/kem/keygen: {id: KeyGen, reply: KeyGenResponse, request: KeyGenRequest}
   POST /v1/kem/keygen/batch:
     id: BatchKeyGen
     reply: BatchKeyGenResponse
     request: BatchKeyGenRequest
-    parameters: []
-    requires: []
-  POST /v1/kem/encaps:
-    id: Encaps
-    reply: EncapsResponse
-    request: EncapsRequest
-    parameters: []
-    requires: []
+  POST /v1/kem/encaps: {id: Encaps, reply: EncapsResponse, request: EncapsRequest}
   POST /v1/kem/encaps/batch:
     id: BatchEncaps
     reply: BatchEncapsResponse
     request: BatchEncapsRequest
-    parameters: []
-    requires: []
-  POST /v1/kem/decaps:
-    id: Decaps
-    reply: DecapsResponse
-    request: DecapsRequest
-    parameters: []
-    requires: []
+  POST /v1/kem/decaps: {id: Decaps, reply: DecapsResponse, request: DecapsRequest}
   POST /v1/kem/decaps/batch:
     id: BatchDecaps
     reply: BatchDecapsResponse
     request: BatchDecapsRequest
-    parameters: []
-    requires: []
-  POST /v1/modexp:
-    id: ModExp
-    reply: ModExpResponse
-    request: ModExpRequest
-    parameters: []
-    requires: []
+  POST /v1/modexp: {id: ModExp, reply: ModExpResponse, request: ModExpRequest}
   POST /v1/modexp/batch:
     id: BatchModExp
     reply: BatchModExpResponse
     request: BatchModExpRequest
-    parameters: []
-    requires: []
   POST /v1/field/multiply:
     id: FieldMultiply
     reply: FieldMultiplyResponse
     request: FieldMultiplyRequest
-    parameters: []
-    requires: []
   POST /v1/field/multiply/batch:
     id: BatchFieldMultiply
     reply: BatchFieldMultiplyResponse
     request: BatchFieldMultiplyRequest
-    parameters: []
-    requires: []
   POST /v1/ecc/multiply:
     id: PointMultiply
     reply: PointMultiplyResponse
     request: PointMultiplyRequest
-    parameters: []
-    requires: []
   POST /v1/poly/multiply:
     id: PolyMultiply
     reply: PolyMultiplyResponse
     request: PolyMultiplyRequest
-    parameters: []
-    requires: []
-  GET /v1/engines:
-    id: ListEngines
-    reply: ListEnginesResponse
-    parameters: []
-    requires: []
-  GET /v1/algorithms:
-    id: ListAlgorithms
-    reply: ListAlgorithmsResponse
-    parameters: []
-    requires: []
-  POST /v1/keys:
-    id: CreateKey
-    reply: Key
-    request: CreateKeyRequest
-    parameters: []
-    requires: []
-  GET /v1/keys:
-    id: ListKeys
-    reply: ListKeysResponse
-    parameters: []
-    requires: []
+  GET /v1/engines: {id: ListEngines, reply: ListEnginesResponse}
+  GET /v1/algorithms: {id: ListAlgorithms, reply: ListAlgorithmsResponse}
+  POST /v1/keys: {id: CreateKey, reply: Key, request: CreateKeyRequest}
+  GET /v1/keys: {id: ListKeys, reply: ListKeysResponse}
   GET /v1/keys/{name}: {id: GetKey, reply: Key, parameters: [name], requires: [name]}
   DELETE /v1/keys/{name}:
     id: DeleteKey
@@ -115,11 +62,7 @@ routes:
     reply: Key
     parameters: [name]
     requires: [name]
-  POST /v1/reseal:
-    id: ResealKeys
-    reply: ResealKeysResponse
-    parameters: []
-    requires: []
+  POST /v1/reseal: {id: ResealKeys, reply: ResealKeysResponse}
 schemas:
   Step: {name: string, count: integer, cycles: integer}
   Report:
@@ -285,12 +228,6 @@ schemas:
     private_key: base64
     private_key_pem: string
   ListKeysResponse: {keys: {array of: Key}}
-  ListKeysRequest: {}
-  GetKeyRequest: {}
-  DeleteKeyRequest: {}
   RotateKeyRequest: {expected_version: integer, engine: string}
-  RestoreKeyRequest: {}
-  PurgeKeyRequest: {}
   ResealKeysResponse: {resealed: integer, master_key_id: string}
-  ResealKeysRequest: {}
 pages: [/healthz, /readyz, /metrics, /openapi.json]
