@@ -13,7 +13,7 @@ import uvloop
 from fastapi import FastAPI
 from pydantic import BaseModel
 
-from ringmill.server.connections import grpc_options
+from ringmill.server.front.rpc import grpc_options
 from ringmill.server.settings import Settings
 from ringmill.v1 import kem_pb2, kem_pb2_grpc
 

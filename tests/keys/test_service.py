@@ -245,3 +245,20 @@ def test_every_worker_follows_within_a_second(store):
         rest("DELETE", f"{server.url}/v1/keys/shared")
         time.sleep(1)
         assert answers() == {None}
+
+
+@pytest.mark.parametrize("transport", TRANSPORTS)
+def test_a_disabled_key_has_its_reason_alone_and_in_a_batch(replicas, client, name, transport):
+    api = TRANSPORTS[transport](replicas[0])
+    client.create_key(name, KEM)
+    client.delete_key(name)
+    assert api.refusal("encaps", key=name).reason == "key-state"
+    (result,) = api.call("encaps", algorithm=KEM, items=[{"key": name}])["results"]
+    assert result["error"]["reason"] == "key-state"
+
+
+def test_an_unreadable_item_still_implies_its_batchs_algorithm(client, rest, name):
+    client.create_key(name, KEM)
+    items = [{"key": name, "key_version": 1, "ciphertext": "*"}, 5]
+    results = rest.post("/v1/kem/decaps/batch", json={"items": items}).json()["results"]
+    assert [result["error"]["field"] for result in results] == ["ciphertext", ""]

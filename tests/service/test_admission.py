@@ -5,12 +5,14 @@ import tracemalloc
 
 import pytest
 
-from ringmill.server import proto_codec
-from ringmill.server.dispatcher import Dispatcher
-from ringmill.server.endpoints import ROUTES
-from ringmill.server.metrics import Metrics
-from ringmill.server.pool import Pool
+from ringmill.api.codec import OperationCodec
+from ringmill.api.endpoints import OPERATIONS
+from ringmill.api.proto_wire import ProtoWire
+from ringmill.server.operations.context import Context
+from ringmill.server.operations.dispatcher import Dispatcher
+from ringmill.server.scheduling.pool import Pool
 from ringmill.server.settings import Settings
+from ringmill.server.telemetry.metrics import Metrics
 from ringmill.v1 import arithmetic_pb2 as messages
 from ringmill_accel import (
     ModExp,
@@ -21,10 +23,11 @@ from ringmill_accel import (
 )
 
 MANY = 500_000
+POWER = {"base": b"\2", "exponent": b"\3", "modulus": b"\5"}
 
 
 def codec(path):
-    return proto_codec.ProtoCodec(next(route for route in ROUTES if route.path == path))
+    return OperationCodec(ProtoWire(next(each for each in OPERATIONS if each.path == path)))
 
 
 @pytest.fixture(scope="module")
@@ -36,19 +39,21 @@ def engines():
 def dispatch(engines):
     metrics = Metrics()
     pool = Pool(engines, Settings(), metrics)
-    dispatcher = Dispatcher(pool, metrics, Settings())
+    dispatcher = Dispatcher(pool, metrics, Settings(), keys=None)
     with asyncio.Runner() as loop:
         loop.run(pool.start())
-        yield lambda path, payload: loop.run(dispatcher.dispatch(codec(path), payload))
+        yield lambda path, payload: loop.run(
+            dispatcher.dispatch(codec(path).read(payload), Context())
+        )
         pool.close()
 
 
 @pytest.mark.parametrize(
     ("path", "fields", "message"),
     [
-        ("/v1/poly/multiply", {"a": [1] * MANY}, f"a has {MANY} coefficients"),
-        ("/v1/poly/multiply", {"a": [1], "b": [1] * MANY}, f"b has {MANY} coefficients"),
-        ("/v1/modexp", {"factors": [b"1"] * MANY}, f"two primes, but has {MANY}"),
+        ("/v1/poly/multiply", {"q": 3, "a": [1] * MANY}, f"a has {MANY} coefficients"),
+        ("/v1/poly/multiply", {"q": 3, "a": [1], "b": [1] * MANY}, f"b has {MANY} coefficients"),
+        ("/v1/modexp", {**POWER, "factors": [b"1"] * MANY}, f"two primes, but has {MANY}"),
         ("/v1/modexp", {"engine": "ab " * MANY}, f"engine of {3 * MANY} characters"),
     ],
 )
@@ -69,7 +74,7 @@ def test_a_huge_batch_is_counted_before_its_items_are_parsed():
     number = messages.BatchModExpRequest.ITEMS_FIELD_NUMBER
     unparsable_item = bytes([number << 3 | 2, 1, 0xFF])
     with pytest.raises(TooLargeError, match=f"has {MANY} items"):
-        codec("/v1/modexp/batch").read_envelope(unparsable_item * MANY)
+        codec("/v1/modexp/batch").read(unparsable_item * MANY)
 
 
 def test_each_item_is_checked_once(engines, dispatch, monkeypatch):

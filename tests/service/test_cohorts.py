@@ -1,6 +1,6 @@
 import asyncio
 
-from ringmill.server.cohorts import Cohorts
+from ringmill.server.front.cohorts import Cohorts
 
 
 def test_an_endless_stream_of_calls_holds_none_for_long():

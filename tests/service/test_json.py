@@ -13,7 +13,7 @@ def refusal(response, status=400):
     assert response.status_code == status
     assert response.headers["content-type"] == "application/json"
     error = response.json()["error"]
-    assert error.keys() == {"code", "message", "field"}
+    assert error.keys() == {"code", "message", "field", "reason"}
     return error
 
 

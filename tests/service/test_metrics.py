@@ -2,8 +2,9 @@ import time
 
 import pytest
 
-from ringmill.server.codec import Transport
-from ringmill.server.metrics import Metrics
+from ringmill import Client, KeyStateError
+from ringmill.api.requests import Transport
+from ringmill.server.telemetry.metrics import Metrics
 from tests.support.builds import needs_rtl
 from tests.support.offers import ENGINES, SIMULATED, by_name, small_request
 from tests.support.scraping import Scrape, wait_for
@@ -146,6 +147,35 @@ def test_no_label_comes_from_a_requests_text(server, api):
     assert increase("requests_total", algorithm="ML-KEM-512", engine="software") == 1
     values = {value for sample in Scrape(server).samples for value in sample.labels.values()}
     assert not values & {"made-up", "mlkem512", "SOFTWARE"}
+
+
+def test_each_call_on_a_key_is_counted_once(server, http):
+    increase = increases(server)
+    with Client(server.target) as client:
+        client.create_key("counted", "ML-KEM-512")
+        client.rotate_key("counted")
+        client.list_keys()
+        with pytest.raises(KeyStateError):
+            client.purge_key("counted")
+    assert http.delete("/v1/keys/counted").status_code == 200
+    assert http.post("/v1/keys/counted/purge").status_code == 200
+    assert http.get("/v1/keys/counted").status_code == 404
+
+    calls = [
+        ("create_key", "grpc", "OK"),
+        ("rotate_key", "grpc", "OK"),
+        ("list_keys", "grpc", "OK"),
+        ("purge_key", "grpc", "FAILED_PRECONDITION"),
+        ("delete_key", "rest", "OK"),
+        ("purge_key", "rest", "OK"),
+        ("get_key", "rest", "NOT_FOUND"),
+    ]
+    for operation, transport, status in calls:
+        timed = {"operation": operation, "transport": transport, "engine": "none"}
+        assert increase("requests_total", **timed, status=status) == 1
+        assert increase("request_duration_seconds_count", **timed) == 1
+    assert increase("requests_total") == len(calls)
+    assert increase("operations_total", operation="keygen", engine="software") == 2
 
 
 def test_pages_and_listings_are_not_counted(server, api, http):

@@ -3,7 +3,7 @@
 import grpc
 import pytest
 
-from ringmill.server.access import check_access
+from ringmill.server.access.authenticator import check_access
 from ringmill.server.settings import load_settings
 from ringmill_accel import InvalidArgumentError
 from tests.support.access import MODEXP, request

@@ -30,10 +30,15 @@ def fits(document, schema, value):
         )
     if "anyOf" in schema:
         return any(fits(document, choice, value) for choice in schema["anyOf"])
+    if "oneOf" in schema:
+        return sum(bool(fits(document, choice, value)) for choice in schema["oneOf"]) == 1
     if schema["type"] == "array":
         return all(fits(document, schema["items"], inner) for inner in value)
     if schema["type"] == "object":
-        return all(fits(document, schema["properties"][key], inner) for key, inner in value.items())
+        described = schema["properties"]
+        return {*schema["required"]} <= value.keys() <= described.keys() and all(
+            fits(document, described[key], inner) for key, inner in value.items()
+        )
     return isinstance(value, JSON_TYPES[schema["type"]]) and (
         "pattern" not in schema or re.search(schema["pattern"], value)
     )
@@ -71,3 +76,48 @@ def test_a_key_fits_its_schema(http, document):
     operation = document["paths"]["/v1/keys"]["post"]
     key = http.post("/v1/keys", json=body_of(operation["requestBody"])["example"]).json()
     assert fits(document, body_of(operation["responses"]["200"])["schema"], key)
+
+
+@pytest.mark.parametrize(
+    ("schema", "required"),
+    [
+        ("KeyGenRequest", {"algorithm"}),
+        ("KeyGenResponse", {"report", "public_key", "private_key", "seed"}),
+        ("EncapsRequest", set()),
+        ("EncapsResponse", {"report", "ciphertext", "shared_secret"}),
+        ("DecapsResult", {"shared_secret"}),
+        ("BatchModExpRequest", {"items"}),
+        ("ModExpItem", {"base", "exponent", "modulus"}),
+        ("Report", {"engine", "queue_us", "wall_us"}),
+        ("Error", {"code", "message", "field", "reason"}),
+    ],
+)
+def test_what_is_always_there_is_required(document, schema, required):
+    assert set(document["components"]["schemas"][schema]["required"]) == required
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_a_request_is_refused_without_a_required_field(http, document, path):
+    request = body_of(document["paths"][path]["post"]["requestBody"])
+    schema = document["components"]["schemas"][request["schema"]["$ref"].split("/")[-1]]
+    for missing in schema["required"]:
+        body = {name: value for name, value in request["example"].items() if name != missing}
+        assert http.post(path, json=body).status_code == 400
+
+
+def test_a_refused_item_fits_its_schema(http, document):
+    schema = body_of(document["paths"]["/v1/modexp/batch"]["post"]["responses"]["200"])["schema"]
+    reply = http.post("/v1/modexp/batch", json={"items": [{}]}).json()
+    assert "error" in reply["results"][0]
+    assert fits(document, schema, reply)
+
+
+def test_every_refusal_has_the_one_named_schema(document):
+    schemas = {
+        body_of(response)["schema"]["$ref"]
+        for calls in document["paths"].values()
+        for call in calls.values()
+        for status, response in call["responses"].items()
+        if status != "200"
+    }
+    assert schemas == {"#/components/schemas/ErrorReply"}

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 
 from ringmill import Client, InvalidArgumentError, Tls, UnauthenticatedError, UnavailableError
-from ringmill.server.access import check_access
+from ringmill.server.access.authenticator import check_access
 from ringmill.server.settings import load_settings
 from tests.support.access import (
     admin_status,

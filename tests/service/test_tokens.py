@@ -11,8 +11,8 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 )
 
 from ringmill import Client, InvalidArgumentError, PermissionDeniedError, UnauthenticatedError
-from ringmill.server.access import Access, check_access
-from ringmill.server.caller import Caller
+from ringmill.server.access.authenticator import Authenticator, check_access
+from ringmill.server.access.caller import Caller
 from ringmill.server.settings import load_settings
 from tests.support.access import (
     MODEXP,
@@ -181,7 +181,7 @@ def test_tokens_change_in_every_worker_without_a_restart(tmp_path):
 def test_a_token_file_is_read_again(tmp_path):
     path = tmp_path / "token"
     path.write_text("old\n")
-    access = Access(load_settings(None, {"token_file": path}), ENGINES)
+    access = Authenticator(load_settings(None, {"token_file": path}), ENGINES)
     assert access.identify("Bearer old", None) == Caller("owner")
     save(path, "new\n")
     let_files_be_noticed()
@@ -195,7 +195,7 @@ def test_a_table_becomes_a_caller(tmp_path):
     config.write_text(
         token_table("a", "1") + token_table("b", "2", role="Manage", keys="b-*", engines=[])
     )
-    access = Access(load_settings(config, {}), ENGINES)
+    access = Authenticator(load_settings(config, {}), ENGINES)
     assert access.identify("Bearer 1", None) == Caller("a", False, ("*",), None)
     assert access.identify("Bearer 2", None) == Caller("b", True, ("b-*",), frozenset())
 

@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 
 from ringmill.errors import UnavailableError
-from ringmill.server import metrics, ports
+from ringmill.server import ports
 from ringmill.server.settings import Settings
 from ringmill.server.supervisor import supervise
+from ringmill.server.telemetry import metrics
 from tests.support.offers import SIMULATED
 from tests.support.scraping import Scrape, wait_for
 from tests.support.servers import ANY_PORTS, RINGMILL, environment, running_server

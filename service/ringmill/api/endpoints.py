@@ -1,5 +1,6 @@
 """The API's calls and their fields, read from the protocol buffers. It needs no native code."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -60,6 +61,11 @@ class Endpoint:
     """The plain fields of the request or, in a batch, of each of its items."""
     outputs: tuple[ApiField, ...]
     """The plain fields of the response or, in a batch, of each of its results."""
+
+    @property
+    def name(self) -> str:
+        """The method's name as Python would write it, such as `create_key`."""
+        return re.sub(r"\B(?=[A-Z])", "_", self.method.name).lower()
 
     @property
     def single_name(self) -> str:

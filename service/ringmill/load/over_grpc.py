@@ -6,16 +6,16 @@ from itertools import cycle
 from typing import Any
 
 import grpc
-from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import DecodeError
-from google.protobuf.message_factory import GetMessageClass
 
+from ringmill.api.endpoints import ENDPOINTS, Endpoint, Fields
+from ringmill.api.items import result_reader
+from ringmill.api.messages import build_request
 from ringmill.channel import CHANNEL_OPTIONS, channel_credentials, translate_failure
 from ringmill.errors import error_from_status
-from ringmill.load.messages import Reply, request_fields, result_reader, route_of
+from ringmill.load.messages import Answer, endpoint_of, request_fields
 from ringmill.load.plan import Plan
 from ringmill.load.transport import Sender
-from ringmill.server.endpoints import ENGINE_SERVICE, Fields
 from ringmill_accel import Item, RingmillError
 from ringmill_accel.workloads import Work
 
@@ -41,9 +41,9 @@ class GrpcTransport:
         ]
 
     async def engines(self) -> list[Fields]:
-        method = ENGINE_SERVICE.methods_by_name["ListEngines"]
-        kind = GetMessageClass(method.output_type)
-        first, *others = self._stubs(method)
+        endpoint = ENDPOINTS["ListEngines"]
+        kind = endpoint.response_class
+        first, *others = self._stubs(endpoint)
         listing = await self._call(first, b"", kind)
         await asyncio.gather(*(self._call(stub, b"", kind) for stub in others))
         return [
@@ -52,25 +52,25 @@ class GrpcTransport:
         ]
 
     def encode(self, work: Work, items: Sequence[Item[Any]]) -> bytes:
-        kind = GetMessageClass(route_of(work).method.input_type)
-        return kind(**request_fields(work, items, bytes)).SerializeToString()
+        return build_request(endpoint_of(work), request_fields(work, items)).SerializeToString()
 
     def sender(self, work: Work) -> Sender:
-        route = route_of(work)
-        stubs = cycle(self._stubs(route.method))
-        kind = GetMessageClass(route.method.output_type)
-        read = result_reader(route, getattr)
+        endpoint = endpoint_of(work)
+        stubs = cycle(self._stubs(endpoint))
+        kind = endpoint.response_class
+        read = result_reader(endpoint, getattr)
 
         def read_row(row: Any) -> object:
             if row.HasField("error"):
-                return error_from_status(row.error.code, row.error.message, row.error.field)
+                error = row.error
+                return error_from_status(error.code, error.message, error.field, error.reason)
             return read(row)
 
-        async def send(payload: bytes) -> Reply:
+        async def send(payload: bytes) -> Answer:
             response = await self._call(next(stubs), payload, kind)
-            results = list(map(read_row, response.results)) if route.batch else [read(response)]
+            results = list(map(read_row, response.results)) if endpoint.batch else [read(response)]
             report = response.report
-            return Reply(results, report.engine, report.cycles, report.device_us, report.queue_us)
+            return Answer(results, report.engine, report.cycles, report.device_us, report.queue_us)
 
         return send
 
@@ -78,9 +78,8 @@ class GrpcTransport:
         for channel in self._channels:
             await channel.close(None)
 
-    def _stubs(self, method: MethodDescriptor) -> list[Any]:
-        path = f"/{method.containing_service.full_name}/{method.name}"
-        return [channel.unary_unary(path) for channel in self._channels]
+    def _stubs(self, endpoint: Endpoint) -> list[Any]:
+        return [channel.unary_unary(endpoint.rpc_path) for channel in self._channels]
 
     async def _call(self, stub: Any, payload: bytes, response: Any) -> Any:
         try:

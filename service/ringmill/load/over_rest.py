@@ -10,13 +10,14 @@ import aiohttp
 from pydantic_core import from_json
 
 from ringmill import credentials, text
+from ringmill.api.endpoints import Fields, Kind
+from ringmill.api.items import result_reader
+from ringmill.api.json_wire import write_request
 from ringmill.channel import Tls, channel_credentials
 from ringmill.errors import OverloadedError, UnavailableError, error_from_status
-from ringmill.load.messages import Reply, request_fields, result_reader, route_of
+from ringmill.load.messages import Answer, endpoint_of, request_fields
 from ringmill.load.plan import Plan
 from ringmill.load.transport import Sender
-from ringmill.server.endpoints import Fields, Kind
-from ringmill.server.json_codec import write_message
 from ringmill_accel import Item, RingmillError
 from ringmill_accel.workloads import Work
 
@@ -27,10 +28,12 @@ _IDLE_SECONDS = 3
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 _READERS: dict[Kind, Callable[[Any], object]] = {
     Kind.BYTES: lambda digits: text.read_base64(digits, "the reply"),
-    Kind.INTEGER: lambda digits: bytes.fromhex(digits.removeprefix("0x")),
-    Kind.FLAG: bool,
-    Kind.COEFFICIENTS: list,
+    Kind.BIG_INTEGER: lambda digits: bytes.fromhex(digits.removeprefix("0x")),
 }
+
+
+def _as_it_is(value: object) -> object:
+    return value
 
 
 def _context(tls: Tls) -> ssl.SSLContext:
@@ -44,7 +47,9 @@ def _context(tls: Tls) -> ssl.SSLContext:
 
 
 def _error(fields: Fields) -> RingmillError:
-    return error_from_status(fields["code"], fields["message"], fields["field"])
+    return error_from_status(
+        fields["code"], fields["message"], fields["field"], fields.get("reason", "")
+    )
 
 
 class RestTransport:
@@ -69,17 +74,17 @@ class RestTransport:
         return await self._call("GET", "/v1/engines", None, read)
 
     def encode(self, work: Work, items: Sequence[Item[Any]]) -> bytes:
-        return write_message(request_fields(work, items, text.write_hex_integer))
+        return write_request(endpoint_of(work), request_fields(work, items))
 
     def sender(self, work: Work) -> Sender:
-        route = route_of(work)
-        kinds = route.endpoint.outputs
-        read_row = result_reader(route, lambda row, name: _READERS[kinds[name]](row[name]))
+        endpoint = endpoint_of(work)
+        readers = {field.name: _READERS.get(field.kind, _as_it_is) for field in endpoint.outputs}
+        read_row = result_reader(endpoint, lambda row, name: readers[name](row[name]))
 
-        def read(response: Fields) -> Reply:
-            rows = response["results"] if route.batch else [response]
+        def read(response: Fields) -> Answer:
+            rows = response["results"] if endpoint.batch else [response]
             report = response["report"]
-            return Reply(
+            return Answer(
                 [_error(row["error"]) if "error" in row else read_row(row) for row in rows],
                 report["engine"],
                 report.get("cycles", 0),
@@ -87,7 +92,7 @@ class RestTransport:
                 report["queue_us"],
             )
 
-        return lambda payload: self._call("POST", route.path, payload, read)
+        return lambda payload: self._call("POST", endpoint.path, payload, read)
 
     async def aclose(self) -> None:
         await self._session.close()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ringmill.errors import DeadlineExceededError, OverloadedError, status_of
 from ringmill.load.checker import Checker
-from ringmill.load.messages import Reply
+from ringmill.load.messages import Answer
 from ringmill.load.plan import Plan
 from ringmill.load.tally import Row, Strain, Tally
 from ringmill.load.transport import Sender, Transport
@@ -165,7 +165,7 @@ class Traffic:
             return self._receive(request, reply, due)
         return False
 
-    def _receive(self, request: _Request, reply: Reply, due: float) -> bool:
+    def _receive(self, request: _Request, reply: Answer, due: float) -> bool:
         now = monotonic()
         row = self.tally.rows[reply.engine, request.label]
         counts = row.counts

@@ -3,12 +3,12 @@
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, Protocol
 
-from ringmill.load.messages import Reply
-from ringmill.server.endpoints import Fields
+from ringmill.api.endpoints import Fields
+from ringmill.load.messages import Answer
 from ringmill_accel import Item
 from ringmill_accel.workloads import Work
 
-Sender = Callable[[bytes], Awaitable[Reply]]
+Sender = Callable[[bytes], Awaitable[Answer]]
 """Sends an encoded request. A failure is a `RingmillError`. The caller bounds the time."""
 
 

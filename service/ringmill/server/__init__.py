@@ -1,1 +1,1 @@
-"""The server: two front ends (`rest`, `rpc`), one `dispatcher`, and a `pool` of engines."""
+"""The server. A request passes through `front`, `access`, `operations` and `scheduling`."""

@@ -13,19 +13,23 @@ from ringmill.keys.database import Location, prepare_store
 from ringmill.keys.keyring import Keyring
 from ringmill.keys.store import Store
 from ringmill.server import ports
-from ringmill.server.access import Access, check_access
-from ringmill.server.connections import HttpServer
-from ringmill.server.dispatcher import Dispatcher
-from ringmill.server.key_service import KeyService
-from ringmill.server.key_use import KeyUse
-from ringmill.server.logs import configure_logging
-from ringmill.server.metrics import Metrics
-from ringmill.server.pool import Pool
-from ringmill.server.rest import create_admin_app, create_app
+from ringmill.server.access.authenticator import Authenticator, check_access
+from ringmill.server.addresses import join
+from ringmill.server.front.handlers import Backend
+from ringmill.server.front.http_server import HttpServer
+from ringmill.server.front.probes import create_admin_app, probe_routes
+from ringmill.server.front.rest import create_app
+from ringmill.server.front.rpc import RpcServer
+from ringmill.server.operations.dispatcher import Dispatcher
+from ringmill.server.operations.key_service import KeyService
+from ringmill.server.operations.listings import Listings
+from ringmill.server.operations.stored_keys import StoredKeys
 from ringmill.server.roster import open_engines
-from ringmill.server.rpc import RpcServer
+from ringmill.server.scheduling.pool import Pool
 from ringmill.server.settings import Settings
 from ringmill.server.supervisor import Announce, supervise
+from ringmill.server.telemetry.logs import configure_logging
+from ringmill.server.telemetry.metrics import Metrics
 from ringmill_accel import Engine
 
 _GRACE_SECONDS = 2
@@ -40,7 +44,7 @@ def serve(settings: Settings) -> None:
         uvloop.run(_serve(settings, engines, _announce))
     else:
         del engines  # Each worker opens its own.
-        supervise(settings, _work, _announce)
+        supervise(settings, _worker_main, _announce)
 
 
 def _prepare(settings: Settings) -> list[Engine]:
@@ -58,7 +62,7 @@ def _key_location(settings: Settings) -> Location:
     return Location(settings.data_dir, settings.database_url, settings.master_key_file)
 
 
-def _work(settings: Settings, announce: Announce) -> None:
+def _worker_main(settings: Settings, announce: Announce) -> None:
     """A spawned worker's life. It has nothing of `_prepare` but what that left on disk."""
     configure_logging()
     uvloop.run(_serve(settings, open_engines(settings, progress=_warn), announce))
@@ -72,35 +76,37 @@ async def _serve(settings: Settings, engines: Sequence[Engine], announce: Announ
         pool = Pool(engines, settings, metrics)
         running.callback(pool.close)
         keyring = running.enter_context(Keyring(Store(_key_location(settings))))
-        key_use = KeyUse(keyring, pool, settings.key_engines)
-        dispatcher = Dispatcher(pool, metrics, settings, key_use)
-        keys = KeyService(keyring, key_use, dispatcher)
+        stored_keys = StoredKeys(keyring, pool, settings.key_engines)
+        dispatcher = Dispatcher(pool, metrics, settings, stored_keys)
+        key_service = KeyService(keyring, stored_keys, dispatcher)
+        backend = Backend(dispatcher, key_service, Listings(pool), metrics)
         await pool.start()
-        access = Access(settings, [engine.info.name for engine in engines])
+        authenticator = Authenticator(settings, [engine.info.name for engine in engines])
         banner = _describe(settings, pool)
 
         http_socket = running.enter_context(ports.listen(settings, "http_port"))
         host, http_port = http_socket.getsockname()[:2]
-        app = create_app(dispatcher, pool, metrics, access, keys)
-        rest = HttpServer(app, settings, access.tls)
+        probes = probe_routes(pool, metrics)
+        app = create_app(backend, authenticator, probes)
+        rest = HttpServer(app, settings, authenticator.tls)
         sites = {rest: http_socket}
         if settings.admin_port is not None:
             admin_socket = running.enter_context(ports.listen(settings, "admin_port"))
-            sites[HttpServer(create_admin_app(pool, metrics), settings)] = admin_socket
-            banner.append(f"  Admin http://{ports.join(host, admin_socket.getsockname()[1])}")
+            sites[HttpServer(create_admin_app(probes), settings)] = admin_socket
+            banner.append(f"  Admin http://{join(host, admin_socket.getsockname()[1])}")
         # gRPC does not say why it cannot have a port, so the system is asked first.
         if settings.workers == 1:
             ports.listen(settings, "grpc_port").close()
-        rpc = RpcServer(dispatcher, pool, settings, access, keys)
-        grpc_port = await rpc.start(ports.join(host, settings.grpc_port))
+        rpc = RpcServer(backend, authenticator, settings)
+        grpc_port = await rpc.start(join(host, settings.grpc_port))
         http_tasks = [asyncio.create_task(site.serve([port])) for site, port in sites.items()]
         for task in http_tasks:
             task.add_done_callback(lambda _: stop.set())
 
         banner.append(
-            f"  REST  {'https' if access.tls else 'http'}://{ports.join(host, http_port)}"
+            f"  REST  {'https' if authenticator.tls else 'http'}://{join(host, http_port)}"
         )
-        banner.append(f"  gRPC  {ports.join(host, grpc_port)}")
+        banner.append(f"  gRPC  {join(host, grpc_port)}")
         # Or else each burst of calls would have the collector walk all of start-up's objects.
         gc.freeze()
         announce("\n".join(banner))

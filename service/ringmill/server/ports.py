@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from ringmill.errors import UnavailableError
+from ringmill.server.addresses import join
 from ringmill.server.settings import Settings
 
 _PORT_SETTINGS = [name for name in Settings.model_fields if name.endswith("_port")]
@@ -58,7 +59,3 @@ def _listen(host: str, port: int, setting: str, shared: bool) -> socket.socket:
         raise UnavailableError(
             f"cannot listen on {join(host, port)}: {cause}; choose another {flag} or --host"
         ) from None
-
-
-def join(host: str, port: int) -> str:
-    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

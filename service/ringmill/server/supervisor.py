@@ -17,13 +17,14 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
 from ringmill.errors import UnavailableError
-from ringmill.server import metrics, ports
+from ringmill.server import ports
 from ringmill.server.settings import Settings
+from ringmill.server.telemetry import metrics
 from ringmill_accel import RingmillError
 
 Announce = Callable[[str], None]
 """Takes the banner, once the server is ready."""
-Work = Callable[[Settings, Announce], None]
+WorkerMain = Callable[[Settings, Announce], None]
 """Serves until a signal. It must be a module's function, for a new process to import."""
 
 _RESTART_SECONDS = 1
@@ -34,19 +35,19 @@ _EXIT_SECONDS = 10
 _log = logging.getLogger("ringmill")
 
 
-def supervise(settings: Settings, work: Work, announce: Announce) -> None:
+def supervise(settings: Settings, main: WorkerMain, announce: Announce) -> None:
     with (
         ports.reserved(settings) as settings,
         tempfile.TemporaryDirectory(prefix="ringmill-metrics-") as folder,
     ):
         os.environ[metrics.FOLDER_VARIABLE] = folder
-        asyncio.run(_Supervisor(settings, work, announce).run())
+        asyncio.run(_Supervisor(settings, main, announce).run())
 
 
 class _Supervisor:
-    def __init__(self, settings: Settings, work: Work, announce: Announce) -> None:
+    def __init__(self, settings: Settings, main: WorkerMain, announce: Announce) -> None:
         self._settings = settings
-        self._work = work
+        self._main = main
         self._announce = announce
         self._workers: set[BaseProcess] = set()
         self._starting = settings.workers
@@ -83,7 +84,7 @@ class _Supervisor:
     def _spawn(self) -> tuple[BaseProcess, Connection]:
         context = multiprocessing.get_context("spawn")
         reports, reporter = context.Pipe(duplex=False)
-        worker = context.Process(target=_be_worker, args=(self._work, self._settings, reporter))
+        worker = context.Process(target=_be_worker, args=(self._main, self._settings, reporter))
         with reporter:
             worker.start()
         self._workers.add(worker)
@@ -137,12 +138,12 @@ async def _readable(descriptor: int) -> None:
         loop.remove_reader(descriptor)
 
 
-def _be_worker(work: Work, settings: Settings, reporter: Connection) -> None:
+def _be_worker(main: WorkerMain, settings: Settings, reporter: Connection) -> None:
     # Until the worker has a handler of its own, an interrupt ends it without a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=_follow_supervisor, args=(settings,), daemon=True).start()
     try:
-        work(settings, reporter.send)
+        main(settings, reporter.send)
     except RingmillError as error:
         reporter.send(RingmillError(error.message))
 

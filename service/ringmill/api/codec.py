@@ -1,0 +1,141 @@
+"""Bytes into typed requests, and typed replies into bytes, whichever the wire format."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from ringmill.api.endpoints import ApiField, Endpoint, Fields, plain_fields
+from ringmill.api.items import (
+    RequestItem,
+    UnreadableInputs,
+    item_builder,
+    item_class,
+    required,
+    result_writer,
+)
+from ringmill.api.requests import Reply, Request, Transport, check_batch_size
+from ringmill.errors import error_fields
+from ringmill_accel import RingmillError
+
+# Up to these sizes, translation takes about a millisecond.
+BULKY_BYTES = 512 * 1024
+_BULKY_ITEMS = 256
+
+Reader = Callable[[Any], Any]
+"""Gives one field of a parsed message or item, in Python's own type."""
+
+
+class Wire(ABC):
+    """One endpoint's messages in one format. It refuses only what it cannot read."""
+
+    transport: Transport
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.endpoint = endpoint
+
+    @abstractmethod
+    def parse(self, payload: bytes, in_url: Fields | None = None) -> Any:
+        """A request that has no unknown field. `in_url` has the fields that are not in the body."""
+
+    @abstractmethod
+    def items(self, batch: Any) -> Sequence[Any]: ...
+
+    @abstractmethod
+    def check_item(self, item: Any) -> None:
+        """Refuses an item of a batch that has an unknown field."""
+
+    @abstractmethod
+    def reader(self, field: ApiField) -> Reader: ...
+
+    @abstractmethod
+    def write_message(self, fields: Fields) -> bytes: ...
+
+    def write_reply(self, fields: Fields) -> bytes:
+        """The same, for an operation, whose results have been through `row_writer`."""
+        return self.write_message(fields)
+
+    def row_writer(self, outputs: Callable[[Any], Fields]) -> Callable[[Any], Fields]:
+        """Adds to `outputs` whatever this format must do to a result's fields."""
+        return outputs
+
+
+class MessageCodec:
+    """For a call that is no operation: its request and its reply are plain fields."""
+
+    def __init__(self, wire: Wire) -> None:
+        self._parse = wire.parse
+        self._readers = {field.name: wire.reader(field) for field in wire.endpoint.inputs}
+        self.write = wire.write_message
+
+    def read(self, payload: bytes, in_url: Fields | None = None) -> Fields:
+        message = self._parse(payload, in_url)
+        return {name: read(message) for name, read in self._readers.items()}
+
+
+class OperationCodec:
+    def __init__(self, wire: Wire) -> None:
+        endpoint = wire.endpoint
+        self.operation = item_class(endpoint).operation
+        self._wire = wire
+        self._batch = endpoint.batch
+        envelope = {f.name: wire.reader(f) for f in plain_fields(endpoint.method.input_type)}
+        self._read_engine = envelope["engine"]
+        self._read_algorithm = envelope.get("algorithm", lambda message: None)
+
+        readers = {field.name: _item_reader(wire, field) for field in endpoint.inputs}
+        self._build = item_builder(endpoint)
+        self._readers = [readers[name] for name in inspect.signature(self._build).parameters]
+        self._key_readers = (readers["key"], readers["key_version"]) if "key" in readers else None
+        self._write_row = wire.row_writer(result_writer(endpoint))
+
+    def read(self, payload: bytes) -> Request:
+        message = self._wire.parse(payload)
+        items = self._wire.items(message) if self._batch else (message,)
+        check_batch_size(len(items))
+        return Request(
+            self.operation,
+            [self._read_item(item) for item in items],
+            self._read_engine(message),
+            self._read_algorithm(message),
+            self._batch,
+            len(payload) > BULKY_BYTES or len(items) > _BULKY_ITEMS,
+        )
+
+    def write(self, reply: Reply) -> bytes:
+        if self._batch:
+            write_row = self._write_row
+            rows = [
+                {"error": error_fields(row)} if isinstance(row, RingmillError) else write_row(row)
+                for row in reply.results
+            ]
+            fields = {"results": rows}
+        else:
+            fields = self._write_row(reply.results[0])
+        return self._wire.write_reply({**fields, "report": reply.report})
+
+    def _read_item(self, item: Any) -> RequestItem | RingmillError:
+        try:
+            if self._batch:
+                self._wire.check_item(item)
+            return self._build(*[read(item) for read in self._readers])
+        except RingmillError as error:
+            return self._unreadable(item, error.with_traceback(None))
+
+    def _unreadable(self, item: Any, error: RingmillError) -> RequestItem | RingmillError:
+        if self._key_readers:
+            read_key, read_version = self._key_readers
+            with suppress(RingmillError, AttributeError):  # In JSON an item may be anything.
+                return UnreadableInputs(read_key(item), read_version(item), error)
+        return error
+
+
+def _item_reader(wire: Wire, field: ApiField) -> Reader:
+    """An absent name, list or bytes is empty, which the item's own check explains better."""
+    read, name = wire.reader(field), field.name
+    if field.optional and field.repeated:
+        return lambda item: [required(value, name) for value in read(item)]
+    if field.optional and field.mandatory:
+        return lambda item: required(read(item), name)
+    return read

@@ -1,0 +1,196 @@
+"""How the API's fields become the engines' items and results, and back.
+
+A method needs nothing here if its item's class has the method's name and the request's fields,
+as `ModExp` does. This module has only the exceptions.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, get_args
+
+from ringmill.api.endpoints import Endpoint, Fields
+from ringmill_accel import (
+    Algorithm,
+    Decaps,
+    Encaps,
+    Encapsulation,
+    FieldMultiply,
+    InvalidArgumentError,
+    Item,
+    KeyGen,
+    KeyPair,
+    PointMultiply,
+    PolyMultiply,
+    RingmillError,
+    find_curve,
+    find_field,
+    find_shape,
+    operations,
+)
+
+
+@dataclass(slots=True, repr=False)
+class KemInputs(ABC):
+    """A KEM's item before its algorithm is known, which a stored key may imply."""
+
+    @abstractmethod
+    def item(self, algorithm: Algorithm) -> Item[Any]: ...
+
+
+@dataclass(slots=True, repr=False)
+class KeyGenInputs(KemInputs):
+    randomness: bytes | None = None
+
+    def item(self, algorithm: Algorithm) -> KeyGen:
+        return KeyGen(algorithm, self.randomness)
+
+
+@dataclass(slots=True, repr=False)
+class KeyedInputs(KemInputs):
+    """Inputs that either bring a key or name a stored one."""
+
+    key: str
+    key_version: int | None
+    needs_version: ClassVar[bool] = False
+
+    @property
+    def names_key(self) -> bool:
+        return bool(self.key) or self.key_version is not None
+
+    @abstractmethod
+    def item_with(self, algorithm: Algorithm, stored: KeyPair) -> Item[Any]: ...
+
+
+@dataclass(slots=True, repr=False)
+class EncapsInputs(KeyedInputs):
+    public_key: bytes
+    randomness: bytes | None
+
+    def item(self, algorithm: Algorithm) -> Encaps:
+        return Encaps(algorithm, self.public_key, self.randomness)
+
+    def item_with(self, algorithm: Algorithm, stored: KeyPair) -> Encaps:
+        if self.public_key:
+            raise InvalidArgumentError("give key or public_key, but not both", "key")
+        return Encaps(algorithm, stored.public_key, self.randomness)
+
+
+@dataclass(slots=True, repr=False)
+class DecapsInputs(KeyedInputs):
+    private_key: bytes
+    ciphertext: bytes
+    needs_version = True
+
+    def item(self, algorithm: Algorithm) -> Decaps:
+        return Decaps(algorithm, self.private_key, self.ciphertext)
+
+    def item_with(self, algorithm: Algorithm, stored: KeyPair) -> Decaps:
+        if self.private_key:
+            raise InvalidArgumentError("give key or private_key, but not both", "key")
+        return Decaps(algorithm, stored.private_key, self.ciphertext, stored.seed)
+
+
+@dataclass(slots=True, repr=False)
+class UnreadableInputs(KeyedInputs):
+    """Only the name of its key could be read. That may still be what gives a batch its KEM."""
+
+    error: RingmillError
+
+    def item(self, algorithm: Algorithm) -> Item[Any]:
+        raise self.error
+
+    def item_with(self, algorithm: Algorithm, stored: KeyPair) -> Item[Any]:
+        raise self.error
+
+
+RequestItem = Item[Any] | KemInputs
+
+
+@dataclass(slots=True)
+class VersionedEncapsulation(Encapsulation):
+    key_version: int
+
+
+def _field_multiply(
+    a: int, b: int, field: str, modulus: int | None, polynomial: int | None
+) -> FieldMultiply:
+    if bool(field) + (modulus is not None) + (polynomial is not None) != 1:
+        raise InvalidArgumentError("give exactly one of field, modulus and polynomial", "field")
+    if modulus is not None:
+        return FieldMultiply(a, b, modulus)
+    if polynomial is not None:
+        return FieldMultiply(a, b, polynomial, binary=True)
+    named = find_field(field)
+    return FieldMultiply(a, b, named.modulus, named.binary)
+
+
+def _point_multiply(
+    curve: str, scalar: int, x: int | None, y: int | None, generator: bool
+) -> PointMultiply:
+    if generator != (x is None and y is None):
+        raise InvalidArgumentError("give either x and y, or generator: true", "generator")
+    point = None if generator else (required(x, "x"), required(y, "y"))
+    return PointMultiply(find_curve(curve), scalar, point)
+
+
+def _poly_multiply(
+    ring: str, q: int, a: list[int], b: list[int], b_bound: int | None
+) -> PolyMultiply:
+    return PolyMultiply(find_shape(ring), q, a, b, b_bound)
+
+
+_BUILDERS: dict[type[Item[Any]], Callable[..., RequestItem]] = {
+    KeyGen: KeyGenInputs,
+    Encaps: EncapsInputs,
+    Decaps: DecapsInputs,
+    FieldMultiply: _field_multiply,
+    PointMultiply: _point_multiply,
+    PolyMultiply: _poly_multiply,
+}
+
+
+def required(value: int | None, field: str) -> int:
+    if value is None:
+        raise InvalidArgumentError(f"{field} is missing or empty, which is not taken for 0", field)
+    return value
+
+
+def item_class(endpoint: Endpoint) -> type[Item[Any]]:
+    kind: type[Item[Any]] = getattr(operations, endpoint.single_name)
+    return kind
+
+
+def item_builder(endpoint: Endpoint) -> Callable[..., RequestItem]:
+    """Its parameters have the names of the request's fields."""
+    kind = item_class(endpoint)
+    return _BUILDERS.get(kind) or kind
+
+
+def item_fields(endpoint: Endpoint, item: Item[Any]) -> Fields:
+    """The fields of a request for this item, but for `engine` and `algorithm`."""
+    match item:
+        case FieldMultiply(a, b, modulus, binary):
+            return {"a": a, "b": b, "polynomial" if binary else "modulus": modulus}
+        case PointMultiply(curve, scalar, point):
+            x, y = point or (None, None)
+            return {"curve": curve.name, "scalar": scalar, "x": x, "y": y, "generator": not point}
+        case PolyMultiply(shape, q, a_terms, b_terms, b_bound):
+            return {"ring": shape.label, "q": q, "a": a_terms, "b": b_terms, "b_bound": b_bound}
+    names = (field.name for field in endpoint.inputs if field.name != "algorithm")
+    return {name: getattr(item, name) for name in names if hasattr(item, name)}
+
+
+def result_writer(endpoint: Endpoint) -> Callable[[Any], Fields]:
+    """A reply with one field holds the result itself. Any other holds the result's attributes."""
+    if len(endpoint.outputs) == 1:
+        only = endpoint.outputs[0].name
+        return lambda result: {only: result}
+    return lambda result: {name: getattr(result, name) for name in result.__match_args__}
+
+
+def result_reader(endpoint: Endpoint, read: Callable[[Any, str], object]) -> Callable[[Any], Any]:
+    """The inverse of `result_writer`. `read` gives one field of a row of a response."""
+    (kind,) = get_args(item_class(endpoint).__orig_bases__[0])  # type: ignore[attr-defined]
+    names = [endpoint.outputs[0].name] if len(endpoint.outputs) == 1 else kind.__match_args__
+    return lambda row: kind(*[read(row, name) for name in names])

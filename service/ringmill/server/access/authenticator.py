@@ -1,0 +1,117 @@
+"""Decides who a request is from. Both front ends ask before they act on it."""
+
+import logging
+import socket
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+
+from ringmill import credentials
+from ringmill.errors import UnauthenticatedError
+from ringmill.server.access.caller import ANYONE, Caller
+from ringmill.server.access.tls import ServerTls, subject_of
+from ringmill.server.access.watched import Watched
+from ringmill.server.access.web_pages import WebPageGuard
+from ringmill.server.addresses import is_loopback
+from ringmill.server.roster import find_listed
+from ringmill.server.settings import Settings, read_tokens
+from ringmill.server.settings.access import TokenSettings
+from ringmill_accel import InvalidArgumentError, RingmillError
+
+_OWNER = Caller("owner")
+"""Whoever holds RINGMILL_TOKEN, or the token in --token-file."""
+
+_log = logging.getLogger("ringmill")
+
+
+class Authenticator:
+    def __init__(self, settings: Settings, engine_names: Iterable[str]) -> None:
+        engines = list(engine_names)
+        self._callers = Watched(
+            "tokens",
+            (settings.config, settings.token_file),
+            partial(_load_callers, settings, engines),
+        )
+        self._needs_token = settings.has_tokens
+        self._web_pages = WebPageGuard(settings.allowed_host)
+        self._mutual_tls = settings.tls_client_ca is not None
+        self.tls = None
+        if certificate := settings.tls_cert:
+            key = settings.tls_key or certificate
+            self.tls = ServerTls(certificate, key, settings.tls_client_ca)
+
+    def identify(self, authorization: str, certificate: bytes | None) -> Caller:
+        """`certificate` is the client's, in DER, which TLS has already verified."""
+        if not self._asks_for_token():
+            return Caller(subject_of(certificate)) if certificate else ANYONE
+        scheme, _, token = authorization.strip().partition(" ")
+        if scheme.lower() != "bearer" or not token:
+            raise UnauthenticatedError(
+                "this server needs a token: set RINGMILL_TOKEN for Ringmill's clients, "
+                "or send the header `Authorization: Bearer TOKEN`"
+            )
+        # Only hashes are compared, so the time that it takes says nothing of a token.
+        if caller := self._callers.current().get(credentials.hash_token(token.strip())):
+            return caller
+        raise UnauthenticatedError("the token is not one of this server's, or has been revoked")
+
+    def refuse_web_pages(self, origin: str | None, host: str = "", local_address: str = "") -> None:
+        """A page cannot know a token, but its browser may offer a certificate for it."""
+        if self._asks_for_token():
+            return
+        if not self._mutual_tls:
+            self._web_pages.require_host(host, local_address)
+        if origin is not None:
+            self._web_pages.require_origin(origin, host)
+
+    def _asks_for_token(self) -> bool:
+        # Revoking the last token must shut everyone out, not let everyone in.
+        self._needs_token = self._needs_token or bool(self._callers.current())
+        return self._needs_token
+
+
+def check_access(settings: Settings, engine_names: Iterable[str]) -> None:
+    """Stops start-up for a bad token or certificate, or for an open door to the network."""
+    Authenticator(settings, engine_names)
+    if _stays_on_loopback(settings.host):
+        return
+    if not (settings.has_tokens or settings.tls_client_ca or settings.insecure):
+        raise InvalidArgumentError(
+            f"{settings.host} is not loopback, and the server has no authentication: set "
+            "RINGMILL_TOKEN, [[tokens]] or --tls-client-ca; or let anyone in, with --insecure"
+        )
+    if not settings.tls_cert:
+        _log.warning("no_tls", extra={"fields": {"host": settings.host}})
+
+
+def _stays_on_loopback(host: str) -> bool:
+    try:
+        return all(is_loopback(str(found[4][0])) for found in socket.getaddrinfo(host, None))
+    except (socket.gaierror, UnicodeError):
+        raise InvalidArgumentError(f"cannot find the address of {host!r}; check --host") from None
+
+
+def _load_callers(settings: Settings, engines: list[str]) -> dict[str, Caller]:
+    """By their token's hash."""
+    callers = {}
+    if settings.token is not None:
+        token = credentials.clean_token(settings.token.get_secret_value(), "RINGMILL_TOKEN")
+        callers[credentials.hash_token(token)] = _OWNER
+    if settings.token_file:
+        callers[credentials.hash_token(credentials.read_token(settings.token_file))] = _OWNER
+    for entry in read_tokens(settings.config) if settings.config else settings.tokens:
+        if twin := callers.get(entry.sha256):
+            raise InvalidArgumentError(f"{twin.name} and {entry.name} have the same token")
+        callers[entry.sha256] = _caller(entry, engines)
+    return callers
+
+
+def _caller(entry: TokenSettings, engines: list[str]) -> Caller:
+    caller = Caller(entry.name, entry.role == "manage", tuple(entry.keys))
+    if entry.engines is None:
+        return caller
+    try:
+        allowed = frozenset(find_listed(name, engines) for name in entry.engines)
+    except RingmillError as error:
+        raise InvalidArgumentError(f"token {entry.name}: {error.message}") from None
+    return replace(caller, engines=allowed)

@@ -1,0 +1,77 @@
+"""Joins each endpoint's codec to what does its work, for either protocol."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+from ringmill.api.codec import BULKY_BYTES, MessageCodec, OperationCodec, Wire
+from ringmill.api.endpoints import KEY_CALLS, LISTINGS, OPERATIONS, Fields
+from ringmill.server.operations.context import Context
+from ringmill.server.operations.dispatcher import Dispatcher
+from ringmill.server.operations.key_service import KeyService
+from ringmill.server.operations.listings import Listings
+from ringmill.server.telemetry.metrics import NONE, UNKNOWN, Metrics
+from ringmill.server.telemetry.records import Labels, RequestRecord
+
+
+class Backend(NamedTuple):
+    dispatcher: Dispatcher
+    keys: KeyService
+    listings: Listings
+    metrics: Metrics
+
+
+class Handler(ABC):
+    def __init__(
+        self, wire: Wire, name: str, metrics: Metrics | None, labels: tuple[str, str]
+    ) -> None:
+        self.endpoint = wire.endpoint
+        self._transport = wire.transport
+        self._name = name
+        self._metrics = metrics
+        self._labels = labels
+
+    def record(self, peer: Callable[[], str]) -> RequestRecord:
+        labels = Labels(*self._labels)
+        return RequestRecord(self._metrics, self._name, self._transport, labels, peer)
+
+    @abstractmethod
+    async def answer(self, payload: bytes, context: Context, in_url: Fields | None = None) -> bytes:
+        """`in_url` has the fields of a REST request that are not in its body."""
+
+
+class _OperationHandler(Handler):
+    def __init__(self, wire: Wire, dispatcher: Dispatcher, metrics: Metrics) -> None:
+        self._codec = OperationCodec(wire)
+        self._dispatcher = dispatcher
+        labels = UNKNOWN if wire.endpoint.has_algorithm else NONE, UNKNOWN
+        super().__init__(wire, self._codec.operation, metrics, labels)
+
+    async def answer(self, payload: bytes, context: Context, in_url: Fields | None = None) -> bytes:
+        read, write = self._codec.read, self._codec.write
+        bulky = len(payload) > BULKY_BYTES
+        request = await asyncio.to_thread(read, payload) if bulky else read(payload)
+        reply = await self._dispatcher.dispatch(request, context)
+        return await asyncio.to_thread(write, reply) if request.bulky else write(reply)
+
+
+class _MessageHandler(Handler):
+    """Calls the service's method that has the endpoint's name, with the request's fields."""
+
+    def __init__(self, wire: Wire, service: object, metrics: Metrics | None) -> None:
+        super().__init__(wire, wire.endpoint.name, metrics, (NONE, NONE))
+        self._codec = MessageCodec(wire)
+        self._call: Callable[..., Awaitable[Fields]] = getattr(service, wire.endpoint.name)
+
+    async def answer(self, payload: bytes, context: Context, in_url: Fields | None = None) -> bytes:
+        return self._codec.write(await self._call(context, **self._codec.read(payload, in_url)))
+
+
+def make_handlers(wire: type[Wire], backend: Backend) -> list[Handler]:
+    dispatcher, keys, listings, metrics = backend
+    return [
+        *(_OperationHandler(wire(endpoint), dispatcher, metrics) for endpoint in OPERATIONS),
+        *(_MessageHandler(wire(endpoint), keys, metrics) for endpoint in KEY_CALLS),
+        *(_MessageHandler(wire(endpoint), listings, None) for endpoint in LISTINGS),
+    ]

@@ -1,0 +1,158 @@
+"""`KeyService`: who may do what to a stored key, and the record of it."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+
+from ringmill.api.endpoints import Fields
+from ringmill.api.items import KeyGenInputs
+from ringmill.api.requests import Request
+from ringmill.errors import PermissionDeniedError
+from ringmill.keys import files
+from ringmill.keys.keyring import Keyring, check_name
+from ringmill.keys.pairs import recover_pair
+from ringmill.keys.store import KeyVersion, State
+from ringmill.server.access.caller import Caller
+from ringmill.server.operations.context import Context
+from ringmill.server.operations.dispatcher import Dispatcher
+from ringmill.server.operations.reports import coarsen
+from ringmill.server.operations.stored_keys import StoredKeys
+from ringmill.server.telemetry.logs import audit
+from ringmill_accel import Algorithm, InvalidArgumentError, KeyPair, Operation, find_algorithm
+
+
+class KeyService:
+    """A method for each call, which takes the request's fields. An optional one may be None."""
+
+    def __init__(self, keyring: Keyring, keys: StoredKeys, dispatcher: Dispatcher) -> None:
+        self._keyring = keyring
+        self._store = keyring.store
+        self._keys = keys
+        self._dispatcher = dispatcher
+
+    async def create_key(
+        self,
+        context: Context,
+        name: str,
+        algorithm: str,
+        engine: str,
+        private_key: bytes | None,
+        private_key_pem: str | None,
+    ) -> Fields:
+        _require_manager(context.caller, name)
+        if private_key is None and private_key_pem is None:
+            event, kem = "key_created", find_algorithm(algorithm)
+            pair, extra = await self._generate(context.caller, kem, engine)
+        elif engine:
+            raise InvalidArgumentError("an import runs on no engine; leave engine out", "engine")
+        else:
+            event, extra = "key_imported", {}
+            kem, pair = await asyncio.to_thread(_import, algorithm, private_key, private_key_pem)
+        creation = partial(self._store.create, name, kem, pair)
+        return await self._change(event, context.caller, creation) | extra
+
+    async def list_keys(self, context: Context) -> Fields:
+        def describe_all() -> Fields:
+            keys = self._store.latest_versions()
+            return {
+                "keys": [_describe(key) for key in keys if context.caller.may_use_key(key.name)]
+            }
+
+        return await self._keyring.read(describe_all)
+
+    async def get_key(self, context: Context, name: str) -> Fields:
+        check_name(name, "name")
+        context.caller.require_key(name)
+        return _describe(await self._keyring.read(self._store.get, name))
+
+    async def rotate_key(
+        self, context: Context, name: str, expected_version: int | None, engine: str
+    ) -> Fields:
+        _require_manager(context.caller, name)
+        kem = (await self._keyring.read(self._store.get, name)).algorithm
+        pair, extra = await self._generate(context.caller, kem, engine)
+        rotation = partial(self._store.rotate, name, kem, pair, expected_version)
+        return await self._change("key_rotated", context.caller, rotation) | extra
+
+    async def delete_key(self, context: Context, name: str) -> Fields:
+        return await self._set_state("key_disabled", context, name, State.DISABLED)
+
+    async def restore_key(self, context: Context, name: str) -> Fields:
+        return await self._set_state("key_restored", context, name, State.ENABLED)
+
+    async def purge_key(self, context: Context, name: str) -> Fields:
+        return await self._set_state("key_purged", context, name, State.PURGED)
+
+    async def reseal_keys(self, context: Context) -> Fields:
+        """Other writers get their turn between its short transactions."""
+        caller = context.caller
+        caller.require_manager()
+        if "*" not in caller.keys:
+            raise PermissionDeniedError(f"{caller.name} manages only some keys, so may not reseal")
+        total = 0
+        while True:
+            count, master_key_id = await self._keyring.write(self._store.reseal_some)
+            total += count
+            if not count:
+                audit("keys_resealed", caller.name, resealed=total, master_key_id=master_key_id)
+                return {"resealed": total, "master_key_id": master_key_id}
+
+    async def _set_state(self, event: str, context: Context, name: str, state: State) -> Fields:
+        _require_manager(context.caller, name)
+        return await self._change(
+            event, context.caller, partial(self._store.set_state, name, state)
+        )
+
+    async def _change(self, event: str, caller: Caller, change: Callable[[], KeyVersion]) -> Fields:
+        def change_and_record() -> KeyVersion:
+            """On the store's thread, so that a caller who hangs up is recorded all the same."""
+            key = change()
+            audit(event, caller.name, key=key.name, version=key.version)
+            return key
+
+        return _describe(await self._keyring.write(change_and_record))
+
+    async def _generate(
+        self, caller: Caller, kem: Algorithm, engine: str
+    ) -> tuple[KeyPair, Fields]:
+        """Routed and queued like any key generation, among the engines that may see the key."""
+        caller = replace(caller, engines=self._keys.engines_for(engine, caller))
+        request = Request(Operation.KEYGEN, [KeyGenInputs()], engine, kem.name)
+        reply = await self._dispatcher.dispatch(request, Context(caller))
+        coarsen(reply.report)
+        (pair,) = reply.results
+        assert isinstance(pair, KeyPair)
+        return pair, {"report": reply.report}
+
+
+def _require_manager(caller: Caller, name: str) -> None:
+    caller.require_manager()
+    check_name(name, "name")
+    caller.require_key(name)
+
+
+def _import(algorithm: str, bare: bytes | None, pem: str | None) -> tuple[Algorithm, KeyPair]:
+    if pem is None:
+        kem = find_algorithm(algorithm)
+        return kem, recover_pair(kem, bare or b"", "private_key")
+    field = "private_key_pem"
+    if bare is not None:
+        raise InvalidArgumentError(f"give private_key or {field}, but not both", field)
+    file = files.read_private_key(files.read_pem(pem, files.PRIVATE_LABEL, field), field)
+    files.require_algorithm(file, find_algorithm(algorithm) if algorithm else None, field)
+    return file.algorithm, recover_pair(file.algorithm, file.key, field)
+
+
+def _describe(key: KeyVersion) -> Fields:
+    description = {
+        "name": key.name,
+        "algorithm": key.algorithm.name,
+        "version": key.version,
+        "public_key": key.public_key,
+        "state": key.state,
+        "created": f"{datetime.fromtimestamp(key.created, UTC):%Y-%m-%dT%H:%M:%SZ}",
+    }
+    pem = files.public_key_pem(key.algorithm, key.public_key)
+    return description | {"public_key_pem": pem} if pem else description

@@ -1,0 +1,130 @@
+"""Finds the stored keys that a request's items name."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from ringmill.api.items import KeyedInputs, RequestItem, VersionedEncapsulation
+from ringmill.api.requests import Request
+from ringmill.errors import OverloadedError, UnavailableError
+from ringmill.keys.keyring import Keyring, ReadyKey, check_name
+from ringmill.server.access.caller import Caller
+from ringmill.server.roster import ships_with_ringmill
+from ringmill.server.scheduling.pool import Pool
+from ringmill.server.telemetry.logs import audit, log_refusal
+from ringmill_accel import (
+    Algorithm,
+    Encapsulation,
+    InvalidArgumentError,
+    Item,
+    Operation,
+    RingmillError,
+    UnsupportedError,
+)
+
+FoundKey = ReadyKey | RingmillError | None
+"""An item's stored key, or why it cannot be had, or None if the item names none."""
+
+
+class StoredKeys:
+    def __init__(self, keyring: Keyring, pool: Pool, key_engines: Collection[str] | None) -> None:
+        self._keyring = keyring
+        self._pool = pool
+        if key_engines is None:
+            self._engines = frozenset(
+                lane.name for lane in pool.lanes if ships_with_ringmill(lane.name)
+            )
+        else:
+            self._engines = frozenset(pool.find(name).name for name in key_engines)
+
+    def engines_for(self, named_engine: str, caller: Caller) -> frozenset[str]:
+        """The engines that may see a stored key for this caller. Naming another is refused."""
+        if named_engine and (name := self._pool.find(named_engine).name) not in self._engines:
+            raise UnsupportedError(
+                f"stored keys do not run on engine {name}; the server's key_engines are: "
+                f"{', '.join(sorted(self._engines)) or 'none'}",
+                "engine",
+            )
+        return self._engines if caller.engines is None else self._engines & caller.engines
+
+    async def find_all(self, request: Request, caller: Caller) -> list[FoundKey]:
+        """One for each item."""
+        known: dict[tuple[str, int | None], FoundKey] = {}
+        keys: list[FoundKey] = []
+        for item in request.items:
+            if isinstance(item, KeyedInputs) and item.names_key:
+                if (reference := (item.key, item.key_version)) not in known:
+                    known[reference] = await self._find(item, caller)
+                keys.append(known[reference])
+            else:
+                keys.append(None)
+        # At the request's first pause: while it is queued, or while its reply is on its way.
+        asyncio.get_running_loop().call_soon(_audit_uses, keys, request.operation, caller)
+        if request.batch:  # Its items' errors never reach its record, which logs the rest.
+            for found in known.values():
+                if isinstance(found, RingmillError):
+                    log_refusal(found, caller.name)
+        return keys
+
+    async def _find(self, item: KeyedInputs, caller: Caller) -> FoundKey:
+        try:
+            if not item.key:
+                raise InvalidArgumentError("key_version needs key, a stored key's name", "key")
+            check_name(item.key, "key")
+            caller.require_key(item.key)
+            if item.key_version is None and item.needs_version:
+                raise InvalidArgumentError(
+                    "key needs the key_version that encaps returned: another version would give "
+                    "a wrong secret, and no error",
+                    "key_version",
+                )
+            return await self._keyring.find(item.key, item.key_version)
+        except (UnavailableError, OverloadedError):
+            raise  # The next item would wait as long, and fare no better.
+        except RingmillError as error:
+            return error.with_traceback(None)
+
+
+def names_a_key(request: Request) -> bool:
+    for item in request.items:  # noqa: SIM110 (a generator would double the cost of one item)
+        if isinstance(item, KeyedInputs) and item.names_key:
+            return True
+    return False
+
+
+def implied_algorithm(keys: Sequence[FoundKey]) -> Algorithm:
+    """A request that names no algorithm has that of its first key."""
+    for key in keys:
+        if isinstance(key, ReadyKey):
+            return key.algorithm
+    raise next(key for key in keys if isinstance(key, RingmillError))
+
+
+def item_with_key(given: RequestItem, key: ReadyKey | RingmillError, kem: Algorithm) -> Item[Any]:
+    assert isinstance(given, KeyedInputs)
+    if isinstance(key, RingmillError):
+        raise key
+    item = given.item_with(kem, key.pair)
+    if key.algorithm is not kem:
+        raise InvalidArgumentError(
+            f"the key {key.name} is for {key.algorithm.name}, and the request for {kem.name}",
+            "algorithm",
+        )
+    return item
+
+
+def with_versions(results: Sequence[Any], keys: Sequence[FoundKey]) -> list[Any]:
+    """Tells the sender of each ciphertext which version will open it."""
+    return [
+        VersionedEncapsulation(result.ciphertext, result.shared_secret, key.version)
+        if isinstance(result, Encapsulation) and isinstance(key, ReadyKey)
+        else result
+        for result, key in zip(results, keys, strict=True)
+    ]
+
+
+def _audit_uses(keys: Sequence[FoundKey], operation: Operation, caller: Caller) -> None:
+    uses = Counter((key.name, key.version) for key in keys if isinstance(key, ReadyKey))
+    for (name, version), items in uses.items():
+        audit("key_used", caller.name, operation=operation, key=name, version=version, items=items)

@@ -1,0 +1,82 @@
+"""The server's settings. Each has the name of its flag."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from ringmill import constants
+from ringmill.server.settings.access import AccessSettings, TokenSettings
+from ringmill.server.settings.rules import OneOrMore, RouteRule, ShadowRule
+from ringmill_accel import InvalidArgumentError
+from ringmill_accel.toml import explain_value, read_toml, respell
+
+_Port = Annotated[int, Field(ge=0, le=65535)]
+_Text = Annotated[str, Field(min_length=1)]
+_Clock = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+_Seconds = Annotated[int, Field(ge=1, le=7 * 24 * 3600)]
+
+
+class Settings(AccessSettings):
+    host: Annotated[str, Field(min_length=1)] = constants.DEFAULT_HOST
+    http_port: _Port = constants.DEFAULT_HTTP_PORT
+    grpc_port: _Port = constants.DEFAULT_GRPC_PORT
+    engine: Annotated[list[str], OneOrMore] = []
+    clock_mhz: dict[str, _Clock] = {}
+    queue_size: Annotated[int, Field(ge=0)] = constants.DEFAULT_QUEUE_SIZE
+    queue_seconds: Annotated[float, Field(gt=0)] = constants.DEFAULT_QUEUE_SECONDS
+    instances: dict[str, Annotated[int, Field(ge=1, le=256)]] = {}
+    routes: list[RouteRule] = []
+    shadows: list[ShadowRule] = []
+    simulation_seconds: Annotated[float, Field(gt=0)] = constants.DEFAULT_SIMULATION_SECONDS
+    allow_test_inputs: bool = False
+    data_dir: _Text | None = None
+    database_url: Annotated[_Text | None, Field(repr=False)] = None
+    master_key_file: _Text | None = None
+    key_engines: Annotated[list[_Text] | None, OneOrMore] = None
+    workers: Annotated[int, Field(ge=1, le=256)] = 1
+    drain_seconds: Annotated[float, Field(ge=0, le=24 * 3600)] = constants.DEFAULT_DRAIN_SECONDS
+    client_timeout_seconds: _Seconds = constants.DEFAULT_CLIENT_TIMEOUT_SECONDS
+    connection_age_seconds: _Seconds = constants.DEFAULT_CONNECTION_AGE_SECONDS
+
+
+_FILE_KEYS = [name for name in Settings.model_fields if name != "config"]
+
+
+def load_settings(config: Path | None, overrides: Mapping[str, Any]) -> Settings:
+    """Reads the file, if there is one. `overrides` come from flags and variables, and win."""
+    values = {**(_read_file(config) if config else {}), **overrides}
+    # A pipe cannot be read twice.
+    return _validate({**values, "config": config if config and config.is_file() else None})
+
+
+def read_tokens(config: Path) -> list[TokenSettings]:
+    """The tokens that the file has now."""
+    return _validate({"tokens": _read_file(config).get("tokens", [])}).tokens
+
+
+def _validate(values: Mapping[str, Any]) -> Settings:
+    try:
+        return Settings(**values)
+    except ValidationError as invalid:
+        raise InvalidArgumentError("; ".join(map(_explain, invalid.errors()))) from None
+
+
+def _explain(error: ErrorDetails) -> str:
+    problem = explain_value(error)
+    return f"setting {'.'.join(map(str, error['loc']))}: {problem}" if error["loc"] else problem
+
+
+def _read_file(path: Path) -> dict[str, Any]:
+    table = read_toml(path)
+    try:
+        settings = respell(table, _FILE_KEYS, "setting")
+    except InvalidArgumentError as error:
+        raise InvalidArgumentError(f"cannot use {path}: {error}") from None
+    if "token" in settings:
+        raise InvalidArgumentError(
+            f"cannot use {path}: it must not hold a token; use token_file, or a hash in [[tokens]]"
+        )
+    return settings
