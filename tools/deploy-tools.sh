@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs from conda-forge, into the folder given, the deployment tools that this machine lacks.
-# Debian has none of them in a version that will do.
+# Debian has few of them in a version that will do.
 set -eu
 
 prefix=$1
@@ -12,6 +12,9 @@ has docker-compose || packages="$packages docker-compose"
 has grpcurl || packages="$packages grpcurl"
 has helm || packages="$packages kubernetes-helm"
 has k6 || packages="$packages k6"
+has protoc || packages="$packages libprotobuf=7.35"
+node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null && has npm ||
+  packages="$packages nodejs=22"
 go list crypto/mlkem >/dev/null 2>&1 || packages="$packages go-nocgo" # Go 1.24 or later
 [ -n "$packages" ] || exit 0
 

@@ -1,7 +1,9 @@
 """The remote clients in examples/, and the k6 script, against real servers."""
 
 import json
+import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -15,6 +17,8 @@ from tests.support.servers import environment, running_server
 pytestmark = [pytest.mark.deploy, pytest.mark.xdist_group("examples"), needs_rtl]
 
 TOKEN = "a-token-for-the-examples"
+DIRECT = f"127.0.0.1,{os.environ.get('no_proxy', '')}"
+"""The servers are reached with no proxy, though npm and Go may need one for their downloads."""
 EXAMPLES = {
     "curl": (["examples/curl.sh"], r"The secrets match, in [1-9]\d+ cycles\.\n"),
     "grpcurl": (
@@ -31,6 +35,7 @@ EXAMPLES = {
         r"Go to Ringmill: the secrets match, in 4536 cycles\.\n",
     ),
 }
+MANUAL = (ROOT / "docs" / "examples.md").read_text()
 K6 = ["k6", "run", "--no-usage-report", "--address=", "--quiet", "deploy/k6/handshake.js"]
 
 
@@ -40,10 +45,10 @@ def guarded():
         yield running
 
 
-def run(command, server, token, **variables):
-    variables |= {"RINGMILL_URL": server.url, "RINGMILL_TARGET": server.target, "no_proxy": "*"}
+def run(command, server, token, cwd=ROOT, **variables):
+    variables |= {"RINGMILL_URL": server.url, "RINGMILL_TARGET": server.target, "no_proxy": DIRECT}
     env = environment(variables | {"RINGMILL_TOKEN": token})
-    return subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
+    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -59,6 +64,51 @@ def test_an_example_shows_the_servers_refusal(name, guarded):
     done = run(EXAMPLES[name][0], guarded, "wrong")
     assert (done.returncode > 0, done.stdout) == (True, "")
     assert "token" in done.stderr
+
+
+def copy_example(name, root):
+    """With proto/, and without what an earlier run in the clone has generated."""
+    leftovers = shutil.ignore_patterns("gen", "node_modules", "openapi.json", "package-lock.json")
+    shutil.copytree(ROOT / "proto", root / "proto")
+    return shutil.copytree(ROOT / "examples" / name, root / "examples" / name, ignore=leftovers)
+
+
+@pytest.mark.timeout(900)  # The first run downloads and compiles the generators.
+@pytest.mark.parametrize("name", ["go-grpc", "typescript"])
+def test_a_generated_client_does_what_the_manual_says(name, guarded, server, tmp_path):
+    folder = copy_example(name, tmp_path)
+    [script] = re.findall(rf"```sh\n(cd examples/{name}\n.*?)```", MANUAL, re.DOTALL)
+    [printed] = re.findall(r"```text\n(.*?)```", MANUAL, re.DOTALL)
+    assert printed.endswith("key-state.\n")
+
+    done = run(["sh", "-ec", script], guarded, TOKEN, tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout.endswith(printed)
+
+    start = script.splitlines()[-1].split()
+    assert run(start, server, None, folder).stdout == printed
+    refused = run(start, guarded, "wrong", folder)
+    assert (refused.returncode > 0, refused.stdout) == (True, "")
+    assert "token" in refused.stderr
+
+
+def test_the_typescript_client_never_overrules_the_compiler():
+    folder = ROOT / "examples" / "typescript"
+    assert json.loads((folder / "tsconfig.json").read_text())["compilerOptions"]["strict"]
+    code = re.sub(r"//(?! *@ts-).*", "", (folder / "main.ts").read_text())
+    assert re.findall(r"[\w)\]]!(?!=)|\bas\b|\bany\b|@ts-", code) == []
+
+
+def test_javas_classes_are_in_the_stated_package(tmp_path):
+    template = {"version": "v2", "plugins": [{"protoc_builtin": "java", "out": "."}]}
+    command = ["buf", "generate", ROOT / "proto", "--template", json.dumps(template)]
+    subprocess.run(command, cwd=tmp_path, check=True)
+
+    files = list(tmp_path.rglob("*.java"))
+    assert {"EncapsRequest", "Error", "KemProto"} <= {file.stem for file in files}
+    for file in files:
+        assert file.parent == tmp_path / "ringmill" / "v1"
+        assert "\npackage ringmill.v1;\n" in file.read_text()
 
 
 def test_k6_agrees_on_secrets_over_both_transports(guarded, tmp_path):

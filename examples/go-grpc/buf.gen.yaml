@@ -1,0 +1,12 @@
+# `buf generate` writes the package gen/ringmill/v1, with the plug-ins that go.mod pins.
+version: v2
+clean: true
+inputs:
+  - directory: ../../proto
+plugins:
+  - local: [go, tool, protoc-gen-go]
+    out: gen
+    opt: paths=source_relative
+  - local: [go, tool, protoc-gen-go-grpc]
+    out: gen
+    opt: paths=source_relative
