@@ -4,6 +4,9 @@
 class RingmillError(Exception):
     """A refusal or a failure. `field` names the request's field that is to blame, if one is."""
 
+    request_id: str = ""
+    """Finds a client's request in the server's log. It is empty if no id is known."""
+
     def __init__(self, message: str, field: str = "") -> None:
         super().__init__(message)
         self.message = message

@@ -1,7 +1,11 @@
 """Ringmill's client. The names below and the stubs in `ringmill.v1` are public; the rest is not."""
 
 from ringmill.channel import Tls
-from ringmill.client import Client
+from ringmill.client import AsyncClient, Client
+from ringmill.client.arithmetic import IntegerReply, PointReply, PolynomialReply
+from ringmill.client.kem import DecapsReply, EncapsReply, KeyGenReply
+from ringmill.client.replies import Batch
+from ringmill.client.request_ids import last_request_id
 from ringmill.errors import (
     AbortedError,
     AlreadyExistsError,
@@ -13,15 +17,6 @@ from ringmill.errors import (
     PermissionDeniedError,
     UnauthenticatedError,
     UnavailableError,
-)
-from ringmill.replies import (
-    Batch,
-    DecapsReply,
-    EncapsReply,
-    IntegerReply,
-    KeyGenReply,
-    PointReply,
-    PolynomialReply,
 )
 from ringmill.v1.key_pb2 import Key
 from ringmill.v1.report_pb2 import Report
@@ -37,6 +32,7 @@ from ringmill_common.errors import (
 __all__ = [
     "AbortedError",
     "AlreadyExistsError",
+    "AsyncClient",
     "Batch",
     "CancelledError",
     "Client",
@@ -62,4 +58,5 @@ __all__ = [
     "UnauthenticatedError",
     "UnavailableError",
     "UnsupportedError",
+    "last_request_id",
 ]

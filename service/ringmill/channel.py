@@ -8,10 +8,12 @@ from typing import Any
 import grpc
 
 from ringmill import credentials
+from ringmill.api.messages import wrong_type
 from ringmill.errors import (
     FIELD_TRAILER,
     REASON_TRAILER,
     RETRY_TRAILER,
+    ArgumentError,
     OverloadedError,
     error_from_status,
 )
@@ -37,20 +39,28 @@ class Tls:
     key: Path | str | None = None
 
 
-def open_channel(target: str, tls: Tls | None) -> grpc.Channel:
-    if tls is None:
-        return grpc.insecure_channel(target, CHANNEL_OPTIONS)
-    return grpc.secure_channel(target, channel_credentials(tls), CHANNEL_OPTIONS)
-
-
 def channel_credentials(tls: Tls) -> grpc.ChannelCredentials:
-    if tls.key and not tls.cert:
+    try:
+        ca, cert, key = _path(tls.ca, "ca"), _path(tls.cert, "cert"), _path(tls.key, "key")
+    except AttributeError:
+        cure = "give Tls() for the public authorities, Tls(ca=FILE) for your own, or None"
+        raise wrong_type("tls", "a ringmill.Tls", tls, cure) from None
+    if key and not cert:
         raise InvalidArgumentError("a client's key needs its certificate too")
-    roots = credentials.read_certificates(Path(tls.ca)) if tls.ca else None
-    key = chain = None
-    if tls.cert:
-        key, chain = credentials.read_identity(Path(tls.cert), Path(tls.key or tls.cert))
-    return grpc.ssl_channel_credentials(roots, key, chain)
+    roots = credentials.read_certificates(ca) if ca else None
+    identity = credentials.read_identity(cert, key or cert) if cert else ()
+    return grpc.ssl_channel_credentials(roots, *identity)
+
+
+def _path(file: Path | str | None, name: str) -> Path | None:
+    if not file:
+        return None
+    cure = "save the PEM in a file, and give its path"
+    if not isinstance(file, str | os.PathLike):
+        raise wrong_type(f"tls.{name}", "a path", file, cure)
+    if "-----BEGIN" in str(file):  # "Cannot read" would quote it, and it may be a private key.
+        raise ArgumentError(f"tls.{name} must be a path, not PEM text; {cure}", f"tls.{name}")
+    return Path(file)
 
 
 def token_metadata(token: str | None) -> tuple[tuple[str, str], ...]:
@@ -61,6 +71,8 @@ def token_metadata(token: str | None) -> tuple[tuple[str, str], ...]:
             token = credentials.read_token(Path(path))
     if not token:
         return ()
+    if not isinstance(token, str):
+        raise wrong_type("token", "a str", token, "give the token's text")
     return (("authorization", f"Bearer {credentials.clean_token(token, 'the token')}"),)
 
 

@@ -1,5 +1,6 @@
 """The errors that the service adds to the engines', and the status that stands for each error."""
 
+import re
 from typing import NamedTuple
 
 from ringmill_common.errors import (
@@ -15,6 +16,7 @@ FIELD_TRAILER = "ringmill-field"
 REASON_TRAILER = "ringmill-reason"
 RETRY_TRAILER = "grpc-retry-pushback-ms"
 REQUEST_ID_HEADER = "x-request-id"
+REQUEST_ID_PATTERN = re.compile(r"[A-Za-z0-9._:=-]{1,128}")
 
 
 class ArgumentError(InvalidArgumentError, TypeError, ValueError):

@@ -106,7 +106,11 @@ def test_bad_files_stop_start_up(tmp_path):
             serialization.BestAvailableEncryption(b"password"),
         )
     )
+    parts = rsa.generate_private_key(65537, 2048).private_numbers()
+    wrong = parts.p, parts.q, parts.d + 2, parts.dmp1, parts.dmq1, parts.iqmp, parts.public_numbers
+    damaged = rsa.RSAPrivateNumbers(*wrong).private_key(unsafe_skip_rsa_key_validation=True)
     cases = {
+        "is damaged": authority.issue("damaged", damaged),
         "is encrypted": (certificate, locked),
         "holds no private key": (certificate,),
         "holds no certificate": (key, certificate),

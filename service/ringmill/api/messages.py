@@ -1,7 +1,7 @@
 """Builds a request from Python's own types, and says which argument is wrong if one is."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -40,22 +40,32 @@ _REFUSALS = (TypeError, ValueError, OverflowError)
 
 def build_request(endpoint: Endpoint, fields: Fields) -> Message:
     """Big integers are ints, None is absent, and a batch's `items` are dicts of the same kind."""
-    request = _builder(endpoint.method.input_type)
+    message, create = endpoint.method.input_type, endpoint.request_class
     if not endpoint.batch:
-        return request.build(fields)
-    item = _builder(endpoint.method.input_type.fields_by_name["items"].message_type)
-    rows = batch_items(fields["items"], "items")
-    return request.build(fields | {"items": [item.build(row, at) for at, row in enumerate(rows)]})
+        return _builder(message).build(create, fields)
+    request = _builder(message).build(create, fields | {"items": None})
+    # Each item is built in its place, which saves copying it there.
+    add = request.items.add  # type: ignore[attr-defined]
+    build = _builder(message.fields_by_name["items"].message_type).build
+    for position, item in enumerate(batch_items(fields["items"], "items")):
+        build(add, item, position)
+    return request
 
 
 def batch_items(values: Any, name: str) -> list[Any]:
     """Reads no further than the limit, so that an endless iterator is refused too."""
+    if isinstance(values, bytes):
+        raise _no_list(name, values)
     items = list(islice(_iterate(values, name), MAX_BATCH_ITEMS + 1))
     if len(items) > MAX_BATCH_ITEMS:
         raise BatchSizeError(
             f"{name} is past the limit of {MAX_BATCH_ITEMS} items in a batch, so split it", "items"
         )
     return items
+
+
+def as_list(values: Any, name: str) -> list[Any]:
+    return list(_iterate(values, name))
 
 
 def wrong_type(name: str, wanted: str, value: object, cure: str = "") -> ArgumentError:
@@ -74,12 +84,20 @@ def _iterate(values: Any, name: str) -> Iterator[Any]:
             return iter(values)  # type: ignore[no-any-return]
         except TypeError:
             pass
-    raise wrong_type(name, "a list or another iterable", values, "put a single one in a list")
+    raise _no_list(name, values)
+
+
+def _no_list(name: str, value: object) -> ArgumentError:
+    return wrong_type(name, "a list or another iterable", value, "put a single one in a list")
 
 
 def _big_endian(value: Any) -> bytes:
     number = operator.index(value)
     return number.to_bytes((number.bit_length() + 7) // 8 or 1)
+
+
+def _each_big_endian(values: list[Any]) -> list[bytes]:
+    return list(map(_big_endian, values))
 
 
 class _Builder:
@@ -89,34 +107,37 @@ class _Builder:
         self._class = GetMessageClass(message)
         self._fields = plain_fields(message)
         self._lists = [field.name for field in self._fields if field.repeated]
-        self._integers = [field for field in self._fields if field.kind is Kind.BIG_INTEGER]
+        self._integers: dict[str, Callable[[Any], object]] = {
+            field.name: _each_big_endian if field.repeated else _big_endian
+            for field in self._fields
+            if field.kind is Kind.BIG_INTEGER
+        }
 
-    def build(self, fields: Fields, position: int | None = None) -> Message:
+    def build(
+        self, create: Callable[..., Message], fields: Fields, position: int | None = None
+    ) -> Message:
         for name in self._lists:
             if (values := fields.get(name)) is not None:
                 # An iterator could not be read a second time, to find what is wrong with it.
-                fields = fields | {name: list(_iterate(values, name))}
+                fields = fields | {name: as_list(values, name)}
         try:
-            return self._encode(fields)
+            return create(**(self._encode(fields) if self._integers else fields))
         except _REFUSALS as refusal:
             raise next(self._mistakes(fields, position), refusal) from None
 
-    def _encode(self, fields: Fields) -> Message:
-        if self._integers:
-            fields = fields.copy()
-            for field in self._integers:
-                if (value := fields.get(field.name)) is not None:
-                    fields[field.name] = (
-                        list(map(_big_endian, value)) if field.repeated else _big_endian(value)
-                    )
-        return self._class(**fields)
+    def _encode(self, fields: Fields) -> Fields:
+        encoded = fields.copy()
+        for name, value in fields.items():
+            if value is not None and name in self._integers:
+                encoded[name] = self._integers[name](value)
+        return encoded
 
     def _mistakes(self, fields: Fields, position: int | None) -> Iterator[Exception]:
         for field in self._fields:
             given = fields.get(field.name)
-            for value in given or () if field.repeated else [given]:
+            for value in (given or ()) if field.repeated else [given]:
                 try:
-                    self._encode({field.name: [value] if field.repeated else value})
+                    self._class(**self._encode({field.name: [value] if field.repeated else value}))
                 except _REFUSALS as refusal:
                     yield _explain(field, value, position, refusal)
 

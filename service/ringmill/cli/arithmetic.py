@@ -12,7 +12,7 @@ from ringmill.cli.outputs import OutputFiles
 from ringmill.cli.printing import print_outcome
 from ringmill.cli.rsa_keys import read_rsa_key
 from ringmill.client import Client
-from ringmill.replies import IntegerReply
+from ringmill.client.arithmetic import IntegerReply
 from ringmill.text import write_hex_integer
 
 _FORMS = "An INTEGER is 65537, 0x10001, 01:00:01, or @FILE for a file that holds one of these."

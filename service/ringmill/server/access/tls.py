@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import grpc
 from cryptography import x509
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from ringmill import credentials
 from ringmill.server.access.watched import Watched
@@ -61,6 +63,11 @@ def subject_of(certificate: bytes) -> str:
 
 def _load(certificate: Path, key: Path, client_ca: Path | None) -> _Loaded:
     identity = credentials.read_identity(certificate, key)
+    try:
+        # Unlike `ssl`, this checks that the key's parts agree, as gRPC will.
+        load_pem_private_key(identity.key, password=None)
+    except (ValueError, UnsupportedAlgorithm):
+        raise InvalidArgumentError(f"the private key in {key} is damaged") from None
     authorities = credentials.read_certificates(client_ca) if client_ca else None
 
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

@@ -4,16 +4,18 @@ import json
 import logging
 import os
 import random
-import re
 import sys
 import traceback
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
-from ringmill.errors import PermissionDeniedError, UnauthenticatedError, status_of
+from ringmill.errors import (
+    REQUEST_ID_PATTERN,
+    PermissionDeniedError,
+    UnauthenticatedError,
+    status_of,
+)
 from ringmill_accel import RingmillError
-
-_USABLE_ID = re.compile(r"[A-Za-z0-9._:=-]{1,128}")
 
 _log = logging.getLogger("ringmill")
 _request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
@@ -22,7 +24,7 @@ _encode = json.JSONEncoder(default=str).encode
 
 def begin_request(offered_id: str = "") -> str:
     """Gives the current task a request id: the client's own, if it is a plain word."""
-    usable = offered_id and _USABLE_ID.fullmatch(offered_id)
+    usable = offered_id and REQUEST_ID_PATTERN.fullmatch(offered_id)
     # An id is no secret, and not worth a system call.
     request_id = offered_id if usable else random.randbytes(8).hex()
     _request_id.set(request_id)

@@ -1,16 +1,17 @@
-"""The Python client, against a real server."""
+"""Both clients' operations, against a real server."""
 
-import socket
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric import rsa
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey
 
 from ringmill import (
     Client,
     DeadlineExceededError,
     InvalidArgumentError,
+    KeyStateError,
     TooLargeError,
     UnavailableError,
     UnsupportedError,
@@ -19,20 +20,6 @@ from ringmill_accel import default_engine_names
 from tests.support.builds import needs_rtl
 
 KEM = "ML-KEM-768"
-
-
-@pytest.fixture
-def client(server):
-    with Client(server.target, timeout=60) as client:
-        yield client
-
-
-@pytest.fixture
-def held():
-    """A loopback port that nothing else can have, and its address."""
-    with socket.socket() as port:
-        port.bind(("127.0.0.1", 0))
-        yield port, f"127.0.0.1:{port.getsockname()[1]}"
 
 
 @pytest.mark.parametrize("engine", ["software", pytest.param("xnet", marks=needs_rtl)])
@@ -98,6 +85,49 @@ def test_arithmetic_batches(client):
         assert [product.value for product in products.results] == [2, 0]
 
 
+def test_a_batch_of_powers_by_crt(client):
+    one, other = (rsa.generate_private_key(65537, 1024).private_numbers() for _ in range(2))
+    n, m = one.public_numbers.n, other.public_numbers.n
+    items = [
+        (2, one.d, n),
+        (3, other.d, m, (other.p, other.q), 65537),
+        (5, one.d, n),
+        (7, other.d, m),
+    ]
+    batch = client.batch_modexp(items, factors=iter([one.p, one.q]), public_exponent=65537)
+    *powers, refused = batch.results
+    assert [power.value for power in powers] == [pow(*item[:3]) for item in items[:3]]
+    assert (type(refused), refused.field) == (InvalidArgumentError, "factors")
+
+
+def test_a_disabled_key_is_a_key_state_error_alone_and_in_a_batch(client, key_names):
+    enabled, disabled = (client.create_key(next(key_names), KEM).name for _ in range(2))
+    sent = client.encaps(key=disabled)
+    assert client.delete_key(disabled).state == "disabled"
+    with pytest.raises(KeyStateError):
+        client.encaps(key=disabled)
+
+    good, refused = client.batch_encaps_by_key([enabled, disabled]).results
+    triples = [(enabled, 1, good.ciphertext), (disabled, 1, sent.ciphertext)]
+    received, also_refused = client.batch_decaps_by_key(triples).results
+    assert received.shared_secret == good.shared_secret
+    for error in (refused, also_refused):
+        assert isinstance(error, KeyStateError)
+        assert isinstance(error, UnsupportedError)
+
+
+def test_a_keys_life(client, key_names):
+    name, theirs = next(key_names), MLKEM768PrivateKey.generate()
+    imported = client.import_key(name, KEM, private_key=theirs.private_bytes_raw())
+    assert imported.public_key == theirs.public_key().public_bytes_raw()
+    assert client.rotate_key(name, expected_version=1).version == 2
+    assert client.get_key(name) in client.list_keys()
+    assert client.reseal_keys().resealed == 0
+    changes = client.delete_key, client.restore_key, client.delete_key, client.purge_key
+    states = [change(name).state for change in changes]
+    assert states == ["disabled", "enabled", "disabled", "purged"]
+
+
 def test_a_full_batch_may_pass_grpcs_default_size(client):
     keys = client.batch_keygen("ML-KEM-1024", 1024).results
     assert len({key.public_key for key in keys}) == 1024
@@ -143,34 +173,33 @@ def test_no_secret_is_in_a_repr(client):
         assert repr(secret) not in shown
 
 
-def test_threads_share_a_client(client):
+def test_threads_share_a_client(server):
     bases = [Random(seed).getrandbits(256) for seed in range(64)]
-    with ThreadPoolExecutor(8) as pool:
+    with Client(server.target) as client, ThreadPoolExecutor(8) as pool:
         powers = pool.map(lambda base: client.modexp(base, 65537, 2**127 - 1).value, bases)
     assert list(powers) == [pow(base, 65537, 2**127 - 1) for base in bases]
 
 
-def test_no_server(held):
+def test_no_server(connect, held):
     _, target = held
-    with Client(target) as client, pytest.raises(UnavailableError, match=f"gRPC at {target}"):
-        client.engines()
+    with pytest.raises(UnavailableError, match=f"gRPC at {target}"):
+        connect(target).engines()
 
 
-def test_the_rest_port_is_not_a_target(server):
+def test_the_rest_port_is_not_a_target(connect, server):
     target = server.url.removeprefix("http://")
-    with Client(target) as client, pytest.raises(UnavailableError, match=f"gRPC at {target}"):
-        client.engines()
+    with pytest.raises(UnavailableError, match=f"gRPC at {target}"):
+        connect(target).engines()
 
 
-def test_a_silent_server_meets_the_timeout(held):
+def test_a_silent_server_meets_the_timeout(connect, held):
     port, target = held
     port.listen()
-    with Client(target, timeout=0.1) as client, pytest.raises(DeadlineExceededError):
-        client.engines()
+    with pytest.raises(DeadlineExceededError):
+        connect(target, timeout=0.1).engines()
 
 
-def test_a_web_proxy_is_not_used(server, held, monkeypatch):
+def test_a_web_proxy_is_not_used(connect, server, held, monkeypatch):
     monkeypatch.setenv("grpc_proxy", f"http://{held[1]}")
     monkeypatch.setenv("no_grpc_proxy", "")
-    with Client(server.target) as client:
-        assert client.modexp(2, 3, 5).value == 3
+    assert connect(server.target).modexp(2, 3, 5).value == 3
