@@ -43,7 +43,7 @@ test-deploy: build ## Check what is in deploy/ and examples/ with the real tools
 test-image: build build/image/built ## Build the container image with buildah, as root, and serve from it
 	$(BIN)/pytest -m image $(ARGS)
 
-test-packaging: wheel ## Install the wheel, and the repository by URL, and serve from each
+test-packaging: wheel ## Install the package and the client, from their wheels and by URL, and use each
 	$(BIN)/pytest -m packaging $(ARGS)
 
 bench: build ## Measure speed against the peers, on Linux with Rust's cargo. ARGS: kernels, service or simulation
@@ -69,9 +69,10 @@ format: $(VENV)/locked ## Format Python, C++ and the API
 dashboards: $(VENV)/locked ## Write Grafana's dashboards from deploy/grafana/generator
 	$(BIN)/python -m deploy.grafana.generator
 
-wheel: build ## Build a wheel into dist/
+wheel: build ## Build two wheels into dist/: the whole package, and the client alone
 	@rm -rf dist
 	$(BIN)/pip wheel --quiet --no-deps $(BUILD_OPTIONS) --wheel-dir dist .
+	$(BIN)/pip wheel --quiet --no-deps --no-build-isolation --wheel-dir dist ./client
 
 lock: ## Lock the dependencies in pyproject.toml. Needs uv
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

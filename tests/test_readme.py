@@ -107,10 +107,13 @@ def test_the_lab_example(shell):
 
 
 @needs_rtl
-def test_the_python_example(newcomers_server, capsys):
-    [example] = blocks(ROOT / "docs" / "clients.md", "python")
-    exec(redirected(example, DEFAULT_TARGET, newcomers_server.target), {})
-    assert re.fullmatch(r"True [1-9]\d+\n445\nmodulus must not be 0\n", capsys.readouterr().out)
+def test_the_python_examples(newcomers_server, capsys):
+    for example in blocks(ROOT / "docs" / "python-client.md", "python"):
+        exec(redirected(example, DEFAULT_TARGET, newcomers_server.target), {})
+    assert re.fullmatch(
+        r"True [1-9]\d+\n\[8, 27, 64\]\n445\nmodulus must not be 0\norder-7\n",
+        capsys.readouterr().out,
+    )
 
 
 @needs_rtl

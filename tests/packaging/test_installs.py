@@ -1,38 +1,19 @@
 """Each way of installing gives a `ringmill` that serves, far from the source tree."""
 
 import json
-import os
 import subprocess
-import sys
-import venv
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 
 from ringmill import Client
 from ringmill_accel import default_engine_names
 from tests.support import ROOT
+from tests.support.installs import built_wheel, install, needs_clone
 from tests.support.servers import environment, running_server
 from tests.support.smoke import check_service
 
 pytestmark = [pytest.mark.packaging, pytest.mark.timeout(900)]
-
-
-def install(folder, requirement, **variables):
-    """Installs into a fresh virtual environment, and returns its `bin`."""
-    venv.create(folder, with_pip=True, symlinks=True)
-    # Otherwise the build could lean on this checkout's CMake and Ninja.
-    own = Path(sys.executable).parent
-    path = os.pathsep.join(entry for entry in os.get_exec_path() if Path(entry) != own)
-    options = ["--quiet", "--no-compile", "--constraint", ROOT / "requirements.lock"]
-    subprocess.run(
-        [folder / "bin" / "pip", "install", *options, requirement],
-        env=environment({"PATH": path, "PYTHONPATH": None, **variables}),
-        cwd=folder,
-        check=True,
-    )
-    return folder / "bin"
 
 
 @contextmanager
@@ -50,9 +31,7 @@ def serving(programs, folder):
 
 
 def test_the_wheel_needs_no_tools_for_default_engines_and_builds_others(tmp_path):
-    wheels = list((ROOT / "dist").glob("ringmill-*.whl"))
-    assert len(wheels) == 1, "`make test-packaging` builds the wheel first"
-    programs = install(tmp_path / "venv", wheels[0])
+    programs = install(tmp_path / "venv", built_wheel("ringmill"))
     with serving(programs, tmp_path / "elsewhere") as (server, engines):
         assert [engine["name"] for engine in engines] == default_engine_names()
         check_service(server, engines)
@@ -69,7 +48,7 @@ def test_the_wheel_needs_no_tools_for_default_engines_and_builds_others(tmp_path
         assert client.field_multiply(20, 30, modulus=251, engine="my-core").value == 600 % 251
 
 
-@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is not a clone")
+@needs_clone
 def test_the_last_commit_installs_by_url_and_serves(tmp_path):
     programs = install(tmp_path / "venv", f"git+{ROOT.as_uri()}", RTL="0")
     with serving(programs, tmp_path / "elsewhere") as (server, engines):
