@@ -85,6 +85,10 @@ void check(const Kem& kem, std::string_view leak) {
 
   require(decaps(private_key, ciphertext) == sent, "both sides agree");
   require(seed.empty() || decaps(seed, ciphertext) == sent, "the seed stands in for the key");
+  conceal(private_key);
+  kem.recover_public_key(other_public_key, private_key);
+  reveal(other_public_key);
+  require(other_public_key == public_key, "the private key gives its public key");
   ciphertext[0] ^= 1;
   require(decaps(private_key, ciphertext) != sent, "a tampered ciphertext is rejected");
 }

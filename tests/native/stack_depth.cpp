@@ -35,6 +35,7 @@ size_t depth_of(const Kem& kem) {
   kem.keygen(group, random, {});
   kem.encaps(ciphertext, secret, public_key, random, {});
   kem.decaps(secret, seed.empty() ? private_key : seed, ciphertext, {});
+  kem.recover_public_key(public_key, seed.empty() ? private_key : seed);
   return repaint();
 }
 

@@ -104,12 +104,27 @@ struct BoundKem {
         run, items.size(), [&](size_t) { return std::vector{sizes.shared_secret}; },
         [&](size_t index, auto out, sim::Core* core) {
           const auto [private_key, ciphertext] = items[index];
-          const bool is_seed = sizes.seed != 0 && private_key.size() == sizes.seed;
-          require_length(is_seed || private_key.size() == sizes.private_key, "private_key");
+          require_private_key(private_key);
           require_length(ciphertext.size() == sizes.ciphertext, "ciphertext");
           const drivers::Driver driver(core);
           kem->decaps(out[0], private_key, ciphertext, driver.offload());
         });
+  }
+
+  // It is a batch of one, so that the stack is wiped as after any other work on a private key.
+  nb::bytes recover_public_key(ByteView private_key) const {
+    require_private_key(private_key);
+    const Cancellation never;
+    Run run{&never, nullptr, nullptr};
+    const Rows rows = run_batch(
+        run, 1, [&](size_t) { return std::vector{sizes.public_key}; },
+        [&](size_t, auto out, sim::Core*) { kem->recover_public_key(out[0], private_key); });
+    return nb::cast<nb::bytes>(rows[0][0]);
+  }
+
+  void require_private_key(ByteView key) const {
+    const bool is_seed = sizes.seed != 0 && key.size() == sizes.seed;
+    require_length(is_seed || key.size() == sizes.private_key, "private_key");
   }
 
   const Kem* kem;
@@ -123,7 +138,8 @@ void bind_kems(nb::module_& module) {
       .def(nb::init<const std::string&, std::string_view>(), "library"_a, "name"_a)
       .def("keygen", &BoundKem::keygen, "run"_a, "items"_a, "draw"_a.none())
       .def("encaps", &BoundKem::encaps, "run"_a, "items"_a, "draw"_a.none())
-      .def("decaps", &BoundKem::decaps, "run"_a, "items"_a);
+      .def("decaps", &BoundKem::decaps, "run"_a, "items"_a)
+      .def("recover_public_key", &BoundKem::recover_public_key, "private_key"_a);
 }
 
 }  // namespace ringmill::bindings

@@ -18,6 +18,10 @@ void aes256_stream(MutableBytes out, ByteView key);
 // A secret scalar of X25519 (RFC 7748). All strings have 32 bytes.
 class X25519 {
  public:
+  static constexpr size_t seed_size = 32;  // of the random bytes that make a scalar
+  static constexpr size_t point_size = 32;
+  static constexpr size_t secret_size = 32;
+
   explicit X25519(ByteView scalar);
   X25519(const X25519&) = delete;
   ~X25519();

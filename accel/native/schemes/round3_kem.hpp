@@ -56,6 +56,10 @@ class Round3Kem final : public Kem {
     Transform::open(secret, parts, key, ciphertext, parts.z, offload);
     keccak::hash(kdf, shared_secret, secret, ciphertext_hash);
   }
+
+  void recover_public_key(MutableBytes public_key, ByteView private_key) const override {
+    join(public_key, typename Transform::StoredKey(private_key).public_key);
+  }
 };
 
 }  // namespace ringmill

@@ -47,6 +47,8 @@ class Kem {
                       Random& random, Offload offload) const = 0;
   virtual void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
                       Offload offload) const = 0;
+  // In software. It does not check the private key: a damaged one gives a wrong public key.
+  virtual void recover_public_key(MutableBytes public_key, ByteView private_key) const = 0;
 
  protected:
   ~Kem() = default;

@@ -1,6 +1,7 @@
+#include "hash/libcrypto.hpp"
 #include "schemes/catalogue.hpp"
+#include "schemes/mlkem/hybrid.hpp"
 #include "schemes/mlkem/mlkem.hpp"
-#include "schemes/mlkem/xwing.hpp"
 #include "schemes/round3_kem.hpp"
 
 namespace ringmill {
@@ -21,6 +22,8 @@ struct KyberPke : Pke<set> {
 
 template <Parameters set>
 using Kyber = Round3Kem<KyberPke<set>, keccak::shake256>;
+
+using XWing = Hybrid<set768, libcrypto::X25519, Bytes<6>{'\\', '.', '/', '/', '^', '\\'}>;
 
 }  // namespace
 

@@ -47,6 +47,14 @@ class MlKem final : public Kem {
     open(shared_secret, expanded, ciphertext, offload);
   }
 
+  void recover_public_key(MutableBytes public_key, ByteView private_key) const override {
+    if (private_key.size() != seed_size) {
+      return join(public_key, typename Transform::StoredKey(private_key).public_key);
+    }
+    Secret<Bytes<private_key_size>> expanded;
+    join(public_key, expand_but_for_hash(expanded, private_key, {}));
+  }
+
   // ML-KEM.KeyGen_internal. Returns the public key, where it lies in the private one.
   static ByteView expand(MutableBytes private_key, ByteView seed, Offload offload) {
     const ByteView public_key = expand_but_for_hash(private_key, seed, offload);

@@ -78,6 +78,13 @@ class Dpke {
     return pairs;
   }
 
+  // Of the inverses that are equal mod Phi, h is the one whose coefficients add up to 0 mod q.
+  Polynomial public_key(const Polynomial& h_inverse) const {
+    const Polynomial h = invert_mod_q(h_inverse);
+    const I16 excess = simd::broadcast(static_cast<int16_t>(sum(h) * n_inverse()));
+    return each([&](I16 c) { return simd::low_bits(c - excess, set.q_bits); }, h);
+  }
+
   Encryption encrypt(const Polynomial& h, ByteView random) const {
     const Polynomial r = Sample::independent(take(random, n - 1));
     const Polynomial m = set.hrss ? Sample::independent(random) : Sample::fixed_weight(random);
@@ -102,6 +109,15 @@ class Dpke {
   }
 
  private:
+  // Mod q.
+  static consteval int n_inverse() {
+    int inverse = 1;
+    while (inverse * n % q != 1) {
+      ++inverse;
+    }
+    return inverse;
+  }
+
   static Polynomial phi() {
     Polynomial ones;
     std::ranges::fill(ones.coefficients(), 1);

@@ -76,6 +76,11 @@ class Ntru final : public Kem {
     select(shared_secret, valid & Code::spare_bits_are_zero(ciphertext), acceptance, rejection);
   }
 
+  void recover_public_key(MutableBytes public_key, ByteView private_key) const override {
+    const ByteView h_inverse = private_key.subspan(2 * set.ternary_size(), set.wide_size());
+    Code::encode_wide(public_key, Inner({}).public_key(Code::decode_wide(h_inverse)));
+  }
+
  private:
   static void encode(MutableBytes out, const typename Inner::Plaintext& plaintext) {
     Code::encode_ternary(take(out, set.ternary_size()), plaintext.r);

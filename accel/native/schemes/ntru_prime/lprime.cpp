@@ -63,6 +63,10 @@ class LPRime final : public Kem {
     hash(shared_secret, outcome(valid), message, ciphertext);
   }
 
+  void recover_public_key(MutableBytes public_key, ByteView private_key) const override {
+    join(public_key, typename Layout::template Parts<const uint8_t>(private_key).public_key);
+  }
+
  private:
   // The seed is public, so its words may be divided.
   static Polynomial base(ByteView seed) {

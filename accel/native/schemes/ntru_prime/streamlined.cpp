@@ -71,6 +71,10 @@ class Streamlined final : public Kem {
     hash(shared_secret, outcome(valid), chosen, ciphertext);
   }
 
+  void recover_public_key(MutableBytes public_key, ByteView private_key) const override {
+    join(public_key, typename Layout::template Parts<const uint8_t>(private_key).public_key);
+  }
+
  private:
   static kernels::Polynomial<p + 1> modulus() {
     kernels::Polynomial<p + 1> result;

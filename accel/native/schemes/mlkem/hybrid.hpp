@@ -1,58 +1,60 @@
-// X-Wing (draft-connolly-cfrg-xwing-kem): ML-KEM-768 and X25519, with their secrets hashed
-// together.
+// ML-KEM and a Diffie-Hellman exchange, with their secrets hashed together, as in X-Wing
+// (draft-connolly-cfrg-xwing-kem). The private key is the seed of both halves.
 #pragma once
 
-#include "hash/libcrypto.hpp"
 #include "schemes/mlkem/mlkem.hpp"
 
 namespace ringmill::mlkem {
 
-class XWing final : public Kem {
-  using Lattice = MlKem<set768>;
-  using Curve = libcrypto::X25519;
-  using Secrets = Secret<Bytes<64>>;  // the lattice's, then the curve's
+// `Curve` has the members of libcrypto::X25519. `label` is the bytes that end the final hash.
+template <Parameters set, class Curve, auto label>
+class Hybrid final : public Kem {
+  using Lattice = MlKem<set>;
+  using Secrets = Secret<Bytes<32 + Curve::secret_size>>;  // the lattice's, then the curve's
 
  public:
   KemSizes sizes() const override {
-    return {Lattice::public_key_size + 32, 32, Lattice::ciphertext_size + 32};
+    return {Lattice::public_key_size + Curve::point_size, 32,
+            Lattice::ciphertext_size + Curve::point_size};
   }
 
   void keygen(KeyGroup keys, Random& random, Offload offload) const override {
     for (const KeyBuffers& key : keys) {
       random.draw(key.private_key);
-      const Seeds seeds(key.private_key);
-      Secret<Bytes<Lattice::private_key_size>> expanded;
-      join(key.public_key, Lattice::expand(expanded, seeds.lattice(), offload),
-           Curve(seeds.scalar()).public_point());
+      expand(key.public_key, key.private_key, offload);
     }
   }
 
   void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
               Random& random, Offload offload) const override {
-    Secret<Bytes<64>> drawn;
+    Secret<Bytes<32 + Curve::seed_size>> drawn;
     random.draw(drawn);
     const ByteView message = ByteView(drawn).first(32);
-    const Curve ephemeral(ByteView(drawn).last(32));
+    const Curve ephemeral(ByteView(drawn).last(Curve::seed_size));
 
     Secrets secrets;
     Lattice::encaps_message(take(ciphertext, Lattice::ciphertext_size),
                             MutableBytes(secrets).first(32),
                             take(public_key, Lattice::public_key_size), message, offload);
     join(ciphertext, ephemeral.public_point());
-    ephemeral.multiply(MutableBytes(secrets).last(32), public_key);
+    ephemeral.multiply(MutableBytes(secrets).last(Curve::secret_size), public_key);
     combine(shared_secret, secrets, ciphertext, public_key);
   }
 
   void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
               Offload offload) const override {
     const Seeds seeds(private_key);
-    const Curve own(seeds.scalar());
+    const Curve own(seeds.curve());
 
     Secrets secrets;
     Lattice().decaps(MutableBytes(secrets).first(32), seeds.lattice(),
                      take(ciphertext, Lattice::ciphertext_size), offload);
-    own.multiply(MutableBytes(secrets).last(32), ciphertext);
+    own.multiply(MutableBytes(secrets).last(Curve::secret_size), ciphertext);
     combine(shared_secret, secrets, ciphertext, own.public_point());
+  }
+
+  void recover_public_key(MutableBytes public_key, ByteView private_key) const override {
+    expand(public_key, private_key, {});
   }
 
  private:
@@ -61,16 +63,22 @@ class XWing final : public Kem {
     explicit Seeds(ByteView private_key) { keccak::hash(keccak::shake256, bytes_, private_key); }
 
     ByteView lattice() const { return ByteView(bytes_).first(Lattice::seed_size); }
-    ByteView scalar() const { return ByteView(bytes_).last(32); }
+    ByteView curve() const { return ByteView(bytes_).last(Curve::seed_size); }
 
    private:
-    Secret<Bytes<Lattice::seed_size + 32>> bytes_;
+    Secret<Bytes<Lattice::seed_size + Curve::seed_size>> bytes_;
   };
+
+  static void expand(MutableBytes public_key, ByteView private_key, Offload offload) {
+    const Seeds seeds(private_key);
+    Secret<Bytes<Lattice::private_key_size>> expanded;
+    join(public_key, Lattice::expand(expanded, seeds.lattice(), offload),
+         Curve(seeds.curve()).public_point());
+  }
 
   static void combine(MutableBytes shared_secret, ByteView secrets, ByteView sender_point,
                       ByteView recipient_point) {
-    constexpr Bytes<6> label = {'\\', '.', '/', '/', '^', '\\'};
-    Bytes<64 + label.size()> context;
+    Bytes<2 * Curve::point_size + label.size()> context;
     join(context, sender_point, recipient_point, label);
     keccak::hash(keccak::sha3_256, shared_secret, secrets, context);
   }
