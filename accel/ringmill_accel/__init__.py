@@ -1,10 +1,10 @@
 """Ringmill's engines, as a library that needs no server."""
 
 from ringmill_accel._native import Cancellation
-from ringmill_accel.algorithms import ALGORITHMS, Algorithm, find_algorithm
+from ringmill_accel.algorithms import ALGORITHMS, Algorithm, Family, find_algorithm
 from ringmill_accel.cost import HardwareCost, Step
 from ringmill_accel.curves import CURVES, Curve, find_curve
-from ringmill_accel.engine import Call, Engine, EngineInfo, EngineKind, Outcome, Results
+from ringmill_accel.engine import Call, Engine, EngineInfo, EngineKind, Outcome
 from ringmill_accel.engines import default_engine_names, find_design, open_engine
 from ringmill_accel.errors import (
     CancelledError,
@@ -28,6 +28,7 @@ from ringmill_accel.operations import (
     Point,
     PointMultiply,
     PolyMultiply,
+    Results,
 )
 from ringmill_accel.rings import Ring, Shape, find_shape
 
@@ -47,6 +48,7 @@ __all__ = [
     "EngineFaultError",
     "EngineInfo",
     "EngineKind",
+    "Family",
     "Field",
     "FieldMultiply",
     "HardwareCost",

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Generic, NoReturn
@@ -11,25 +11,7 @@ from ringmill_accel._native import Cancellation
 from ringmill_accel.algorithms import Algorithm
 from ringmill_accel.cost import Estimate, HardwareCost
 from ringmill_accel.errors import CancelledError, EngineFaultError, RingmillError, UnsupportedError
-from ringmill_accel.operations import (
-    Decaps,
-    Encaps,
-    Encapsulation,
-    FieldMultiply,
-    Item,
-    KemItem,
-    KeyGen,
-    KeyPair,
-    ModExp,
-    Operation,
-    Point,
-    PointMultiply,
-    PolyMultiply,
-    Result,
-)
-
-Results = Iterable[Result | RingmillError]
-"""For each item, in order, its result or the error that refused it."""
+from ringmill_accel.operations import Item, KemItem, Operation, Result, Results
 
 
 class EngineKind(StrEnum):
@@ -80,8 +62,9 @@ class Outcome(Generic[Result]):
 class Engine:
     """Runs batches of items, from any number of threads at once.
 
-    A subclass sets `info` and overrides the method of each operation that it lists there. That
-    method gets a batch that is not empty, has one algorithm, and has passed `check`.
+    A subclass sets `info`, and has a method `(items, call)` named after each operation that it
+    lists there. That method gets a batch that is not empty, has one algorithm, and has passed
+    `check`. It gives the batch's `Results`.
     """
 
     info: EngineInfo
@@ -136,29 +119,20 @@ class Engine:
         """What a scheduler asks. A simulated engine adds its cycles."""
         return Estimate(self.estimate_seconds(items))
 
-    def keygen(self, items: Sequence[KeyGen], call: Call) -> Results[KeyPair]:
-        self._cannot(Operation.KEYGEN)
-
-    def encaps(self, items: Sequence[Encaps], call: Call) -> Results[Encapsulation]:
-        self._cannot(Operation.ENCAPS)
-
-    def decaps(self, items: Sequence[Decaps], call: Call) -> Results[bytes]:
-        self._cannot(Operation.DECAPS)
-
-    def modexp(self, items: Sequence[ModExp], call: Call) -> Results[bytes]:
-        self._cannot(Operation.MODEXP)
-
-    def field_multiply(self, items: Sequence[FieldMultiply], call: Call) -> Results[bytes]:
-        self._cannot(Operation.FIELD_MULTIPLY)
-
-    def point_multiply(self, items: Sequence[PointMultiply], call: Call) -> Results[Point]:
-        self._cannot(Operation.POINT_MULTIPLY)
-
-    def poly_multiply(self, items: Sequence[PolyMultiply], call: Call) -> Results[list[int]]:
-        self._cannot(Operation.POLY_MULTIPLY)
+    def run_operation(self, items: Sequence[Item[Result]], call: Call) -> Results[Result]:
+        """Stands behind each operation's method, for an engine that does them all in one way."""
+        self._cannot(items[0].operation)
 
     def _cannot(self, what: str) -> NoReturn:
         raise UnsupportedError(f"engine {self.info.name} cannot do {what}", "engine")
+
+
+def _delegate(self: Engine, items: Sequence[Item[Result]], call: Call) -> Results[Result]:
+    return self.run_operation(items, call)
+
+
+for _operation in Operation:
+    setattr(Engine, _operation, _delegate)
 
 
 def _kind_of_work(item: Item[Any]) -> tuple[Operation, Algorithm | None]:

@@ -1,5 +1,6 @@
 """Rings of polynomials."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
@@ -8,6 +9,8 @@ from ringmill_accel.names import Names
 
 MAX_COEFFICIENTS = 4096
 MAX_MODULUS = 2**16
+# A sum of 4,096 products of 16-bit residues has 44 bits.
+_SLOT_BYTES = 6
 
 
 class Shape(Enum):
@@ -58,3 +61,26 @@ class Ring:
         if self.n == 1 and self.shape is Shape.NTRU_PRIME:
             raise InvalidArgumentError("the ring ntru-prime needs 2 coefficients or more", "a")
         check_coefficient_count(self.n, "a")
+
+
+def ring_product(shape: Shape, q: int, a: Sequence[int], b: Sequence[int]) -> list[int]:
+    """A reference to check engines against, which shares no code with them.
+
+    It is Kronecker's substitution: one product of integers, with a slot for each coefficient.
+    """
+
+    def pack(polynomial: Sequence[int]) -> int:
+        slots = ((term % q).to_bytes(_SLOT_BYTES, "little") for term in polynomial)
+        return int.from_bytes(b"".join(slots), "little")
+
+    n = len(a)
+    packed = (pack(a) * pack(b)).to_bytes(2 * n * _SLOT_BYTES, "little")
+    terms = [
+        int.from_bytes(packed[start : start + _SLOT_BYTES], "little")
+        for start in range(0, len(packed), _SLOT_BYTES)
+    ]
+    for i, excess in enumerate(terms[n:-1]):
+        terms[i] += -excess if shape is Shape.NEGACYCLIC else excess
+        if shape is Shape.NTRU_PRIME:
+            terms[i + 1] += excess
+    return [term % q for term in terms[:n]]

@@ -27,7 +27,7 @@ def pytest_generate_tests(metafunc):
         pytest.param(engine, kem, id=f"{label}-{kem.name}")
         for label, engine in _kem_engines().items()
         for kem in engine.info.algorithms
-        if not marker or kem.name.startswith(marker.args)
+        if not marker or kem.family in marker.args or kem.name in marker.args
     ]
     metafunc.parametrize(("kem_engine", "kem"), pairs)
 

@@ -6,7 +6,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from ringmill_accel import CURVES, InvalidArgumentError, PointMultiply, find_curve, find_field
-from ringmill_accel.workloads.references import CURVES as PEERS
+from ringmill_accel.workloads.kinds.points import PEER_CURVES
 from tests.models.curves import CurveModel
 from tests.support import vectors
 from tests.support.offers import SOFTWARE, on_every_core, on_every_engine
@@ -46,9 +46,9 @@ def by_size(names):
 
 
 @every_engine
-@pytest.mark.parametrize("name", by_size(PEERS))
+@pytest.mark.parametrize("name", by_size(PEER_CURVES))
 def test_ecdh_with_cryptography(engine, name):
-    random, peer = Random(name), PEERS[name]
+    random, peer = Random(name), PEER_CURVES[name]
     ours, theirs = (
         ec.derive_private_key(random.randrange(peer.group_order), peer) for _ in range(2)
     )
@@ -62,7 +62,10 @@ def test_ecdh_with_cryptography(engine, name):
 @every_engine
 @pytest.mark.parametrize(
     ("name", "a", "n"),
-    [("P-192", -3, PEERS["P-192"].group_order), ("K-163", 1, koblitz_cardinality(163, 1) // 2)],
+    [
+        ("P-192", -3, PEER_CURVES["P-192"].group_order),
+        ("K-163", 1, koblitz_cardinality(163, 1) // 2),
+    ],
 )
 def test_scalars_at_the_ends_of_the_range(engine, name, a, n):
     model, generator = model_of(name, a), multiply(SOFTWARE, name, 1)

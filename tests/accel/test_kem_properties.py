@@ -10,9 +10,11 @@ from ringmill_accel import (
     Call,
     Decaps,
     Encaps,
+    Family,
     InvalidArgumentError,
     KeyGen,
     RingmillError,
+    _native,
     find_algorithm,
 )
 from ringmill_accel.engines.software import SoftwareEngine
@@ -41,17 +43,17 @@ def rejection_secret(kem, private_key, ciphertext):
         return sha512(bytes([domain]) + data).digest()[:32]
 
     z = private_key[-32:]
-    if kem.name.startswith("ML-KEM"):
+    if kem.family is Family.ML_KEM:
         return shake_256(z + ciphertext).digest(32)
-    if kem.name.startswith("Kyber"):
+    if kem.family is Family.KYBER:
         return shake_256(z + sha3_256(ciphertext).digest()).digest(32)
-    if kem.name.endswith("Saber"):
+    if kem.family is Family.SABER:
         return sha3_256(z + sha3_256(ciphertext).digest()).digest()
-    if kem.name.startswith("NTRU"):
+    if kem.family is Family.NTRU:
         return sha3_256(z + ciphertext).digest()
-    if kem.name.startswith("ntrulpr"):
+    if kem.family is Family.NTRU_LPRIME:
         return prime_hash(0, private_key[-64:-32] + ciphertext)
-    rho_size = -(-int(kem.name.removeprefix("sntrup")) // 4)
+    rho_size = -(-kem.ring.n // 4)
     return prime_hash(0, prime_hash(3, private_key[-32 - rho_size : -32]) + ciphertext)
 
 
@@ -60,7 +62,7 @@ def test_arbitrary_public_keys_give_the_same_bytes(kem_engine, kem):
     expected = run(REFERENCE, items)
     assert run(kem_engine, items) == expected
     refused = [result for result in expected if isinstance(result, tuple)]
-    assert len(refused) == (2 if kem.name.startswith(("ML-KEM", "X-Wing")) else 0)
+    assert len(refused) == (2 if kem.family in (Family.ML_KEM, Family.HYBRID) else 0)
 
 
 def test_arbitrary_private_keys_and_ciphertexts_give_the_same_bytes(kem_engine, kem):
@@ -70,14 +72,14 @@ def test_arbitrary_private_keys_and_ciphertexts_give_the_same_bytes(kem_engine, 
     assert run(kem_engine, items) == run(REFERENCE, items)
 
 
-@pytest.mark.kems("ML-KEM", "Kyber", "LightSaber", "Saber", "FireSaber")
+@pytest.mark.kems(Family.ML_KEM, Family.KYBER, Family.SABER)
 def test_a_secret_that_is_not_small_is_multiplied_exactly(kem_engine, kem):
     """Saber's secret counts only mod 2^10, so it must still decrypt with a higher bit flipped.
 
     The others' keys are in the NTT domain, where one flipped bit changes every coefficient.
     """
     keys, sent = exchange(kem)
-    if "Saber" in kem.name:
+    if kem.family is Family.SABER:
         damage = (int.from_bytes(keys.private_key[:2], "little") ^ 1 << 11).to_bytes(2, "little")
         expected = sent.shared_secret
     else:
@@ -87,7 +89,7 @@ def test_a_secret_that_is_not_small_is_multiplied_exactly(kem_engine, kem):
     assert run(kem_engine, [Decaps(kem, damaged, sent.ciphertext)]) == [expected]
 
 
-@pytest.mark.kems(*(kem.name for kem in ALGORITHMS if kem.name != "X-Wing"))
+@pytest.mark.kems(*(family for family in Family if family is not Family.HYBRID))
 def test_a_tampered_ciphertext_gives_the_rejection_secret_at_the_same_cost(kem_engine, kem):
     keys, sent = exchange(kem)
     valid = kem_engine.run([Decaps(kem, keys.private_key, sent.ciphertext)])
@@ -110,6 +112,19 @@ def test_fresh_exchanges_agree(every_isa, kem):
     secrets = every_isa.run([Decaps(kem, key.private_key, one.ciphertext) for key, one in pairs])
     assert secrets.results == [one.shared_secret for one in sent]
     assert len(set(secrets.results)) == 20
+
+
+@pytest.mark.parametrize("kem", ALGORITHMS, ids=lambda kem: kem.name)
+@pytest.mark.parametrize("instruction_set", _native.instruction_sets())
+def test_a_private_key_or_its_seed_gives_the_public_key(instruction_set, kem, monkeypatch):
+    monkeypatch.setenv("RINGMILL_ISA", instruction_set)
+    for keys in run(REFERENCE, [KeyGen(kem)] * 8):
+        for private_key in filter(None, (keys.private_key, keys.seed)):
+            assert kem.recover_public_key(private_key) == keys.public_key
+            if kem.is_seed(private_key):
+                assert run(REFERENCE, [KeyGen(kem, private_key)]) == [keys]
+    with pytest.raises(InvalidArgumentError, match="wrong length"):
+        kem.recover_public_key(keys.private_key[:-1])
 
 
 def test_sntrup_draws_again_for_a_g_with_no_inverse(every_isa):

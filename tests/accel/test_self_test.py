@@ -1,8 +1,16 @@
 """The self-test passes on every engine, and notices a wrong answer to any operation."""
 
+from dataclasses import replace
+
 import pytest
 
-from ringmill_accel import EngineFaultError, Operation, default_engine_names, open_engine
+from ringmill_accel import (
+    ALGORITHMS,
+    EngineFaultError,
+    Operation,
+    default_engine_names,
+    open_engine,
+)
 from ringmill_accel.engines.software import SoftwareEngine
 from ringmill_accel.self_test import self_test
 
@@ -27,3 +35,10 @@ def test_a_wrong_answer_is_a_fault(operation):
     setattr(engine, operation, lambda items, call: [b"wrong"])
     with pytest.raises(EngineFaultError, match=f"wrong answer in its self-test: {operation}"):
         self_test(engine)
+
+
+def test_software_is_held_to_an_algorithms_digest(monkeypatch):
+    kem = replace(ALGORITHMS[-1], answers_digest="")
+    monkeypatch.setattr("ringmill_accel.engines.software.ALGORITHMS", (kem,))
+    with pytest.raises(EngineFaultError, match=f"{kem.name}.* is {ALGORITHMS[-1].answers_digest}"):
+        self_test(SoftwareEngine())

@@ -6,6 +6,7 @@ from hashlib import shake_256
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mlkem
 
+from ringmill_accel import Family
 from tests.support import vectors
 from tests.support.offers import SIMULATED, by_name, kem_offers
 
@@ -17,7 +18,7 @@ PEERS = {
     "ML-KEM-1024": (mlkem.MLKEM1024PrivateKey, mlkem.MLKEM1024PublicKey),
 }
 
-OFFERS = kem_offers("ML-KEM-")
+OFFERS = kem_offers(Family.ML_KEM)
 every_offer = pytest.mark.parametrize(("engine", "kem"), OFFERS, ids=by_name)
 offers_with_a_peer = pytest.mark.parametrize(
     ("engine", "kem"), [offer for offer in OFFERS if offer[1].name in PEERS], ids=by_name

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ringmill_accel import ALGORITHMS
 from tests.support.offers import ENGINES, SIMULATED, by_name, small_request
 from tests.support.wire import OPERATIONS, UNBATCHED
 
@@ -16,7 +17,7 @@ def forms(operation, item):
 
 @pytest.mark.parametrize(("engine", "operation"), OFFERED, ids=by_name)
 def test_a_report_adds_up(api, engine, operation):
-    envelope, item = small_request(api, engine, operation)
+    envelope, item = small_request(engine, operation)
     reports = [api.call(operation, **envelope, **form)["report"] for form in forms(operation, item)]
 
     for report in reports:
@@ -46,7 +47,7 @@ def check_hardware(report, engine):
 
 @pytest.mark.parametrize(("engine", "operation"), LACKING, ids=by_name)
 def test_a_named_engine_is_never_replaced(api, engine, operation):
-    envelope, item = small_request(api, engine, operation)
+    envelope, item = small_request(engine, operation)
     for request in forms(operation, item):
         refused = api.refusal(operation, **envelope, **request)
         assert (refused.code, refused.field) == ("FAILED_PRECONDITION", "engine")
@@ -64,7 +65,7 @@ def test_the_listing_has_what_each_engine_declares(api):
 
 def test_the_listing_of_algorithms(api):
     listed = {kem["name"]: kem for kem in api.listing("algorithms")}
-    assert listed.keys() == {kem.name for kem in ENGINES[0].algorithms}
+    assert listed.keys() == {kem.name for kem in ALGORITHMS}
     assert listed["ML-KEM-768"] == {
         "name": "ML-KEM-768",
         "nist_level": 3,
@@ -77,7 +78,6 @@ def test_the_listing_of_algorithms(api):
         "shared_secret_size": 32,
         "note": "Standardised. It does not interoperate with Kyber.",
     }
-    assert len(listed) == 26
     standardised = [name for name, kem in listed.items() if kem.get("standardised")]
     assert standardised == ["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"]
     assert "does not interoperate with ML-KEM" in listed["Kyber768"]["note"]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ringmill_accel import _native, installed
-from ringmill_accel.algorithms import ALGORITHMS
+from ringmill_accel.algorithms import ALGORITHMS, Family
 from tests.support.cpp_programs import compile_program
 
 HERE = Path(__file__).resolve().parent
@@ -45,7 +45,7 @@ def assert_clean(result, names, suppressed=0):
 
 
 def test_no_lattice_kem_leaks(memcheck, isa):
-    names = [algorithm.name for algorithm in ALGORITHMS if algorithm.name != "X-Wing"]
+    names = [kem.name for kem in ALGORITHMS if kem.family is not Family.HYBRID]
     assert_clean(memcheck(isa, names), names)
 
 

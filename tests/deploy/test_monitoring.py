@@ -58,7 +58,7 @@ def use_every_engine(api):
     for engine in ENGINES:
         slow = {"point_multiply"} if engine in SIMULATED else set()
         for operation in sorted(set(engine.operations) - slow):
-            envelope, item = small_request(api, engine, operation)
+            envelope, item = small_request(engine, operation)
             api.call(operation, **envelope, **item)
 
 

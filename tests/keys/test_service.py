@@ -17,7 +17,7 @@ from ringmill import (
     KeyStateError,
     NotFoundError,
 )
-from ringmill_accel import ALGORITHMS
+from ringmill_accel import ALGORITHMS, Family, find_algorithm
 from tests.support.servers import running_server
 from tests.support.wire import TRANSPORTS
 
@@ -34,10 +34,11 @@ def receive(client, name, sent, **options):
 
 @pytest.mark.parametrize("kem", NAMES)
 def test_every_kem_is_made_and_imported(client, other, name, kem):
+    family = find_algorithm(kem).family
     made = client.create_key(name, kem)
     sent = client.encaps(kem, made.public_key)
     assert receive(other, name, sent, key_version=1) == sent.shared_secret
-    assert bool(made.public_key_pem) == kem.startswith("ML-KEM")
+    assert bool(made.public_key_pem) == (family is Family.ML_KEM)
 
     pair = client.keygen(kem)
     imported = client.import_key(f"{name}.2", kem, private_key=pair.private_key)
@@ -46,7 +47,7 @@ def test_every_kem_is_made_and_imported(client, other, name, kem):
     assert client.decaps(kem, pair.private_key, sent.ciphertext).shared_secret == sent.shared_secret
 
     with pytest.raises(
-        InvalidArgumentError, match="fails a round trip" if kem != "X-Wing" else "32"
+        InvalidArgumentError, match="32" if family is Family.HYBRID else "fails a round trip"
     ):
         client.import_key(f"{name}.3", kem, private_key=bytes(64) + pair.private_key[64:])
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from ringmill_accel import find_design
-from ringmill_accel.lab.area import count_gates
+from ringmill_accel.lab.synthesis.area import count_gates
 from tests.support.lab_commands import lab, lab_json
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]

@@ -8,7 +8,7 @@ import re
 import pytest
 
 from ringmill_accel import find_design
-from ringmill_accel.lab.area import count_gates
+from ringmill_accel.lab.synthesis.area import count_gates
 from tests.support.builds import needs_rtl
 from tests.support.lab_commands import lab, lab_json
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ringmill_accel import TooLargeError
-from ringmill_accel.lab.queueing import (
+from ringmill_accel.lab.size.queueing import (
     HOST,
     Demand,
     Traffic,

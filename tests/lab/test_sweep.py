@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from ringmill_accel import InvalidArgumentError, TooLargeError
-from ringmill_accel.lab.sweep import Grid, pareto_front
+from ringmill_accel.lab.compare.sweep import Grid, pareto_front
 from tests.support.builds import needs_rtl
 from tests.support.lab_commands import lab, lab_json
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from ringmill_accel import find_design, open_engine
-from ringmill_accel.lab.trace import Waveform, Window, trace
+from ringmill_accel.lab.trace.tracing import Waveform, Window, trace
 from ringmill_accel.workloads import make_cases
 from ringmill_accel.workloads.files import read_work
 from tests.support.builds import needs_rtl

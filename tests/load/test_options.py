@@ -9,7 +9,7 @@ from ringmill.constants import MAX_BATCH_ITEMS
 from ringmill.load.plan import fit, override
 from ringmill_accel import InvalidArgumentError, open_engine
 from ringmill_accel.workloads import load_scenario, make_cases
-from ringmill_accel.workloads.scenario import MAX_BATCH
+from ringmill_accel.workloads.work import MAX_BATCH
 from tests.support.offers import ENGINES
 
 LISTING = [

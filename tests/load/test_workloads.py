@@ -18,7 +18,7 @@ from ringmill_accel import (
     open_engine,
 )
 from ringmill_accel.workloads import draw_work, load_scenario, make_cases
-from ringmill_accel.workloads.scenario import WORK_KINDS
+from ringmill_accel.workloads.kinds import WORK_KINDS
 
 SOFTWARE = open_engine("software")
 MIXED = load_scenario("mixed")

@@ -6,7 +6,6 @@ import pytest
 
 from ringmill_accel import InvalidArgumentError, find_design, installed
 from ringmill_accel.engines import find_shipped_design
-from ringmill_accel.engines.command_sets import COMMAND_SETS
 from ringmill_accel.simulation.manifest import COMMAND_SET_NAMES
 
 REQUIRED = {
@@ -80,7 +79,7 @@ def test_a_source_may_be_a_shipped_file(write):
         ({"sources": '["ringmill:rom.sv"]'}, "the nearest known name is ram.sv"),
         ({"sources": '["ringmill:../xnet/xnet.sv"]'}, "unknown shipped file in sources"),
         ({"include_folders": '["gone"]'}, "which is not a folder"),
-        ({"command_set": '"rsa"'}, "choose from montgomery, ring, ntt, ntru"),
+        ({"command_set": '"rsa"'}, f"choose from {', '.join(COMMAND_SET_NAMES)}"),
         *(({"clock_mhz": bad}, "clock_mhz must be") for bad in ("0", "nan", "inf", "true", '"1"')),
         ({"watchdog_cycles": "-1"}, "watchdog_cycles must be a number above 0"),
         ({"name": '"a:b"'}, "name may hold only"),
@@ -111,7 +110,3 @@ def test_a_file_that_cannot_be_read_is_explained(tmp_path):
 def test_the_search_among_shipped_designs_opens_no_file(write):
     with pytest.raises(InvalidArgumentError, match="unknown core"):
         find_shipped_design(f"{write()}:w=8")
-
-
-def test_each_command_set_has_a_driver():
-    assert set(COMMAND_SET_NAMES) == set(COMMAND_SETS)

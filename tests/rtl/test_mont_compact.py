@@ -14,7 +14,7 @@ from ringmill_accel import (
     UnsupportedError,
     open_engine,
 )
-from ringmill_accel.lab.programs.montgomery import (
+from ringmill_accel.command_sets.montgomery.programs import (
     ADD,
     BINARY,
     CYCLIC,
@@ -27,7 +27,7 @@ from ringmill_accel.lab.programs.montgomery import (
     Program,
     random_modulus,
 )
-from ringmill_accel.lab.programs.port import DESCRIBE
+from ringmill_accel.command_sets.port import DESCRIBE
 from ringmill_accel.lab.reproduce import IntegerProduct, figures_for
 from ringmill_accel.rings import Shape
 from tests.models.rings import product

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from ringmill_accel import FieldMultiply, ModExp, open_engine
-from ringmill_accel.lab.programs.montgomery import (
+from ringmill_accel.command_sets.montgomery.programs import (
     ADD,
     BINARY,
     LOAD,
@@ -23,7 +23,7 @@ from ringmill_accel.lab.programs.montgomery import (
     header,
     random_modulus,
 )
-from ringmill_accel.lab.programs.port import DESCRIBE, WIPE, Command
+from ringmill_accel.command_sets.port import DESCRIBE, WIPE, Command
 from ringmill_accel.lab.reproduce import figures_for
 from tests.support.builds import needs_rtl
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from ringmill_accel.lab.programs.montgomery import (
+from ringmill_accel.command_sets.montgomery.programs import (
     ADD,
     BINARY,
     CYCLIC,
@@ -15,7 +15,7 @@ from ringmill_accel.lab.programs.montgomery import (
     header,
     random_modulus,
 )
-from ringmill_accel.lab.programs.port import WIPE
+from ringmill_accel.command_sets.port import WIPE
 from ringmill_accel.simulation.variants import choose_variant
 from tests.rtl.whole_state import build_state_saver, final_state
 from tests.support.builds import needs_rtl

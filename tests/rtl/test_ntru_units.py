@@ -5,9 +5,8 @@ from random import Random
 import pytest
 
 from ringmill_accel import open_engine
-from ringmill_accel.lab.programs.port import BAD_ARGUMENT, Command
-from tests.models import ntru as model
-from tests.rtl.programs.ntru import (
+from ringmill_accel.command_sets.ntru import model
+from ringmill_accel.command_sets.ntru.programs import (
     ENCRYPT,
     SPARE,
     A,
@@ -27,6 +26,7 @@ from tests.rtl.programs.ntru import (
     packed,
     wide,
 )
+from ringmill_accel.command_sets.port import BAD_ARGUMENT, Command
 from tests.support.builds import needs_rtl
 
 pytestmark = [

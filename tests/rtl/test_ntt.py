@@ -5,8 +5,10 @@ from random import Random
 import pytest
 
 from ringmill_accel import (
+    ALGORITHMS,
     Decaps,
     Encaps,
+    Family,
     KeyGen,
     PolyMultiply,
     Shape,
@@ -14,7 +16,7 @@ from ringmill_accel import (
     find_algorithm,
     open_engine,
 )
-from ringmill_accel.lab.programs.ring import NEGACYCLIC, schoolbook
+from ringmill_accel.command_sets.ring.programs import NEGACYCLIC, schoolbook
 from tests.models.rings import product
 from tests.support.builds import needs_rtl
 
@@ -117,10 +119,7 @@ def test_cycles_of_mlkem(name, cycles):
 
 
 def test_what_each_design_offers():
-    names = [kem.name for kem in open_engine("ntt").info.algorithms]
-    assert [name.rstrip("-0123456789") for name in names] == [
-        *["ML-KEM"] * 3,
-        "X-Wing",
-        *["Kyber"] * 3,
-    ]
+    families = (Family.ML_KEM, Family.HYBRID, Family.KYBER)
+    offered = open_engine("ntt").info.algorithms
+    assert offered == tuple(kem for kem in ALGORITHMS if kem.family in families)
     assert open_engine("ntt:paper").info.operations == ("poly_multiply",)

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from ringmill_accel import find_design
-from ringmill_accel.lab.programs.port import WIPE
-from tests.rtl.programs import ntt
+from ringmill_accel.command_sets.port import WIPE
+from ringmill_accel.lab.programs import ntt
 from tests.rtl.whole_state import build_state_saver, final_state
 from tests.support.builds import needs_rtl
 from tests.support.manifests import BENCH_CACHE

@@ -3,22 +3,19 @@
 import pytest
 
 from ringmill_accel import _native, installed
+from ringmill_accel.command_sets import find_programs
+from ringmill_accel.command_sets.port import DESCRIBE, WIPE
 from ringmill_accel.errors import EngineFaultError
-from ringmill_accel.lab.port_checks import (
+from ringmill_accel.lab.check.port_checks import (
     PORT_CHECKS,
     PortChecks,
     check_program,
     one_of_each_opcode,
 )
-from ringmill_accel.lab.programs import montgomery, ring
-from ringmill_accel.lab.programs.port import DESCRIBE, WIPE
-from tests.rtl.programs import ntru, ntt
 from tests.support.builds import needs_rtl
 from tests.support.manifests import BENCH_CACHE, MANIFESTS
 
 pytestmark = needs_rtl
-
-PROGRAMS = {"montgomery": montgomery, "ntru": ntru, "ntt": ntt, "ring": ring}
 
 
 @pytest.fixture(
@@ -27,7 +24,7 @@ PROGRAMS = {"montgomery": montgomery, "ntru": ntru, "ntt": ntt, "ring": ring}
 )
 def core(request):
     design = MANIFESTS[request.param]
-    return PortChecks(design, PROGRAMS[design.command_set], BENCH_CACHE)
+    return PortChecks(design, find_programs(design.command_set), BENCH_CACHE)
 
 
 def harness(design, watchdog_cycles=None):

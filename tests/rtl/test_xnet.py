@@ -10,10 +10,10 @@ from array import array
 import pytest
 
 from ringmill_accel import Cancellation, UnsupportedError, _native, installed
-from ringmill_accel.lab.port_checks import check_program, describe
+from ringmill_accel.command_sets.port import BAD_ARGUMENT, DESCRIBE, Command
+from ringmill_accel.command_sets.ring.programs import CYCLIC, NEGACYCLIC, NTRU_PRIME, schoolbook
+from ringmill_accel.lab.check.port_checks import check_program, describe
 from ringmill_accel.lab.programs import ring
-from ringmill_accel.lab.programs.port import BAD_ARGUMENT, DESCRIBE, Command
-from ringmill_accel.lab.programs.ring import CYCLIC, NEGACYCLIC, NTRU_PRIME, schoolbook
 from ringmill_accel.simulation.bench import Bench
 from ringmill_accel.simulation.cache import cached_model
 from tests.support.builds import needs_rtl

@@ -11,6 +11,7 @@ from ringmill_accel import (
     CancelledError,
     Decaps,
     Encaps,
+    Family,
     KeyGen,
     find_algorithm,
     open_engine,
@@ -24,7 +25,6 @@ CYCLES = {
     "ML-KEM-512": [1258, 1884, 2510],
     "ML-KEM-768": [2724, 3630, 4536],
     "ML-KEM-1024": [4750, 5936, 7122],
-    "X-Wing": [2724, 3630, 7254],
     "Kyber512": [1258, 1884, 2510],
     "Kyber768": [2724, 3630, 4536],
     "Kyber1024": [4750, 5936, 7122],
@@ -75,24 +75,31 @@ def exchange(name):
     return KeyGen(kem), encaps, Decaps(kem, keys.private_key, ciphertext)
 
 
-def products_in_the_paper(name):
-    """Table 1: the ring's degree, and the products of encapsulation and of decapsulation."""
-    if name.startswith(("NTRU", "sntrup", "ntrulpr")):
-        degree = int(name.split("-")[-1].lstrip("sntrupl"))
-        return degree, 2 if name.startswith("ntrulpr") else 1, 3
-    rank = find_algorithm(name).public_key_size // (320 if "Saber" in name else 384)
-    return 256, rank * (rank + 1), rank * (rank + 2)
+def products_in_the_paper(kem):
+    """Table 1: the products of encapsulation and of decapsulation."""
+    if kem.family in (Family.NTRU, Family.STREAMLINED_NTRU_PRIME, Family.NTRU_LPRIME):
+        return 2 if kem.family is Family.NTRU_LPRIME else 1, 3
+    return kem.rank * (kem.rank + 1), kem.rank * (kem.rank + 2)
 
 
-@pytest.mark.parametrize("name", [kem.name for kem in ALGORITHMS])
-def test_cycles(xnet, name):
-    keygen, encaps, decaps = (cost_of(xnet, item) for item in exchange(name))
-    assert [keygen.cycles, encaps.cycles, decaps.cycles] == CYCLES[name]
+def expected_cycles(kem):
+    if kem.family is not Family.HYBRID:
+        return CYCLES[kem.name]
+    keygen, encaps, decaps = CYCLES[kem.lattice.name]
+    return [keygen, encaps, keygen + decaps - 6]  # One configure and one wipe serve both.
 
-    n, encaps_products, decaps_products = products_in_the_paper(name)
-    if name.startswith("NTRU"):  # the large-by-large product is a pass for each digit
+
+@pytest.mark.parametrize("kem", ALGORITHMS, ids=lambda kem: kem.name)
+def test_cycles(xnet, kem):
+    keygen, encaps, decaps = (cost_of(xnet, item) for item in exchange(kem.name))
+    assert [keygen.cycles, encaps.cycles, decaps.cycles] == expected_cycles(kem)
+    if kem.family is Family.HYBRID:
+        return  # The paper has none.
+
+    n, (encaps_products, decaps_products) = kem.ring.n, products_in_the_paper(kem)
+    if kem.family is Family.NTRU:  # the large-by-large product is a pass for each digit
         passes = next(step.count for step in decaps.steps if step.name == "multiply")
-        assert passes == (7 if "HRSS" in name else 6)
+        assert passes == (7 if kem.name == "NTRU-HRSS-701" else 6)
         decaps_products = passes
     product_cycles = ceil(n / 4) + 2 * n + 7
     assert encaps.cycles <= encaps_products * product_cycles

@@ -40,7 +40,9 @@ SAMPLES = [
 def test_estimates_are_near_the_counted_cycles(info):
     engine = open_engine(info.name)
     items = [item for item in SAMPLES if not engine.refusal(item)]
-    ratios = [engine.estimate([item]).cycles / engine.run([item]).hardware.cycles for item in items]
+    ratios = [
+        engine.estimate_cost([item]).cycles / engine.run([item]).hardware.cycles for item in items
+    ]
     assert 0.7 < min(ratios) <= max(ratios) < 1.4, ratios
 
 

@@ -64,7 +64,7 @@ def test_every_family_is_there_from_the_start():
 @pytest.mark.parametrize("engine", ENGINES, ids=by_name)
 def test_the_counts_are_those_of_the_replies(server, api, engine):
     operation = [name for name in engine.operations if name not in UNBATCHED][-1]
-    envelope, item = small_request(api, engine, operation)
+    envelope, item = small_request(engine, operation)
     timed = {"operation": operation, "engine": engine.name, "transport": api.name}
     work = {"operation": operation, "engine": engine.name}
     work["algorithm"] = envelope.get("algorithm", "none")

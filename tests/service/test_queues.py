@@ -48,7 +48,7 @@ def occupied(server, api, engine):
 
 def call_small(api, engine, count=1):
     operation = engine.operations[0]
-    envelope, item = small_request(api, engine, operation)
+    envelope, item = small_request(engine, operation)
     return api.call(operation, **envelope, items=[item] * count)
 
 

@@ -18,7 +18,7 @@ def test_an_algorithm_as_people_type_it(api, algorithm):
 
 @pytest.mark.parametrize("engine", ENGINES, ids=by_name)
 def test_an_engine_as_people_type_it(api, engine):
-    envelope, item = small_request(api, engine, engine.operations[0])
+    envelope, item = small_request(engine, engine.operations[0])
     envelope["engine"] = engine.name.upper().replace("-", "_")
     reply = api.call(engine.operations[0], **envelope, **item)
     assert reply["report"]["engine"] == engine.name

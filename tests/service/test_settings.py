@@ -74,7 +74,7 @@ def test_a_clock_can_be_set():
     engine = SIMULATED[0]
     with running_server("--clock-mhz", f"{engine.name.upper()}=12.5") as server:
         api = Rest(server)
-        envelope, item = small_request(api, engine, engine.operations[0])
+        envelope, item = small_request(engine, engine.operations[0])
         report = api.call(engine.operations[0], **envelope, **item)["report"]
     assert report["device_us"] == pytest.approx(report["cycles"] / 12.5)
 

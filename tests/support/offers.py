@@ -1,8 +1,11 @@
 """What this build's engines declare, so that a new engine or KEM is tested with no edit."""
 
+import dataclasses
+
 import pytest
 
-from ringmill_accel import EngineKind, default_engine_names, open_engine
+from ringmill_accel import EngineKind, Shape, default_engine_names, open_engine
+from ringmill_accel.self_test import known_answers
 
 _OPENED = list(map(open_engine, default_engine_names()))
 SOFTWARE = _OPENED[0]
@@ -24,13 +27,13 @@ def on_every_core(operation):
     return on_every_engine(operation, [EngineKind.RTL])
 
 
-def kem_offers(prefix=""):
-    """Pairs of an engine and a KEM that it does whole, whose name has the prefix."""
+def kem_offers(family=None):
+    """Pairs of an engine and a KEM that it does whole, of one family or of all."""
     return [
         (engine, kem)
         for engine in engines_for("keygen")
         for kem in engine.algorithms
-        if kem.name.startswith(prefix)
+        if family in (None, kem.family)
     ]
 
 
@@ -39,30 +42,32 @@ def by_name(value):
     return getattr(value, "name", None)
 
 
-def small_request(api, engine, operation):
-    """The envelope and the item of a quick, valid request."""
-    envelope = {"engine": engine.name}
-    if operation == "modexp":
-        return envelope, {"base": 5, "exponent": 65537, "modulus": 2**127 - 1}
-    if operation == "field_multiply":
-        return envelope, {"a": 5, "b": 7, "field": "P-256"}
-    if operation == "point_multiply":
-        return envelope, {"curve": "K-163", "scalar": 5, "generator": True}
-    if operation == "poly_multiply":
-        if engine.name == "ntt":
-            return envelope, {"ring": "negacyclic", "q": 7681, "a": [1] * 256, "b": [1] * 256}
-        return envelope, {"ring": "cyclic", "q": 256, "a": [1, 2, 3], "b": [1, 0, -1]}
-    algorithm = (engine.algorithms or ENGINES[0].algorithms)[0].name
-    envelope["algorithm"] = algorithm
-    if operation == "keygen":
-        return envelope, {}
-    key = api.call("keygen", algorithm=algorithm)
-    sent = api.call("encaps", algorithm=algorithm, public_key=key["public_key"])
-    items = {
-        "encaps": {"public_key": key["public_key"]},
-        "decaps": {
-            "private_key": key.get("seed") or key["private_key"],
-            "ciphertext": sent["ciphertext"],
-        },
-    }
-    return envelope, items[operation]
+def small_request(engine, operation):
+    """The envelope and the item of a quick, valid request: one from the self-test.
+
+    It is one that the engine takes, if the engine has the operation at all.
+    """
+    opened = next((one for one in _OPENED if one.info.name == engine.name), SOFTWARE)
+    item = next(
+        item
+        for taker in (opened, SOFTWARE)
+        for item, _ in known_answers(taker)
+        if item.operation == operation and not taker.refusal(item)
+    )
+    fields = _as_request(item)
+    envelope = {"algorithm": fields.pop("algorithm")} if "algorithm" in fields else {}
+    return {"engine": engine.name, **envelope}, fields
+
+
+def _as_request(item):
+    """An item's fields have the API's names, but for a ring's shape and a curve's generator."""
+    request = {}
+    for field in dataclasses.fields(item):
+        value = getattr(item, field.name)
+        if isinstance(value, Shape):
+            request["ring"] = value.label
+        elif field.name == "point":
+            request["generator"] = value is None
+        elif value != field.default:
+            request[field.name] = getattr(value, "name", value)
+    return request

@@ -6,7 +6,10 @@ Requests and replies are dictionaries that hold `bytes` and `int`, whatever the 
 import base64
 import http.client
 import json
+import re
 from collections.abc import Callable
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import NamedTuple
 
 import grpc
@@ -14,20 +17,36 @@ from google.protobuf import descriptor_pool
 from google.protobuf.json_format import ParseDict
 from google.protobuf.message_factory import GetMessageClass
 
-from ringmill.v1 import arithmetic_pb2, engine_pb2, kem_pb2  # noqa: F401 (they fill the pool)
+import ringmill.v1
+from ringmill.v1 import annotations_pb2
+from ringmill_accel.operations import find_operation
+from tests.support import ROOT
 
+_ROW = re.compile(r"^\| `POST (/v1/\S+)` \| `(\w+)\.(\w+)` \|", re.MULTILINE)
 OPERATIONS = {
-    "keygen": ("/v1/kem/keygen", "KemService", "KeyGen"),
-    "encaps": ("/v1/kem/encaps", "KemService", "Encaps"),
-    "decaps": ("/v1/kem/decaps", "KemService", "Decaps"),
-    "modexp": ("/v1/modexp", "ArithmeticService", "ModExp"),
-    "field_multiply": ("/v1/field/multiply", "ArithmeticService", "FieldMultiply"),
-    "point_multiply": ("/v1/ecc/multiply", "ArithmeticService", "PointMultiply"),
-    "poly_multiply": ("/v1/poly/multiply", "ArithmeticService", "PolyMultiply"),
+    find_operation(method).value: (path, service, method)
+    for path, service, method in _ROW.findall((ROOT / "docs" / "api.md").read_text())
 }
-UNBATCHED = {"point_multiply", "poly_multiply"}
-_PLAIN_INPUTS = {"q", "b_bound", "generator", "key_version"}
-_BASE64_OUTPUTS = {"public_key", "private_key", "seed", "ciphertext", "shared_secret"}
+"""Each one's path, service and method, from the manual's table."""
+
+_MODULES = iter_modules(ringmill.v1.__path__, "ringmill.v1.")
+_FILES = [import_module(name).DESCRIPTOR for _, name, _ in _MODULES if name.endswith("_pb2")]
+_SERVICES = {name: service for file in _FILES for name, service in file.services_by_name.items()}
+UNBATCHED = {
+    operation
+    for operation, (_, service, method) in OPERATIONS.items()
+    if f"Batch{method}" not in _SERVICES[service].methods_by_name
+}
+
+_MESSAGES = [message for file in _FILES for message in file.message_types_by_name.values()]
+_FIELDS = [field for message in _MESSAGES for field in message.fields]
+_BIG_INTEGERS = {
+    field.name for field in _FIELDS if field.GetOptions().Extensions[annotations_pb2.big_integer]
+}
+_BYTE_STRINGS = {field.name for field in _FIELDS if field.type == field.TYPE_BYTES} - _BIG_INTEGERS
+_PLAIN_INPUTS = {
+    field.name for field in _FIELDS if field.type in (field.TYPE_UINT32, field.TYPE_BOOL)
+} - _BIG_INTEGERS
 _HTTP_STATUSES = {
     "INVALID_ARGUMENT": {400},
     "FAILED_PRECONDITION": {400},
@@ -157,9 +176,9 @@ def _big_endian(integer):
 
 
 def _decode_json(fields):
-    for name in fields.keys() & _BASE64_OUTPUTS:
+    for name in fields.keys() & _BYTE_STRINGS:
         fields[name] = base64.b64decode(fields[name], validate=True)
-    for name in ("result", "x", "y"):
+    for name in _BIG_INTEGERS:
         if isinstance(fields.get(name), str):
             assert fields[name].startswith("0x")
             fields[name] = bytes.fromhex(fields[name][2:])

@@ -70,6 +70,10 @@ def _checked(engine: object, name: str) -> Engine:
     if not all(algorithm in ALGORITHMS for algorithm in info.algorithms):
         raise ValueError("`algorithms` must come from find_algorithm")
     for operation in map(Operation, info.operations):
-        if getattr(type(engine), operation) is getattr(Engine, operation):
+        if _inherits(engine, operation) and _inherits(engine, "run_operation"):
             raise TypeError(f"the engine declares {operation}, and has no method of that name")
     return engine
+
+
+def _inherits(engine: Engine, method: str) -> bool:
+    return getattr(type(engine), method) is getattr(Engine, method)

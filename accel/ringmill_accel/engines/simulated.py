@@ -1,27 +1,30 @@
 """Engines whose work is done by a Verilated core."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ringmill_accel import _native, installed
+from ringmill_accel.command_sets import find_command_set
+from ringmill_accel.command_sets.pricing import Pricing, add_up
 from ringmill_accel.cost import Estimate, HardwareCost, Step
-from ringmill_accel.engine import Call, EngineInfo, EngineKind
-from ringmill_accel.engines.command_sets import COMMAND_SETS
-from ringmill_accel.engines.estimates import Estimator
-from ringmill_accel.engines.native import NativeEngine, choose_instruction_set
+from ringmill_accel.engine import Call, Engine, EngineInfo, EngineKind
 from ringmill_accel.errors import InvalidArgumentError
-from ringmill_accel.operations import Item
+from ringmill_accel.operations import Item, Result, Results
+from ringmill_accel.operations.item import NativeCall
+from ringmill_accel.schemes import choose_instruction_set, load_schemes
 from ringmill_accel.simulation.manifest import Manifest
 
 
-class SimulatedEngine(NativeEngine):
+class SimulatedEngine(Engine):
     """Each call gets a core of its own, fresh from reset, so calls cannot affect one another.
 
     A user's core gets a process of its own too. What it prints may be secret, and is discarded;
     with `shows_output` it goes to standard error, and any core runs that way.
     """
+
+    takes_random_source = True
 
     def __init__(
         self,
@@ -36,30 +39,30 @@ class SimulatedEngine(NativeEngine):
         self.design = _native.Design(
             str(library), manifest.command_set, manifest.watchdog_cycles, isolation
         )
-        self._command_set = COMMAND_SETS[manifest.command_set](manifest.name, self.design)
-        info = EngineInfo(
+        self.command_set = find_command_set(manifest.command_set)(manifest.name, self.design)
+        self.info = EngineInfo(
             name=manifest.name,
             description=manifest.description,
-            operations=self._command_set.operations,
-            algorithms=self._command_set.algorithms,
+            operations=self.command_set.operations,
+            algorithms=self.command_set.algorithms,
             kind=EngineKind.RTL,
             clock_mhz=clock_mhz or manifest.clock_mhz,
             units=_name_units(manifest, self.design.count_units()),
         )
-        super().__init__(info, choose_instruction_set())
+        self._schemes = load_schemes(choose_instruction_set())
 
     @cached_property
-    def estimate(self) -> Estimator:
-        """Gives the cycles and seconds that a batch of items would take, roughly."""
-        return Estimator(self, is_ring_core=self.manifest.command_set == "ring")
+    def _pricing(self) -> Pricing:
+        return self.command_set.measure_prices(self)
 
     def estimate_cost(self, items: Sequence[Item[Any]]) -> Estimate:
-        guess = self.estimate(items)
-        return Estimate(guess.seconds, guess.cycles)
+        """The first call runs a few products on the core, even if it has no items."""
+        pricing = self._pricing
+        return add_up(charge for item in items for charge in pricing(item))
 
     def check(self, item: Item[Any]) -> None:
         super().check(item)
-        self._command_set.check(item)
+        self.command_set.check(item)
 
     def exchange(self, packets: Sequence[Sequence[int]]) -> list[tuple[list[int], int]]:
         """Sends raw packets to one fresh core. Gives each one's reply, unjudged, and its cycles."""
@@ -68,9 +71,9 @@ class SimulatedEngine(NativeEngine):
     def _prepare_run(self, call: Call) -> _native.Run:
         return _native.Run(call.cancellation, self.design)
 
-    def _run(self, call: Call, batch: Callable[..., list[Any]], *arguments: object) -> list[Any]:
+    def run_operation(self, items: Sequence[Item[Result]], call: Call) -> Results[Result]:
         run = self._prepare_run(call)
-        rows = batch(run, *arguments)
+        results = items[0].run_natively(items, NativeCall(run, self._schemes, call.random))
         cost = run.cost
         call.hardware = HardwareCost(
             cycles=cost.cycles,
@@ -80,7 +83,7 @@ class SimulatedEngine(NativeEngine):
             steps=tuple(Step(step.name, step.count, step.cycles) for step in cost.steps),
             setup_us=run.setup_ns / 1000,
         )
-        return rows
+        return results
 
 
 def _isolation(manifest: Manifest, shows_output: bool) -> _native.Isolation:

@@ -1,11 +1,16 @@
-"""What one request costs on one engine: its cycles, and the host's time beside them."""
+"""What one request costs on one engine: its cycles, the host's time beside them, and the gates."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 
 from ringmill_accel.engine import Engine
+from ringmill_accel.engines import open_engine
+from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.errors import EngineFaultError, RingmillError
+from ringmill_accel.lab.report import Document
+from ringmill_accel.lab.synthesis.area import Gates, count_gates
 from ringmill_accel.simulation.compiler import Progress, silent
 from ringmill_accel.workloads import Work, make_cases
 
@@ -27,6 +32,29 @@ class Cost:
     @property
     def total_us(self) -> float:
         return self.device_us + self.host_us
+
+    def describe(self) -> Document:
+        return {
+            "cycles": self.cycles or None,
+            "device_us": round(self.device_us, 3),
+            "host_us": round(self.host_us, 3),
+            "total_us": round(self.total_us, 3),
+            "host_share": round(self.host_us / self.total_us, 4),
+        }
+
+
+@dataclass(frozen=True)
+class Method:
+    """How `compare`, `sweep` and `size` measure."""
+
+    clock_mhz: float
+    area: bool
+    """Whether to count gates."""
+    seed: int = 0
+    progress: Progress = silent
+
+    def trial(self, work: Work) -> "Trial":
+        return Trial(work, self.clock_mhz, self.seed, self.progress)
 
 
 class Trial:
@@ -84,3 +112,25 @@ def _is_enough(runs: int, seconds: float) -> bool:
     if runs >= _USUAL_RUNS:
         return seconds >= _LEAST_SECONDS
     return runs >= _LEAST_RUNS and seconds >= _USUAL_SECONDS
+
+
+def announce_synthesis(designs: int, progress: Progress) -> None:
+    if designs:
+        progress(
+            "counting gates: the first synthesis of a large core takes minutes, and is then "
+            "cached; --no-area leaves it out"
+        )
+
+
+def area_of(engine: Engine, progress: Progress) -> Gates | None:
+    return count_gates(engine.manifest, progress) if isinstance(engine, SimulatedEngine) else None
+
+
+def open_engines(names: Iterable[str], progress: Progress) -> list[Engine]:
+    """Each engine once, however many ways it is spelt."""
+    engines = (open_engine(name, progress=progress) for name in names)
+    return list({engine.info.name: engine for engine in engines}.values())
+
+
+def describe_area(area: Gates | None) -> Document:
+    return {"gates": area.gates if area else None, "ram_bits": area.ram_bits if area else None}

@@ -16,7 +16,9 @@ from ringmill_accel.simulation.manifest_table import Table
 from ringmill_accel.simulation.verilog import declared_modules
 from ringmill_accel.toml import read_toml
 
-COMMAND_SET_NAMES = ("montgomery", "ring", "ntt", "ntru")
+# Importing the command sets would take the native module, so their folders are listed.
+_COMMAND_SETS = Path(__file__).parents[1] / "command_sets"
+COMMAND_SET_NAMES = sorted(file.parent.name for file in _COMMAND_SETS.glob("*/__init__.py"))
 MAX_UNITS = 32
 
 _WATCHDOG_CYCLES = 10_000_000

@@ -1,8 +1,8 @@
 """Scenarios of traffic, and their seeded cases with the answers to expect. They need no server."""
 
-from ringmill_accel.workloads.cases import Case, make_cases
 from ringmill_accel.workloads.files import built_in_scenarios, load_scenario
-from ringmill_accel.workloads.scenario import Scenario, Work, draw_work
+from ringmill_accel.workloads.scenario import Scenario, draw_work
+from ringmill_accel.workloads.work import Case, Work, make_cases
 
 __all__ = [
     "Case",

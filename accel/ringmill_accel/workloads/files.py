@@ -11,7 +11,9 @@ from ringmill_accel.errors import InvalidArgumentError
 from ringmill_accel.names import fold
 from ringmill_accel.operations import find_operation
 from ringmill_accel.toml import explain_value, read_toml, respell
-from ringmill_accel.workloads.scenario import WORK_KINDS, Scenario, Work
+from ringmill_accel.workloads.kinds import WORK_KINDS
+from ringmill_accel.workloads.scenario import Scenario
+from ringmill_accel.workloads.work import Work
 
 _MAX_KINDS = 256
 

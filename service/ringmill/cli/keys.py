@@ -10,10 +10,11 @@ from ringmill.cli import options
 from ringmill.cli.inputs import read_key
 from ringmill.cli.kem import DEFAULT_ALGORITHM, FILE, algorithm_option
 from ringmill.cli.outputs import OutputFiles
-from ringmill.cli.printing import plain, print_json, print_table
+from ringmill.cli.printing import plain, print_json
 from ringmill.client import Client
 from ringmill.v1.key_pb2 import Key
 from ringmill_accel import Algorithm
+from ringmill_accel.lab.tables import print_table
 
 _VERSION = click.IntRange(1, 2**32 - 1)
 

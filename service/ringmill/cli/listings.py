@@ -3,8 +3,9 @@
 import click
 
 from ringmill.cli import options
-from ringmill.cli.printing import plain, print_json, print_table
+from ringmill.cli.printing import plain, print_json
 from ringmill.client import Client
+from ringmill_accel.lab.tables import print_table
 
 
 @click.command()

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 import click
 from rich import console, progress
 
-from ringmill.cli.printing import print_table
 from ringmill.load.report import Report
 from ringmill.load.runner import Progress
 from ringmill.load.tally import Counts
+from ringmill_accel.lab.tables import print_table
 
 _LINE_SECONDS = 5
 

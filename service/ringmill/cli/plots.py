@@ -22,6 +22,7 @@ class PlotFile:
             raise click.UsageError(f"--plot needs a name that ends in {', '.join(_SUFFIXES)}")
         if not find_spec("matplotlib"):
             raise click.ClickException("--plot needs matplotlib: pip install 'ringmill[plot]'")
+        self.path = path
         self.format = path.suffix[1:].lower()
         self._files = OutputFiles({"plot": path}, force, "--plot")
 

@@ -1,7 +1,7 @@
-"""Tables for people, and JSON for programs."""
+"""A server's replies, as tables for people or as JSON for programs."""
 
 import json
-from collections.abc import Mapping, MutableSequence, Sequence
+from collections.abc import Mapping, MutableSequence
 from typing import Any
 
 import click
@@ -10,6 +10,7 @@ from google.protobuf.message import Message
 from ringmill.cli.outputs import OutputFiles
 from ringmill.text import write_base64
 from ringmill.v1.report_pb2 import Report
+from ringmill_accel.lab.tables import print_cycles, print_table
 
 
 def plain(value: object) -> Any:
@@ -29,24 +30,6 @@ def plain(value: object) -> Any:
 
 def print_json(document: Mapping[str, object]) -> None:
     click.echo(json.dumps(document, indent=2))
-
-
-def print_table(
-    headings: Sequence[str], rows: Sequence[Sequence[str | float]], labels: int | None = None
-) -> None:
-    """Numbers are set to the right; or, given `labels`, all but so many first columns."""
-    # Imported here, so that a script that asks for JSON does not wait for it.
-    from rich import box, console, table
-
-    grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for column, heading in enumerate(headings):
-        is_text = all(isinstance(row[column], str) for row in rows)
-        if labels is not None:
-            is_text = column < labels
-        grid.add_column(heading, justify="left" if is_text else "right", overflow="fold")
-    for row in rows:
-        grid.add_row(*(cell if isinstance(cell, str) else f"{cell:,}" for cell in row))
-    console.Console(markup=False, highlight=False, emoji=False).print(grid)
 
 
 def print_outcome(
@@ -76,13 +59,6 @@ def _print_report(report: Report) -> None:
     print_table(list(summary), [list(summary.values())])
     if not report.cycles:
         return
-
-    def share(cycles: int) -> float:
-        return round(100 * cycles / report.cycles, 1)
-
-    steps = [(step.name, step.count, step.cycles, share(step.cycles)) for step in report.steps]
     click.echo()
-    print_table(("step", "count", "cycles", "%"), steps)
-    units = [(unit, busy, share(busy)) for unit, busy in sorted(report.units.items())]
-    click.echo()
-    print_table(("unit", "busy cycles", "%"), units)
+    steps = [(step.name, step.count, step.cycles) for step in report.steps]
+    print_cycles(report.cycles, steps, dict(sorted(report.units.items())))

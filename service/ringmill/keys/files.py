@@ -13,16 +13,13 @@ from cryptography.x509 import ObjectIdentifier
 
 from ringmill.keys.pairs import expand_seed
 from ringmill.text import read_base64, write_base64
-from ringmill_accel import Algorithm, InvalidArgumentError, find_algorithm
+from ringmill_accel import ALGORITHMS, Algorithm, InvalidArgumentError
 from ringmill_accel.checks import check_length
 
 PRIVATE_LABEL = "PRIVATE KEY"
 PUBLIC_LABEL = "PUBLIC KEY"
 
-_IDENTIFIERS = {
-    find_algorithm(f"ML-KEM-{size}"): ObjectIdentifier(f"2.16.840.1.101.3.4.4.{number}")
-    for number, size in enumerate((512, 768, 1024), 1)
-}
+_IDENTIFIERS = {kem: ObjectIdentifier(kem.oid) for kem in ALGORITHMS if kem.oid}
 _ALGORITHMS = {identifier: algorithm for algorithm, identifier in _IDENTIFIERS.items()}
 _SEED_TAG, _OCTET_STRING_TAG = b"\x80", b"\x04"
 

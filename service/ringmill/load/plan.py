@@ -9,7 +9,7 @@ from ringmill.channel import Tls
 from ringmill_accel import InvalidArgumentError
 from ringmill_accel.names import Names, fold
 from ringmill_accel.workloads import Scenario, Work
-from ringmill_accel.workloads.scenario import DecapsWork, KemWork
+from ringmill_accel.workloads.kinds.kems import DecapsWork, KemWork
 
 _TIMELINE_POINTS = 120
 

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from ringmill.load.report import OUTCOMES, Report
 from ringmill.load.tally import Latencies, Tally
-from ringmill.pictures import render
+from ringmill_accel.lab.pictures import render
 
 _COLOURS = ("tab:green", "tab:orange", "tab:red")
 _POINTS_A_NINE = 20

@@ -40,7 +40,7 @@ def open_engines(settings: Settings, progress: Progress) -> list[Engine]:
             raise InvalidArgumentError(f"engine {name} is not simulated, so it has no clock")
     for engine in engines.values():
         if isinstance(engine, SimulatedEngine):
-            engine.estimate([])  # Its first use runs the core, which no request should wait for.
+            engine.estimate_cost([])  # The first use runs the core, so no request should be it.
     return list(engines.values())
 
 

@@ -8,7 +8,9 @@ from ringmill_accel.lab.reproduce.figures import Figure, Table
 from ringmill_accel.names import Names
 from ringmill_accel.operations import Operation
 from ringmill_accel.rings import Ring, Shape
-from ringmill_accel.workloads.scenario import DecapsWork, KemWork, ModExpWork, PolyWork
+from ringmill_accel.workloads.files import read_work
+from ringmill_accel.workloads.kinds.modular import ModExpWork
+from ringmill_accel.workloads.kinds.polynomials import PolyWork
 
 _ANTOGNAZZA = "Antognazza et al. 2023"
 _HARRIS = "Harris et al. 2005"
@@ -104,15 +106,11 @@ _LEE_TABLE_3 = {
 
 
 def _product(ring: Ring, count: Count, bound: int | None = None) -> Experiment:
-    work = PolyWork(
-        operation=Operation.POLY_MULTIPLY, ring=ring.shape, n=ring.n, q=ring.q, b_bound=bound
-    )
-    return Experiment(work, count)
+    return Experiment(PolyWork(ring=ring.shape, n=ring.n, q=ring.q, b_bound=bound), count)
 
 
 def _kem(operation: Operation, name: str, count: Count) -> Experiment:
-    kind = DecapsWork if operation is Operation.DECAPS else KemWork
-    return Experiment(kind(operation=operation, algorithm=name), count)
+    return Experiment(read_work({"operation": operation, "algorithm": name}), count)
 
 
 def _antognazza() -> Iterator[Figure]:
@@ -145,7 +143,7 @@ def _harris() -> Iterator[Figure]:
             yield Figure(table, engine, f"{bits} bits", experiment, cycles)
 
     table = Table(_HARRIS, "Table 2", "a whole operation, which it counts as 2,050 products")
-    modexp = Experiment(ModExpWork(operation=Operation.MODEXP, bits=1024), Count.ALL)
+    modexp = Experiment(ModExpWork(bits=1024), Count.ALL)
     yield Figure(table, "mont-scalable", "1024-bit modexp", modexp, 2050 * 1167)
 
 

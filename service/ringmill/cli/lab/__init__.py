@@ -1,21 +1,23 @@
-"""`ringmill lab`. Each command imports its part of the library only when it runs."""
+"""`ringmill lab`. Each command is in the module of its name, which is imported only when needed."""
+
+from importlib import import_module
+from typing import cast
 
 import click
 
-from ringmill.cli.lab import area, compare, own_rtl, reproduce, size, sweep, trace
+_COMMANDS = ("area", "check", "compare", "new", "reproduce", "size", "sweep", "trace")
 
 
-@click.group(
-    commands=[
-        reproduce.reproduce,
-        area.area,
-        compare.compare,
-        sweep.sweep,
-        size.size,
-        trace.trace,
-        own_rtl.new,
-        own_rtl.check,
-    ]
-)
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        return cast(click.Command, getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name))
+
+
+@click.group(cls=_LazyGroup)
 def lab() -> None:
     """Measure, compare and try out cores, with no server."""

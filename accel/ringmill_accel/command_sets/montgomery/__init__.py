@@ -1,0 +1,103 @@
+"""Montgomery products, sums and selection. docs/montgomery-commands.md specifies the commands."""
+
+import math
+from functools import partial
+from typing import Any
+
+from ringmill_accel import _native
+from ringmill_accel.command_sets.base import CommandSet
+from ringmill_accel.command_sets.pricing import Charges, PriceList, Pricing, polynomial_prices
+from ringmill_accel.engine import Engine
+from ringmill_accel.errors import UnsupportedError
+from ringmill_accel.operations import (
+    FieldMultiply,
+    Item,
+    ModExp,
+    Operation,
+    PointMultiply,
+    PolyMultiply,
+)
+
+_CYCLIC_MODE = 2
+_PUBLIC_EXPONENT_BITS = 32
+
+
+class Commands(CommandSet):
+    description_words = 4
+    quick_work = {"operation": Operation.MODEXP, "exponent": "public"}
+    fitting_work = {"ring": "cyclic", "n": 503, "q": 256}
+
+    def __init__(self, engine_name: str, design: _native.Design) -> None:
+        super().__init__(engine_name, design)
+        self._max_bits, self._modes = self.description[0], self.description[3]
+        self.operations = (Operation.MODEXP, Operation.FIELD_MULTIPLY, Operation.POINT_MULTIPLY)
+        if self._modes >> _CYCLIC_MODE & 1:
+            self.operations += (Operation.POLY_MULTIPLY,)
+
+    def check(self, item: Item[Any]) -> None:
+        match item:
+            case ModExp():
+                self._check_modulus(item.modulus, "modulus")
+                public_exponent = item.public_exponent or 0
+                self._check_lengths(
+                    base=item.base, exponent=item.exponent, public_exponent=public_exponent
+                )
+            case FieldMultiply():
+                self._check_modulus(
+                    item.modulus, "polynomial" if item.binary else "modulus", item.binary
+                )
+                self._check_lengths(a=item.a, b=item.b)
+            case PointMultiply():
+                self._check_modulus(item.curve.field.modulus, "curve", item.curve.field.binary)
+                self._check_lengths(scalar=item.scalar)
+            case PolyMultiply():
+                _native.require_cyclic_fits(self.description, item.ring.fields)
+
+    def _check_modulus(self, modulus: int, field: str, binary: bool = False) -> None:
+        if not self._modes >> binary & 1:
+            kind = "binary" if binary else "prime"
+            raise UnsupportedError(f"engine {self._engine_name} has no {kind} fields", field)
+        self._check_lengths(**{field: modulus >> binary})
+        if modulus % 2 == 0:
+            rule = "have the constant term 1" if binary else "be odd"
+            raise UnsupportedError(f"{field} must {rule} on engine {self._engine_name}", field)
+
+    def _check_lengths(self, **integers: int) -> None:
+        for field, value in integers.items():
+            if value.bit_length() > self._max_bits:
+                raise UnsupportedError(
+                    f"{field} has {value.bit_length()} bits; the limit on engine "
+                    f"{self._engine_name} is {self._max_bits}",
+                    field,
+                )
+
+    def measure_prices(self, engine: Engine) -> Pricing:
+        widths = (2**power for power in range(6, 13))
+        probes = ((bits, FieldMultiply(1, 1, 2**bits - 1)) for bits in widths)
+        return partial(_charges, PriceList(engine, probes, "mont_mul"), polynomial_prices(engine))
+
+
+def _charges(integers: PriceList, polynomials: PriceList, item: Item[Any]) -> Charges:
+    product = integers.price
+    match item:
+        case FieldMultiply():
+            return [(2, product(item.bits))]
+        case ModExp(factors=(p, q), public_exponent=int(e)):
+            short = _power_products(e)
+            halves = [(short + _power_products(f), product(f.bit_length())) for f in (p, q)]
+            return [*halves, (short, product(item.modulus.bit_length()))]
+        case ModExp():
+            return [(_power_products(item.exponent), product(item.modulus.bit_length()))]
+        case PointMultiply():
+            field = item.curve.field
+            return [((13 if field.binary else 21) * field.bits, product(field.bits))]
+        case PolyMultiply():
+            return [(1, polynomials.price(len(item.a)))]
+    return []
+
+
+def _power_products(exponent: int) -> float:
+    """It depends on no more of a secret exponent than the cycles do."""
+    if exponent.bit_length() <= _PUBLIC_EXPONENT_BITS:
+        return exponent.bit_length() + exponent.bit_count() + 1
+    return 1.25 * 64 * math.ceil(exponent.bit_length() / 64) + 12

@@ -1,0 +1,186 @@
+"""The Montgomery command set, from docs/montgomery-commands.md, modelled with Python's integers."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from ringmill_accel.command_sets.port import BAD_ARGUMENT, Command, Trial, Trials
+from ringmill_accel.rings import Shape, ring_product
+
+OPCODES = SET_MODULUS, LOAD, STORE, MULTIPLY, ADD, SUBTRACT, SELECT = range(0x10, 0x17)
+PRIME, BINARY, CYCLIC, TERNARY = range(4)
+_NAMES = {MULTIPLY: "multiply", ADD: "add", SUBTRACT: "subtract"}
+
+
+def header(
+    opcode: int,
+    to: int = 0,
+    a: int = 0,
+    b: int = 0,
+    size: int = 0,
+    mode: int = PRIME,
+    reserved: int = 0,
+) -> int:
+    return opcode | to << 8 | a << 16 | b << 24 | size << 32 | mode << 48 | reserved << 50
+
+
+def _binary_montgomery_product(x: int, y: int, modulus: int, radix_bits: int) -> int:
+    """The whole carry-less product, then divided by x^radix_bits."""
+    product = 0
+    for bit in range(x.bit_length()):
+        product ^= (x >> bit & 1) * y << bit
+    for _ in range(radix_bits):
+        product = (product ^ (product & 1) * modulus) >> 1
+    return product
+
+
+def random_modulus(rng: Random, bits: int, mode: int = PRIME) -> int:
+    return 1 << (bits if mode == BINARY else bits - 1) | rng.getrandbits(bits) | 1
+
+
+class Program(list[Command]):
+    """Commands under one modulus, each with the reply that it must get.
+
+    A binary modulus is given with its top term. The residues are `range(self.residues)`.
+    """
+
+    def __init__(self, description: Sequence[int], modulus: int, mode: int = PRIME) -> None:
+        self.modulus, self.mode = modulus, mode
+        self.bits = modulus.bit_length() - (mode == BINARY)
+        self.residues = 2**self.bits if mode == BINARY else modulus
+        self.radix_bits = self.bits + -self.bits % description[2]
+        self.slots: dict[int, Any] = {}
+        operand = self._words(modulus % 2**self.bits)
+        self.append(Command([header(SET_MODULUS, size=self.bits, mode=mode), *operand]))
+
+    def load(self, to: int, value: Any) -> None:
+        self.slots[to] = value
+        self.append(Command([header(LOAD, to), *self._words(value)]))
+
+    def store(self, a: int, about: str = "") -> None:
+        self.append(Command([header(STORE, a=a)], self._words(self.slots[a]), about=about))
+
+    def compute(self, opcode: int, to: int, a: int, b: int) -> None:
+        """Also stores the result, so that it is checked."""
+        about = f"{_NAMES[opcode]}, {self._describe(self.slots[a], self.slots[b])}"
+        self.slots[to] = self._result(opcode, self.slots[a], self.slots[b])
+        self.append(Command([header(opcode, to, a, b)], about=_NAMES[opcode]))
+        self.store(to, f"store after {about}")
+
+    def select(self, to: int, first: int, count: int, index: int) -> None:
+        self.slots[to] = self.slots[first + index] if index < count else 0
+        self.append(Command([header(SELECT, to, first, index, count)], about="select"))
+        self.store(to, "store after select")
+
+    def refuse(self, opcode: int, **arguments: int) -> None:
+        self.append(Command([header(opcode, **arguments)], status=BAD_ARGUMENT))
+
+    def _describe(self, x: Any, y: Any) -> str:
+        radix = f"{'x' if self.mode == BINARY else 2}^{self.radix_bits}"
+        return f"of {x:#x} and {y:#x}, with M = {self.modulus:#x} and R = {radix}"
+
+    def _result(self, opcode: int, x: Any, y: Any) -> Any:
+        if self.mode == BINARY:
+            if opcode == MULTIPLY:
+                return _binary_montgomery_product(x, y, self.modulus, self.radix_bits)
+            return x ^ y
+        if opcode == MULTIPLY:
+            return x * y * pow(2**self.radix_bits, -1, self.modulus) % self.modulus
+        return (x + y if opcode == ADD else x - y) % self.modulus
+
+    def _words(self, value: Any) -> list[int]:
+        return [value >> bit & 2**64 - 1 for bit in range(0, self.bits, 64)]
+
+
+class CyclicProgram(Program):
+    """The same modulo x^n - 1 and q. A slot holds a list of coefficients."""
+
+    def __init__(self, description: Sequence[int], n: int, q: int) -> None:
+        self.q, self.width, self.bits = q, description[2], n * description[2]
+        self.slots = {}
+        mode = TERNARY if q == 3 else CYCLIC
+        self.append(
+            Command([header(SET_MODULUS, size=self.bits, mode=mode), *self._words([q - 1])])
+        )
+
+    def _describe(self, x: Any, y: Any) -> str:
+        return f"of {x} and {y}, with q = {self.q}"
+
+    def _result(self, opcode: int, x: Any, y: Any) -> Any:
+        return ring_product(Shape.CYCLIC, self.q, x, y)
+
+    def _words(self, value: Any) -> list[int]:
+        return super()._words(sum(c << i * self.width for i, c in enumerate(value)))
+
+
+def _has(description: Sequence[int], mode: int) -> bool:
+    return bool(description[3] >> mode & 1)
+
+
+def sample_program(description: Sequence[int], rng: Random) -> list[Command]:
+    max_bits, last = description[0], description[1] - 1
+    commands: list[Command] = []
+    program: Program
+    for n, q, mode in [(11, min(128, 2 ** description[2]), CYCLIC), (8, 3, TERNARY)]:
+        if not _has(description, mode):
+            continue
+        program = CyclicProgram(description, n, q)
+        for slot in (0, last):
+            program.load(slot, rng.choices(range(q), k=n))
+        program.refuse(ADD)
+        program.compute(MULTIPLY, 0, 0, last)
+        commands += program
+    for bits, mode in [(163, PRIME), (64, BINARY), (40, PRIME)]:
+        if not _has(description, mode):
+            continue
+        program = Program(description, random_modulus(rng, min(bits, max_bits), mode), mode)
+        program.load(0, rng.randrange(program.residues))
+        program.load(last, rng.randrange(program.residues))
+        program.compute(MULTIPLY, 1, 0, last)
+        program.refuse(MULTIPLY, to=1, reserved=1)
+        program.compute(ADD, 2, 1, last)
+        program.compute(SUBTRACT, 0, 0, 2)
+        program.select(1, 0, 3, rng.randrange(3))
+        commands += program
+    return commands
+
+
+def read_back(description: Sequence[int]) -> list[Sequence[int]]:
+    """The first store shows whether a modulus is still set."""
+    max_bits, slots, *_ = description
+    widest = Program(description, 2**max_bits - 1)[0].packet
+    return [[header(STORE)], widest, *([header(STORE, a=slot)] for slot in range(slots))]
+
+
+def trials(description: Sequence[int], rng: Random) -> Trials:
+    """From short to long, so that the first failure is one that can be followed by hand."""
+    max_bits = description[0]
+    sizes = sorted({min(bits, max_bits) for bits in (5, 63, 64, 65, 256, max_bits - 1, max_bits)})
+    for bits in sizes:
+        for mode in (PRIME, BINARY):
+            if _has(description, mode):
+                yield _trial(description, rng, bits, mode)
+
+
+def _trial(description: Sequence[int], rng: Random, bits: int, mode: int) -> Trial:
+    top = 1 << (bits if mode == BINARY else bits - 1)
+    moduli = {"a random": random_modulus(rng, bits, mode), "the largest": 2 * top - 1}
+    moduli["the least"] = top | 1
+    trial: Trial = {}
+    for modulus_name, modulus in moduli.items():
+        most = (top if mode == BINARY else modulus) - 1
+        operands = {
+            "random operands": (rng.randint(0, most), rng.randint(0, most)),
+            "zeros": (0, 0),
+            "1 and the largest residue": (1, most),
+            "the largest residue twice": (most, most),
+        }
+        for index, (operands_name, (x, y)) in enumerate(operands.items()):
+            program = Program(description, modulus, mode)
+            program.load(0, x)
+            program.load(1, y)
+            for opcode in _NAMES:
+                program.compute(opcode, 2, 0, 1)
+            program.select(3, 0, 3, index)
+            trial[f"{operands_name} and {modulus_name} {bits}-bit modulus"] = program
+    return trial

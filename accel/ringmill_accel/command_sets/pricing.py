@@ -1,0 +1,105 @@
+"""What a request would cost on a core, told before it runs. It is never reported as a cost.
+
+Nothing here knows a design. A few products are run on the core when it is opened; a request is then
+so many products, each priced between the nearest sizes that were run.
+"""
+
+import bisect
+import itertools
+import math
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any, NamedTuple
+
+from ringmill_accel.cost import Estimate
+from ringmill_accel.engine import Engine
+from ringmill_accel.errors import EngineFaultError
+from ringmill_accel.operations import Decaps, Encaps, Item, KemItem, KeyGen, PolyMultiply
+from ringmill_accel.rings import Shape
+
+_NTT_PRIME = 12289
+
+
+class Price(NamedTuple):
+    cycles: float
+    seconds: float
+    """Of simulation, on this machine."""
+
+
+Charges = list[tuple[float, Price]]
+"""An item's work, as so many times each of some prices."""
+Pricing = Callable[[Any], Charges]
+"""Takes an item that the core accepts."""
+
+
+def add_up(charges: Iterable[tuple[float, Price]]) -> Estimate:
+    seconds = cycles = 0.0
+    for count, price in charges:
+        seconds += count * price.seconds
+        cycles += count * price.cycles
+    return Estimate(seconds, cycles)
+
+
+class PriceList:
+    """The cost of one product by its size, as a power law through each pair of measurements.
+
+    A probe that the core refuses is passed over. With `step`, one such command is priced.
+    """
+
+    def __init__(
+        self, engine: Engine, probes: Iterable[tuple[int, Item[Any]]], step: str = ""
+    ) -> None:
+        self._prices: dict[int, Price] = {}
+        for size, item in probes:
+            try:
+                cost = None if size in self._prices else engine.run([item]).hardware
+            except EngineFaultError:
+                break  # Such a core is for the self-test to judge.
+            if cost:
+                cycles = next(
+                    (s.cycles / s.count for s in cost.steps if s.name == step), cost.cycles
+                )
+                seconds = (cost.simulator_us - cost.setup_us) / 1e6
+                self._prices[size] = Price(cycles, seconds * cycles / cost.cycles)
+        self._sizes = sorted(self._prices)
+        self.price = cache(self._interpolate)
+
+    def _interpolate(self, size: int) -> Price:
+        if len(self._sizes) < 2 or size <= self._sizes[0]:
+            return next(iter(self._prices.values()), Price(0, 0))
+        above = min(bisect.bisect_left(self._sizes, size), len(self._sizes) - 1)
+        low, high = self._sizes[above - 1 : above + 1]
+        share = math.log(size / low) / math.log(high / low)
+        pairs = zip(self._prices[low], self._prices[high], strict=True)
+        return Price(*(start * (end / start) ** share for start, end in pairs))
+
+
+def polynomial_prices(engine: Engine) -> PriceList:
+    """Of a product with a ternary operand, by the ring's degree."""
+    rings = itertools.product((2, 32, 256, 512), Shape, (2, _NTT_PRIME))
+    probes = ((n, PolyMultiply(shape, q, [1] * n, [1] * n, 1)) for n, shape, q in rings)
+    return PriceList(engine, probes)
+
+
+def whole_kem_pricing(engine: Engine) -> Pricing:
+    """For a core that does more of a KEM than its products: its smallest set is scaled up."""
+    prices = {}
+    for kem in engine.info.algorithms[:1]:
+        private_key = bytes(kem.seed_size or kem.private_key_size)
+        probes: list[KemItem[Any]] = [
+            KeyGen(kem),
+            Encaps(kem, kem.recover_public_key(private_key)),
+            Decaps(kem, private_key, bytes(kem.ciphertext_size)),
+        ]
+        for item in probes:
+            prices[item.operation] = _kem_size(item), PriceList(engine, [(0, item)]).price(0)
+
+    def charges(item: KemItem[Any]) -> Charges:
+        size, price = prices[item.operation]
+        return [(_kem_size(item) / size, price)]
+
+    return charges
+
+
+def _kem_size(item: KemItem[Any]) -> int:
+    return item.products * item.algorithm.ring.n**2

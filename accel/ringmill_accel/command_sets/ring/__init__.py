@@ -1,0 +1,40 @@
+"""Products of a polynomial and a small one. docs/ring-commands.md specifies the commands."""
+
+import math
+from typing import Any
+
+from ringmill_accel import _native
+from ringmill_accel.command_sets.base import KEM_OPERATIONS, CommandSet
+from ringmill_accel.command_sets.pricing import Charges, Pricing, polynomial_prices
+from ringmill_accel.engine import Engine
+from ringmill_accel.operations import Item, KemItem, Operation, PolyMultiply
+
+# The driver splits a larger operand into digits, and makes a pass for each.
+_SMALL_BOUND = 5
+_DIGIT_BITS = 3
+
+
+class Commands(CommandSet):
+    description_words = 8
+    quick_work = {"operation": Operation.ENCAPS}
+    operations = (*KEM_OPERATIONS, Operation.POLY_MULTIPLY)
+
+    def __init__(self, engine_name: str, design: _native.Design) -> None:
+        super().__init__(engine_name, design)
+        self.algorithms = self.kems_that_fit()
+
+    def check(self, item: Item[Any]) -> None:
+        if isinstance(item, PolyMultiply):
+            _native.require_ring_fits(self.description, item.ring.fields, item.centred_bound)
+
+    def measure_prices(self, engine: Engine) -> Pricing:
+        product = polynomial_prices(engine).price
+
+        def charges(item: KemItem[Any] | PolyMultiply) -> Charges:
+            if isinstance(item, KemItem):
+                return [(item.products, product(item.algorithm.ring.n))]
+            bound = item.centred_bound
+            passes = math.ceil(bound.bit_length() / _DIGIT_BITS) if bound > _SMALL_BOUND else 1
+            return [(passes, product(len(item.a)))]
+
+        return charges

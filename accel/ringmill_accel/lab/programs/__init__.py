@@ -1,1 +1,0 @@
-"""Packets for each command set, with the replies that an independent model expects."""

@@ -1,0 +1,1 @@
+"""`lab size`: how many cores some traffic needs."""

@@ -1,0 +1,1 @@
+"""`lab area`: what Yosys makes of a design."""

@@ -1,0 +1,1 @@
+"""`lab trace`: what a core does in each cycle of one operation."""

@@ -1,1 +1,0 @@
-"""Programs for the command sets that the lab has none for. `Programs` says what a module holds."""
