@@ -8,13 +8,23 @@ import bisect
 import itertools
 import math
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
-from ringmill_accel.cost import Estimate
+from ringmill_accel.cost import Estimate, HardwareCost
 from ringmill_accel.engine import Engine
-from ringmill_accel.errors import EngineFaultError
-from ringmill_accel.operations import Decaps, Encaps, Item, KemItem, KeyGen, PolyMultiply
+from ringmill_accel.errors import EngineFaultError, RingmillError
+from ringmill_accel.operations import (
+    Decaps,
+    Encaps,
+    Item,
+    KemItem,
+    KeyGen,
+    Operation,
+    PolyMultiply,
+    Result,
+)
 from ringmill_accel.rings import Shape
 
 _NTT_PRIME = 12289
@@ -25,6 +35,8 @@ class Price(NamedTuple):
     seconds: float
     """Of simulation, on this machine."""
 
+
+_UNKNOWN = Price(0, 0)
 
 Charges = list[tuple[float, Price]]
 """An item's work, as so many times each of some prices."""
@@ -56,17 +68,13 @@ class PriceList:
             except EngineFaultError:
                 break  # Such a core is for the self-test to judge.
             if cost:
-                cycles = next(
-                    (s.cycles / s.count for s in cost.steps if s.name == step), cost.cycles
-                )
-                seconds = (cost.simulator_us - cost.setup_us) / 1e6
-                self._prices[size] = Price(cycles, seconds * cycles / cost.cycles)
+                self._prices[size] = _price_of(cost, step)
         self._sizes = sorted(self._prices)
         self.price = cache(self._interpolate)
 
     def _interpolate(self, size: int) -> Price:
         if len(self._sizes) < 2 or size <= self._sizes[0]:
-            return next(iter(self._prices.values()), Price(0, 0))
+            return next(iter(self._prices.values()), _UNKNOWN)
         above = min(bisect.bisect_left(self._sizes, size), len(self._sizes) - 1)
         low, high = self._sizes[above - 1 : above + 1]
         share = math.log(size / low) / math.log(high / low)
@@ -83,22 +91,31 @@ def polynomial_prices(engine: Engine) -> PriceList:
 
 def whole_kem_pricing(engine: Engine) -> Pricing:
     """For a core that does more of a KEM than its products: its smallest set is scaled up."""
-    prices = {}
-    for kem in engine.info.algorithms[:1]:
-        private_key = bytes(kem.seed_size or kem.private_key_size)
-        probes: list[KemItem[Any]] = [
-            KeyGen(kem),
-            Encaps(kem, kem.recover_public_key(private_key)),
-            Decaps(kem, private_key, bytes(kem.ciphertext_size)),
-        ]
-        for item in probes:
-            prices[item.operation] = _kem_size(item), PriceList(engine, [(0, item)]).price(0)
+    prices: dict[Operation, tuple[int, Price]] = {}
+
+    def probe(item: KemItem[Result]) -> Result:
+        outcome = engine.run([item])
+        assert outcome.hardware
+        prices[item.operation] = _kem_size(item), _price_of(outcome.hardware)
+        return outcome.only()
+
+    with suppress(RingmillError):  # Such a core is for the self-test to judge.
+        for kem in engine.info.algorithms[:1]:
+            keys = probe(KeyGen(kem))
+            sent = probe(Encaps(kem, keys.public_key))
+            probe(Decaps(kem, keys.private_key, sent.ciphertext))
 
     def charges(item: KemItem[Any]) -> Charges:
-        size, price = prices[item.operation]
+        size, price = prices.get(item.operation, (1, _UNKNOWN))
         return [(_kem_size(item) / size, price)]
 
     return charges
+
+
+def _price_of(cost: HardwareCost, step: str = "") -> Price:
+    cycles = next((s.cycles / s.count for s in cost.steps if s.name == step), cost.cycles)
+    seconds = (cost.simulator_us - cost.setup_us) / 1e6
+    return Price(cycles, seconds * cycles / cost.cycles)
 
 
 def _kem_size(item: KemItem[Any]) -> int:
