@@ -11,7 +11,7 @@ from ringmill_accel._native import Cancellation
 from ringmill_accel.algorithms import Algorithm
 from ringmill_accel.cost import Estimate, HardwareCost
 from ringmill_accel.errors import CancelledError, EngineFaultError, RingmillError, UnsupportedError
-from ringmill_accel.operations import Item, KemItem, Operation, Result, Results
+from ringmill_accel.operations import Item, Operation, Result, Results
 
 
 class EngineKind(StrEnum):
@@ -108,8 +108,9 @@ class Engine:
         """Raises `UnsupportedError` for a valid item that is beyond this engine."""
         if item.operation not in self.info.operations:
             self._cannot(item.operation)
-        if isinstance(item, KemItem) and item.algorithm not in self.info.algorithms:
-            self._cannot(item.algorithm.name)
+        algorithm = getattr(item, "algorithm", None)
+        if algorithm and algorithm not in self.info.algorithms:
+            self._cannot(algorithm.name)
 
     def estimate_seconds(self, items: Sequence[Item[Any]]) -> float:
         """A rough upper guess at `run`'s time, for scheduling. It is never reported."""

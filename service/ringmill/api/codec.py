@@ -92,16 +92,17 @@ class OperationCodec:
 
     def read(self, payload: bytes) -> Request:
         message = self._wire.parse(payload)
-        items = self._wire.items(message) if self._batch else (message,)
-        check_batch_size(len(items))
-        return Request(
-            self.operation,
-            [self._read_item(item) for item in items],
-            self._read_engine(message),
-            self._read_algorithm(message),
-            self._batch,
-            len(payload) > BULKY_BYTES or len(items) > _BULKY_ITEMS,
-        )
+        engine, algorithm = self._read_engine(message), self._read_algorithm(message)
+        bulky = len(payload) > BULKY_BYTES
+        if not self._batch:
+            return Request(
+                self.operation, [self._read_item(message)], engine, algorithm, False, bulky
+            )
+        given = self._wire.items(message)
+        check_batch_size(len(given))
+        items = list(map(self._read_item, given))
+        bulky = bulky or len(items) > _BULKY_ITEMS
+        return Request(self.operation, items, engine, algorithm, True, bulky)
 
     def write(self, reply: Reply) -> bytes:
         if self._batch:
@@ -110,10 +111,11 @@ class OperationCodec:
                 {"error": error_fields(row)} if isinstance(row, RingmillError) else write_row(row)
                 for row in reply.results
             ]
-            fields = {"results": rows}
+            fields: Fields = {"results": rows}
         else:
             fields = self._write_row(reply.results[0])
-        return self._wire.write_reply({**fields, "report": reply.report})
+        fields["report"] = reply.report
+        return self._wire.write_reply(fields)
 
     def _read_item(self, item: Any) -> RequestItem | RingmillError:
         try:

@@ -4,7 +4,7 @@ A method needs nothing here if its item's class has the method's name and the re
 as `ModExp` does. This module has only the exceptions.
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, get_args
@@ -31,8 +31,11 @@ from ringmill_accel import (
 
 
 @dataclass(slots=True, repr=False)
-class KemInputs(ABC):
-    """A KEM's item before its algorithm is known, which a stored key may imply."""
+class KemInputs:
+    """A KEM's item before its algorithm is known, which a stored key may imply.
+
+    It is no `ABC`, whose `isinstance` is slow enough to show in a batch.
+    """
 
     @abstractmethod
     def item(self, algorithm: Algorithm) -> Item[Any]: ...
@@ -186,7 +189,7 @@ def result_writer(endpoint: Endpoint) -> Callable[[Any], Fields]:
     if len(endpoint.outputs) == 1:
         only = endpoint.outputs[0].name
         return lambda result: {only: result}
-    return lambda result: {name: getattr(result, name) for name in result.__match_args__}
+    return _attributes
 
 
 def result_reader(endpoint: Endpoint, read: Callable[[Any, str], object]) -> Callable[[Any], Any]:
@@ -194,3 +197,10 @@ def result_reader(endpoint: Endpoint, read: Callable[[Any, str], object]) -> Cal
     (kind,) = get_args(item_class(endpoint).__orig_bases__[0])  # type: ignore[attr-defined]
     names = [endpoint.outputs[0].name] if len(endpoint.outputs) == 1 else kind.__match_args__
     return lambda row: kind(*[read(row, name) for name in names])
+
+
+def _attributes(result: Any) -> Fields:
+    fields = {}
+    for name in result.__match_args__:
+        fields[name] = getattr(result, name)
+    return fields

@@ -46,7 +46,7 @@ class _Path:
                 record.restart_clock()
                 # After the body, `receive` returns only when the client has gone.
                 context = Context(caller, record.labels, departure=receive)
-                body = await handler.answer(payload, context, scope["path_params"])
+                body = await handler.answer(payload, context, scope.get("path_params"))
         except RingmillError as error:
             await error_response(error)(scope, receive, send)
             return
@@ -68,8 +68,19 @@ def create_app(backend: Backend, authenticator: Authenticator, probes: list[Rout
         redoc_url=None,
     )
     app.openapi = cache(describe_api)  # type: ignore[method-assign]
+    direct = {
+        (verb, name): path
+        for name, path in paths.items()
+        for verb in path.handlers
+        if "{" not in name
+    }
+
+    async def route(scope: Scope, receive: Receive, send: Send) -> None:
+        """FastAPI's middleware and its search of the routes cost as much as an encapsulation."""
+        await direct.get((scope["method"], scope["path"]), app)(scope, receive, send)
+
     open_paths = {probe.path for probe in probes}
-    return Gate(app, authenticator, open_paths, partial(_record_refusal, routes))
+    return Gate(route, authenticator, open_paths, partial(_record_refusal, routes))
 
 
 def _record_refusal(routes: list[Route], scope: Scope, error: RingmillError) -> None:

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ringmill.errors import OverloadedError, UnavailableError
@@ -34,7 +35,8 @@ class Limits(NamedTuple):
     queue_seconds: float
 
 
-class Job(NamedTuple):
+@dataclass(slots=True)
+class Job:
     """Items that an engine has accepted."""
 
     items: Sequence[Item[Any]]

@@ -1,7 +1,7 @@
 """Which engine runs a request: the one that it names, or the first of its rule's that can."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from ringmill.errors import OverloadedError, PermissionDeniedError, UnavailableError
 from ringmill.server.scheduling.lane import Departure, Job, Lane
@@ -24,7 +24,8 @@ class Demand:
     """The engines that may run it or shadow it; None for all."""
 
 
-class Option(NamedTuple):
+@dataclass(slots=True)
+class Option:
     """An engine that could run a request, and the request's entries as it sees them."""
 
     lane: Lane
