@@ -23,7 +23,6 @@ from ringmill.errors import (
 )
 from ringmill.server.access.authenticator import Authenticator
 from ringmill.server.access.caller import Caller
-from ringmill.server.front.cohorts import Cohorts
 from ringmill.server.front.handlers import Backend, Handler, make_handlers
 from ringmill.server.front.refusals import too_slow
 from ringmill.server.operations.context import Context
@@ -57,7 +56,6 @@ class RpcServer:
     def __init__(self, backend: Backend, authenticator: Authenticator, settings: Settings) -> None:
         self._authenticator = authenticator
         self._client_seconds = settings.client_timeout_seconds
-        self._cohorts = Cohorts()
         self._services: dict[str, dict[str, Any]] = defaultdict(dict)
         for handler in make_handlers(ProtoWire, backend):
             method = handler.endpoint.method
@@ -91,7 +89,6 @@ class RpcServer:
 
     async def _handle(self, handler: Handler, _: object, call: Any) -> bytes:
         payload = await self._receive(call)
-        await self._cohorts.join()
         headers: dict[str, Any] = dict(call.invocation_metadata() or ())
         request_id = (REQUEST_ID_HEADER, begin_request(headers.get(REQUEST_ID_HEADER, "")))
         call.set_trailing_metadata((request_id,))
