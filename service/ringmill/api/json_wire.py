@@ -53,7 +53,7 @@ def _parse_object(pairs: list[tuple[str, Any]]) -> Fields | RingmillError:
     if len(fields) == len(pairs):
         return fields
     ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
-    key = _quotable(key)
+    key = quotable(key)
     return InvalidArgumentError(f"{key or 'a field'} is given more than once", key)
 
 
@@ -62,7 +62,7 @@ def _parse_integer(digits: str) -> int:
     return int(digits[:20])
 
 
-def _quotable(key: str) -> str:
+def quotable(key: str) -> str:
     return key if _QUOTABLE_KEY.fullmatch(key) else ""
 
 
@@ -73,7 +73,7 @@ def _read_object(value: object, known: Set[str], what: str) -> Fields:
         raise InvalidArgumentError(f"{what} must be a JSON object")
     if value.keys() <= known:
         return value
-    key = _quotable(next(key for key in value if key not in known))
+    key = quotable(next(key for key in value if key not in known))
     nearest = difflib.get_close_matches(key.lower(), known, n=1)
     cure = (
         f"did you mean {nearest[0]}?"

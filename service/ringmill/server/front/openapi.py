@@ -97,13 +97,16 @@ class _Description:
     def _request(self, endpoint: Endpoint) -> Fields:
         """The call's `parameters` and its `requestBody`, where it has them."""
         body = self._schema(endpoint.method.input_type)
-        fields, request = body["properties"], {}
+        fields, parameters = body["properties"], []
         if endpoint in KEY_CALLS and "name" in fields:
             fields["name"]["pattern"] = f"^{NAME_PATTERN}$"
         if "{name}" in endpoint.path:
             body["required"].remove("name")
             parameter = {"name": "name", "in": "path", "required": True, "example": "orders"}
-            request["parameters"] = [{**parameter, "schema": fields.pop("name")}]
+            parameters.append({**parameter, "schema": fields.pop("name")})
+        if endpoint.verb == "GET":
+            parameters += [{"name": n, "in": "query", "schema": fields.pop(n)} for n in [*fields]]
+        request: Fields = {"parameters": parameters} if parameters else {}
         if not fields:
             return request
         example = example_request(endpoint)

@@ -17,6 +17,7 @@ from ringmill.server.access.caller import ANYONE
 from ringmill.server.front.gate import Gate, caller_of, peer_of
 from ringmill.server.front.handlers import Backend, Handler, make_handlers
 from ringmill.server.front.openapi import describe_api
+from ringmill.server.front.query import UrlReader
 from ringmill.server.front.refusals import error_response, wrong_method_response
 from ringmill.server.operations.context import Context
 from ringmill.server.telemetry.logs import log_refusal
@@ -32,6 +33,11 @@ class _Path:
     def __init__(self) -> None:
         self.handlers: dict[str, Handler] = {}
         """By verb."""
+        self._urls: dict[Handler, UrlReader] = {}
+
+    def add(self, handler: Handler) -> None:
+        self.handlers[handler.endpoint.verb] = handler
+        self._urls[handler] = UrlReader(handler.endpoint)
 
     def handler(self, scope: Scope) -> Handler:
         verb = scope["method"]
@@ -42,11 +48,12 @@ class _Path:
         try:
             with handler.record(partial(peer_of, scope)) as record:
                 record.caller = caller.name
+                in_url = self._urls[handler].read(scope)
                 payload = await _receive_body(scope, receive)
                 record.restart_clock()
                 # After the body, `receive` returns only when the client has gone.
                 context = Context(caller, record.labels, departure=receive)
-                body = await handler.answer(payload, context, scope.get("path_params"))
+                body = await handler.answer(payload, context, in_url)
         except RingmillError as error:
             await error_response(error)(scope, receive, send)
             return
@@ -58,7 +65,7 @@ class _Path:
 def create_app(backend: Backend, authenticator: Authenticator, probes: list[Route]) -> ASGIApp:
     paths: dict[str, _Path] = defaultdict(_Path)
     for handler in make_handlers(JsonWire, backend):
-        paths[handler.endpoint.path].handlers[handler.endpoint.verb] = handler
+        paths[handler.endpoint.path].add(handler)
     routes = [Route(name, path, methods=list(path.handlers)) for name, path in paths.items()]
     app = FastAPI(
         title="Ringmill",
