@@ -43,7 +43,7 @@ class UrlReader:
             for field in endpoint.inputs
             if endpoint.verb == "GET" and f"{{{field.name}}}" not in endpoint.path
         }
-        self._body_fields = endpoint.method.input_type.fields_by_name.keys() - {"name"}
+        self._body_fields = set(endpoint.method.input_type.fields_by_name) - {"name"}
 
     def read(self, scope: Scope) -> Fields:
         fields = dict(scope.get("path_params", ()))
