@@ -17,10 +17,11 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from ringmill import Client, InvalidArgumentError, KeyStateError, UnavailableError
-from ringmill.keys.database import Location, prepare_store
+from ringmill.keys.database import Location
 from ringmill.keys.pairs import expand_seed
 from ringmill.keys.schema import METADATA
 from ringmill.keys.sealing import parse_master_keys
+from ringmill.keys.startup import prepare_store
 from ringmill.keys.store import State, Store
 from ringmill_accel import find_algorithm
 from tests.support.servers import running_server

@@ -1,4 +1,4 @@
-"""Where the store and its master keys are, and what must hold before a server uses them."""
+"""Where the store and its master keys are."""
 
 import os
 import sqlite3
@@ -6,18 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import platformdirs
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select, union
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, select, union
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from ringmill.errors import UnavailableError
 from ringmill.keys.schema import STORE, VERSIONS
-from ringmill.keys.sealing import MasterKeys, make_master_key, parse_master_keys, read_master_keys
+from ringmill.keys.sealing import MasterKeys, parse_master_keys, read_master_keys
 from ringmill_accel import InvalidArgumentError
 
 MASTER_KEY_VARIABLE = "RINGMILL_MASTER_KEY"
 
 _WAIT_SECONDS = 10
-_MIGRATION_LOCK = int.from_bytes(b"ringmill")
 _POSTGRESQL_DEFAULTS = {"connect_timeout": "5", "tcp_user_timeout": f"{_WAIT_SECONDS}000"}
 
 
@@ -95,73 +93,9 @@ def _postgresql_url(text: str) -> URL:
     return url.set(drivername="postgresql+psycopg", query={**_POSTGRESQL_DEFAULTS, **url.query})
 
 
-def prepare_store(location: Location) -> None:
-    """Migrates the store and checks its master keys, in one transaction: all of it or none."""
-    if not location.own_master_key_file:
-        location.master_keys()  # A bad one is refused before any file is made.
-    engine = location.connect()
-    where = "PostgreSQL" if location.database_url else location.sqlite_file
-    try:
-        if not location.database_url:
-            location.folder.mkdir(0o700, parents=True, exist_ok=True)
-            if not location.sqlite_file.exists():
-                location.sqlite_file.touch(0o600)
-        with engine.begin() as connection:
-            _migrate(connection)
-            _adopt_master_keys(connection, location)
-    except OSError as error:
-        raise UnavailableError(
-            f"cannot keep keys in {location.folder}: {error.strerror}; choose another --data-dir"
-        ) from None
-    except DBAPIError as error:
-        raise UnavailableError(f"cannot open the key store in {where}: {cause(error)}") from None
-    finally:
-        engine.dispose()
-
-
 def cause(error: DBAPIError) -> str:
     """The driver's first line. Later ones may quote a row."""
     return str(error.orig).partition("\n")[0]
-
-
-def _migrate(connection: Connection) -> None:
-    # Imported here, so that workers do without it.
-    from alembic import command, config, util
-
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-    else:
-        connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-    scripts = config.Config(attributes={"connection": connection})
-    folder = str(Path(__file__).with_name("migrations"))
-    scripts.set_main_option("script_location", folder.replace("%", "%%"))
-    try:
-        command.upgrade(scripts, "head")
-    except util.CommandError as error:
-        raise UnavailableError(
-            f"the key store is from a later release of Ringmill; upgrade this one ({error})"
-        ) from None
-
-
-def _adopt_master_keys(connection: Connection, location: Location) -> None:
-    in_use = master_key_ids(connection)
-    if (own := location.own_master_key_file) and not own.exists():
-        if in_use:
-            raise InvalidArgumentError(
-                f"the key store needs its master key, and {own} is missing; put it back, or give "
-                f"it in {MASTER_KEY_VARIABLE} or --master-key-file. Nothing was changed"
-            )
-        make_master_key(own)
-    masters = location.master_keys()
-    if lacking := in_use.difference(masters.ids):
-        raise InvalidArgumentError(
-            f"wrong master key: the key store needs {', '.join(sorted(lacking))}, and was given "
-            f"{', '.join(masters.ids)}; list the old master key after the new one until "
-            "`ringmill keys reseal` has run. Nothing was changed"
-        )
-    if not in_use:
-        first_row = STORE.insert().values(id=1, change_id="", master_key_id=masters.sealing_id)
-        connection.execute(first_row)
 
 
 def master_key_ids(connection: Connection) -> set[str]:

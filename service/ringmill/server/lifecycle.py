@@ -9,8 +9,9 @@ from contextlib import AsyncExitStack
 
 import uvloop
 
-from ringmill.keys.database import Location, prepare_store
+from ringmill.keys.database import Location
 from ringmill.keys.keyring import Keyring
+from ringmill.keys.startup import prepare_store
 from ringmill.keys.store import Store
 from ringmill.server import ports
 from ringmill.server.access.authenticator import Authenticator, check_access

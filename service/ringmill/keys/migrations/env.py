@@ -1,4 +1,4 @@
-"""Alembic runs this, in the transaction in which `database` holds the lock."""
+"""Alembic runs this, in the transaction in which `startup` holds the lock."""
 
 from alembic import context
 
