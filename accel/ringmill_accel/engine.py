@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any, Generic, NoReturn
+from typing import Any, Generic, NamedTuple, NoReturn
 
 from ringmill_accel._native import Cancellation
+from ringmill_accel._native import PauseFlag as PauseFlag
 from ringmill_accel.algorithms import Algorithm
 from ringmill_accel.cost import Estimate, HardwareCost
 from ringmill_accel.errors import CancelledError, EngineFaultError, RingmillError, UnsupportedError
@@ -30,6 +31,14 @@ class EngineInfo:
     units: tuple[str, ...] = ()
 
 
+class Pause(NamedTuple):
+    """How a scheduler lends a batch's engine to shorter work, between two of its items."""
+
+    wanted: PauseFlag
+    wait: Callable[[], None]
+    """Returns when the batch may go on."""
+
+
 @dataclass(slots=True)
 class Call:
     """What an engine call takes beside its items."""
@@ -39,6 +48,13 @@ class Call:
     cancellation: Cancellation = field(default_factory=Cancellation)
     hardware: HardwareCost | None = None
     """Left here by an engine that counts cycles."""
+    pause: Pause | None = None
+
+    def before_item(self) -> None:
+        """Lets shorter work go first, and raises if the call is cancelled. Hold no lock here."""
+        if self.pause and self.pause.wanted.take():
+            self.pause.wait()
+        self.raise_if_cancelled()
 
     def raise_if_cancelled(self) -> None:
         if self.cancellation.cancelled:
@@ -101,7 +117,7 @@ class Engine:
             item.check()
             self.check(item)
         except RingmillError as error:
-            return error.with_traceback(None)
+            return error.detached()
         return None
 
     def check(self, item: Item[Any]) -> None:

@@ -1,5 +1,7 @@
 """The errors of engines and of the service. No message repeats a secret."""
 
+from typing import Self
+
 
 class RingmillError(Exception):
     """A refusal or a failure. `field` names the request's field that is to blame, if one is."""
@@ -11,6 +13,11 @@ class RingmillError(Exception):
         super().__init__(message)
         self.message = message
         self.field = field
+
+    def detached(self) -> Self:
+        """For keeping as a value: its traceback would keep a whole request's bytes alive."""
+        self.__context__ = self.__cause__ = None
+        return self.with_traceback(None)
 
 
 class InvalidArgumentError(RingmillError):

@@ -20,16 +20,10 @@ from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey, 
 from ringmill.channel import CHANNEL_OPTIONS
 from ringmill.v1 import arithmetic_pb2, arithmetic_pb2_grpc, kem_pb2, kem_pb2_grpc
 from tests.bench.empty_server import SECRETS
+from tests.support.processes import cpu_seconds
 
 KEM = "ML-KEM-768"
 MODULUS_BYTES = 256
-
-
-def cpu_seconds(server):
-    """Of all the server's threads, in user space and in the kernel."""
-    clock = ctypes.c_int()
-    assert ctypes.CDLL(None).clock_getcpuclockid(server.process.pid, ctypes.byref(clock)) == 0
-    return time.clock_gettime(clock.value)
 
 
 class Key:
@@ -54,7 +48,7 @@ class Callers:
     def __init__(self, server, count, clock=None):
         self._server = server
         self._count = count
-        self._clock = clock or partial(cpu_seconds, server)
+        self._clock = clock or partial(cpu_seconds, server.process.pid)
         self._open = AsyncExitStack()
 
     async def __aenter__(self):

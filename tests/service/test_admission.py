@@ -53,7 +53,7 @@ def dispatch(engines):
     [
         ("/v1/poly/multiply", {"q": 3, "a": [1] * MANY}, f"a has {MANY} coefficients"),
         ("/v1/poly/multiply", {"q": 3, "a": [1], "b": [1] * MANY}, f"b has {MANY} coefficients"),
-        ("/v1/modexp", {**POWER, "factors": [b"1"] * MANY}, f"two primes, but has {MANY}"),
+        ("/v1/modexp", {**POWER, "factors": [b"1"] * MANY}, "more than the limit of 65536 values"),
         ("/v1/modexp", {"engine": "ab " * MANY}, f"engine of {3 * MANY} characters"),
     ],
 )
@@ -73,7 +73,7 @@ def test_a_huge_field_is_refused_without_being_taken_apart(dispatch, path, field
 def test_a_huge_batch_is_counted_before_its_items_are_parsed():
     number = messages.BatchModExpRequest.ITEMS_FIELD_NUMBER
     unparsable_item = bytes([number << 3 | 2, 1, 0xFF])
-    with pytest.raises(TooLargeError, match=f"has {MANY} items"):
+    with pytest.raises(TooLargeError, match="a batch takes at most 1024 items"):
         codec("/v1/modexp/batch").read(unparsable_item * MANY)
 
 

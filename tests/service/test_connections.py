@@ -86,8 +86,8 @@ def test_a_client_that_does_not_read_loses_its_replies(impatient):
     body = json.dumps({"algorithm": "ML-KEM-1024", "items": [{}] * 1024}).encode()
     with connect(impatient.url) as connection:
         connection.sendall((HEAD + b"Content-Length: %d\r\n\r\n" % len(body) + body) * 3)
-        wait_for(impatient, 2, "requests_total", algorithm="ML-KEM-1024", status="OK")
-        time.sleep(2.5)
+        wait_for(impatient, 1, "requests_total", algorithm="ML-KEM-1024", status="OK")
+        wait_for(impatient, 0, "in_flight_bytes")
         assert 0 < len(read_to_end(connection)) < 1024 * (1568 + 3168) * 4 // 3
     assert impatient.log() == ""
 

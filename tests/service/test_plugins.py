@@ -109,10 +109,11 @@ class TestInstalledPlugins:
         with pytest.raises(UnsupportedError, match=reason):
             client.batch_modexp([(2, 3, 5)], engine=name)
 
-    def test_a_bug_in_one_does_not_spoil_anothers_refusal(self, client):
+    def test_a_bug_in_one_does_not_spoil_anothers_refusal(self, host, client):
         with pytest.raises(UnsupportedError, match="engines that can do it: software") as refused:
             client.modexp(2, 2**32, 1001, engine="plain")
         assert "fussy" not in refused.value.message
+        assert "while asking engine fussy" in host.log()
 
     @pytest.mark.parametrize(("name", "reason"), [("short", "0 results"), ("raises", "KeyError")])
     def test_one_that_fails_a_request_gives_no_operand_away(self, host, client, name, reason):

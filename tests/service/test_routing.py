@@ -182,7 +182,7 @@ def test_a_queue_is_bounded_in_work_and_a_deadline_frees_it(host, client):
     hours = [api.start("modexp", engine="mont-compact", items=[item] * 64) for _ in range(2)]
     wait_for(host, 1, "engine_queue_depth", engine="mont-compact")
     with pytest.raises(OverloadedError, match="with 1 requests") as refused:
-        client.modexp(2, 3, 11, engine="mont-compact")
+        client.batch_modexp([tuple(item.values())] * 64, engine="mont-compact")
     assert refused.value.retry_after == 60
     for request in hours:
         request.abandon()

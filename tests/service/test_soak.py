@@ -1,16 +1,22 @@
-"""Waves of overload on every engine at once. Run with `-s` to see the figures."""
+"""Waves of overload on every engine at once, and a long run that would show a leak.
 
+Run with `-s` to see the figures.
+"""
+
+import asyncio
 import random
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import NamedTuple
 
+import aiohttp
 import pytest
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey
 
+from ringmill import AsyncClient, Client, RingmillError
 from tests.support.offers import ENGINES, SIMULATED
+from tests.support.processes import peak_bytes, resident_bytes
 from tests.support.scraping import Scrape, get, wait_for
 from tests.support.servers import running_server
 from tests.support.wire import Grpc, RefusedError, Rest
@@ -18,12 +24,14 @@ from tests.support.wire import Grpc, RefusedError, Rest
 WORKERS = 2
 QUEUE_SIZE = 3
 OVERLOAD = 10
-WAVES = 5
-# A worker's memory levels off within this many, even where a slow machine gets through little.
-WARMING_WAVES = 3
+WAVES = 3
 WAVE_SECONDS = 5
 REQUEST_SECONDS = 0.1
 MEGABYTE = 10**6
+WARMING_REQUESTS = 10_000
+JUDGED_REQUESTS = 50_000
+LEAK_BYTES = 100
+"""For each request: less than one leaked exception, task or message."""
 
 
 class Load(NamedTuple):
@@ -139,15 +147,66 @@ def test_waves_at_ten_times_capacity():
         counted = (scrape.total("requests_total", status=status) for scrape in (after, before))
         assert next(counted) - next(counted) == count(endings, ending)
     assert len(peaks) == WORKERS
-    for pid, peak in peaks.items():
-        assert peak < 300 * MEGABYTE
-        assert memory[-1][pid] - memory[WARMING_WAVES][pid] < 10 * MEGABYTE
-
-
-def peak_bytes(pid):
-    status = Path(f"/proc/{pid}/status").read_text()
-    return 1024 * int(status.partition("VmHWM:")[2].split()[0])
+    assert max(peaks.values()) < 300 * MEGABYTE
 
 
 def megabytes(by_worker):
     return [round(by_worker[pid] / MEGABYTE, 1) for pid in sorted(by_worker)]
+
+
+async def mixed_traffic(server, requests):
+    """Short requests of every sort, on both protocols. Returns how they ended."""
+    endings, power = Counter(), {"base": 3, "exponent": 65537, "modulus": 2**127 - 1}
+    queued = {"base": 3, "exponent": hex(2**512 - 1), "modulus": hex(2**1024 - 105)}
+    async with AsyncClient(server.target) as client, aiohttp.ClientSession(server.url) as http:
+        sent = await client.encaps(key="soak")
+
+        async def post(path, body):
+            async with http.post(path, json=body) as response:
+                await response.read()
+            if response.status != 200:
+                raise RingmillError(f"HTTP {response.status}")
+
+        sorts = [
+            lambda: client.modexp(**power),
+            lambda: client.decaps(key="soak", key_version=1, ciphertext=sent.ciphertext),
+            lambda: client.batch_encaps_by_key(["soak", "Bad name"] * 8),
+            lambda: client.encaps("ML-KEM-768", bytes(1000)),
+            lambda: client.modexp(3, 5, 7, engine="no-such-engine"),
+            lambda: post("/v1/kem/keygen", {"algorithm": "ML-KEM-512"}),
+            lambda: post("/v1/modexp", queued),
+            lambda: post("/v1/modexp/batch", {"items": [queued, {"base": "*"}]}),
+            lambda: post("/v1/kem/encaps", {"algorithm": "Saber", "public_key": "*" * 1000}),
+            lambda: post("/v1/kem/encaps", {"key": "absent"}),
+        ]
+        numbers = iter(range(requests))
+
+        async def call_in_turn():
+            for number in numbers:
+                try:
+                    await sorts[number % len(sorts)]()
+                    endings["answered"] += 1
+                except RingmillError as error:
+                    full = "429" in error.message or "queue is full" in error.message
+                    endings["overloaded" if full else "refused"] += 1
+
+        await asyncio.gather(*(call_in_turn() for _ in range(32)))
+    return endings
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
+def test_fifty_thousand_requests_leak_nothing():
+    with running_server("--queue-size", 1) as server:
+        with Client(server.target) as client:
+            client.create_key("soak", "ML-KEM-768")
+        asyncio.run(mixed_traffic(server, WARMING_REQUESTS))
+        before = resident_bytes(server.process.pid)
+        endings = asyncio.run(mixed_traffic(server, JUDGED_REQUESTS))
+        growth = resident_bytes(server.process.pid) - before
+        print(f"\n{dict(endings)}; {before / MEGABYTE:.1f} MB grew by {growth / MEGABYTE:.1f}")
+        assert Scrape(server).total("requests_total", status="INTERNAL") == 0
+    assert endings["refused"] == JUDGED_REQUESTS * 4 // 10
+    assert endings["answered"] >= JUDGED_REQUESTS * 3 // 10
+    assert endings["overloaded"]
+    assert growth < JUDGED_REQUESTS * LEAK_BYTES

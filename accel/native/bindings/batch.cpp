@@ -40,11 +40,10 @@ struct StackWiper {
   ~StackWiper() { core ? wipe_stack<core_stack_size>() : wipe_stack<software_stack_size>(); }
 };
 
-void fill(std::span<Outputs> outputs, const Work& work, const Cancellation& cancellation,
-          sim::Core* core) {
+void fill(std::span<Outputs> outputs, const Work& work, const Run& run, sim::Core* core) {
   const StackWiper on_every_exit{core};
   for (size_t index = 0; index < outputs.size(); ++index) {
-    cancellation.throw_if_cancelled();
+    run.before_item();
     try {
       work(index, outputs[index].views(), core);
     } catch (const Error& error) {
@@ -66,7 +65,7 @@ void fill_on_core(std::span<Outputs> outputs, const Work& work, Run& run) {
   {
     sim::Core core(*run.design, *run.cancellation, run.probe);
     const auto ready = Clock::now();
-    fill(outputs, work, *run.cancellation, &core);
+    fill(outputs, work, run, &core);
     filling = Clock::now() - ready;
     run.cost = core.cost();
   }
@@ -111,13 +110,13 @@ Rows run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& wor
   if (const nb::gil_scoped_release unlocked; run.design) {
     fill_on_core(outputs, work, run);
   } else {
-    fill(outputs, work, *run.cancellation, nullptr);
+    fill(outputs, work, run, nullptr);
   }
   return collect(outputs);
 }
 
-Rows run_in_groups(const Cancellation& cancellation, size_t items, size_t group_size,
-                   const OutputSizes& sizes, const GroupWork& work) {
+Rows run_in_groups(const Run& run, size_t items, size_t group_size, const OutputSizes& sizes,
+                   const GroupWork& work) {
   const std::vector<Outputs> outputs = allocate(items, sizes);
   std::vector<std::span<const MutableBytes>> views(items);
   std::ranges::transform(outputs, views.begin(), &Outputs::views);
@@ -125,7 +124,7 @@ Rows run_in_groups(const Cancellation& cancellation, size_t items, size_t group_
     const nb::gil_scoped_release unlocked;
     const StackWiper on_every_exit;
     for (std::span rest = views; !rest.empty();) {
-      cancellation.throw_if_cancelled();
+      run.before_item();
       work(take(rest, std::min(group_size, rest.size())));
     }
   }

@@ -10,6 +10,7 @@
 #include <functional>
 #include <optional>
 
+#include "bindings/pause.hpp"
 #include "sim/core.hpp"
 #include "support/bytes.hpp"
 #include "support/cancellation.hpp"
@@ -25,6 +26,12 @@ struct Run {
   sim::Probe* probe;          // null unless the run is traced
   sim::Cost cost = {};
   int64_t setup_ns = 0;  // making and destroying the model, which no host of a real core does
+  Pause pause = {};
+
+  void before_item() const {
+    pause.if_wanted();
+    cancellation->throw_if_cancelled();
+  }
 };
 
 // The lengths of the byte strings that item `index` gives.
@@ -43,8 +50,8 @@ Rows run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& wor
 using GroupWork = std::function<void(std::span<const std::span<const MutableBytes>> out)>;
 
 // As `run_batch`, for items that gain from sharing work, `group_size` at a time.
-Rows run_in_groups(const Cancellation& cancellation, size_t items, size_t group_size,
-                   const OutputSizes& sizes, const GroupWork& work);
+Rows run_in_groups(const Run& run, size_t items, size_t group_size, const OutputSizes& sizes,
+                   const GroupWork& work);
 
 // The exception from ringmill_accel.errors that stands for `error`.
 nb::object to_python(const Error& error);

@@ -77,7 +77,7 @@ struct BoundKem {
                     [&](Random& random) { kem->keygen({&key, 1}, random, driver.offload()); });
       });
     }
-    return run_in_groups(*run.cancellation, items.size(), max_key_group, lengths, [&](auto out) {
+    return run_in_groups(run, items.size(), max_key_group, lengths, [&](auto out) {
       std::vector<KeyBuffers> keys(out.size());
       std::ranges::transform(out, keys.begin(), key_buffers);
       with_random({}, draw, [&](Random& random) { kem->keygen(keys, random, {}); });

@@ -1,4 +1,6 @@
 // ringmill_accel._native: private to the engines.
+#include <nanobind/stl/function.h>
+
 #include "bindings/batch.hpp"
 
 namespace ringmill::bindings {
@@ -43,12 +45,23 @@ void bind(nb::module_& module) {
       .def("cancel", &Cancellation::cancel)
       .def_prop_ro("cancelled", &Cancellation::cancelled);
 
+  nb::class_<PauseFlag>(module, "PauseFlag", "Asks a call to pause before its next item.")
+      .def(nb::init<>())
+      .def("set", &PauseFlag::set)
+      .def("take", &PauseFlag::take);
+
   bind_simulation(module);
 
   nb::class_<Run>(module, "Run")
       .def(nb::init<const Cancellation*, const sim::Design*, sim::Probe*>(), "cancellation"_a,
            "design"_a.none(), "probe"_a = nb::none(), nb::keep_alive<1, 2>(),
            nb::keep_alive<1, 3>(), nb::keep_alive<1, 4>())
+      .def(
+          "allow_pauses",
+          [](Run& run, PauseFlag& wanted, std::function<void()> wait) {
+            run.pause = {&wanted, std::move(wait)};
+          },
+          "wanted"_a, "wait"_a, nb::keep_alive<1, 2>())
       .def_ro("cost", &Run::cost)
       .def_ro("setup_ns", &Run::setup_ns);
 

@@ -55,12 +55,12 @@ class PycaEngine(Engine):
 
     def encaps(self, items: Sequence[Encaps], call: Call) -> Results[Encapsulation]:
         for item in items:
-            call.raise_if_cancelled()
+            call.before_item()
             yield UnsupportedError(_OWN_RANDOMNESS, "engine") if call.random else _encaps(item)
 
     def decaps(self, items: Sequence[Decaps], call: Call) -> Results[bytes]:
         for item in items:
-            call.raise_if_cancelled()
+            call.before_item()
             yield _PRIVATE_KEYS[item.algorithm.name](_seed(item)).decapsulate(item.ciphertext)
 
 

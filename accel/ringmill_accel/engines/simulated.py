@@ -73,6 +73,8 @@ class SimulatedEngine(Engine):
 
     def run_operation(self, items: Sequence[Item[Result]], call: Call) -> Results[Result]:
         run = self._prepare_run(call)
+        if call.pause:
+            run.allow_pauses(*call.pause)
         results = items[0].run_natively(items, NativeCall(run, self._schemes, call.random))
         cost = run.cost
         call.hardware = HardwareCost(

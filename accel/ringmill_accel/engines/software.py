@@ -27,4 +27,6 @@ class SoftwareEngine(Engine):
 
     def run_operation(self, items: Sequence[Item[Result]], call: Call) -> Results[Result]:
         run = _native.Run(call.cancellation, None)
+        if call.pause:
+            run.allow_pauses(*call.pause)
         return items[0].run_natively(items, NativeCall(run, self._schemes, call.random))

@@ -10,6 +10,8 @@ from ringmill_accel.curves import Curve, find_curve
 from ringmill_accel.integers import little_endian
 from ringmill_accel.operations.item import Item, KnownAnswer, NativeCall, Results, read_rows
 
+_SQUARE_BIT_SECONDS = 8e-9
+
 
 @dataclass(frozen=True, slots=True)
 class Point:
@@ -40,6 +42,9 @@ class PointMultiply(Item[Point]):
     def run_natively(cls, items: Sequence[Self], native: NativeCall) -> Results[Point]:
         inputs = [item._inputs() for item in items]
         return read_rows(_point, _native.point_multiply(native.run, inputs))
+
+    def software_seconds(self) -> float:
+        return _SQUARE_BIT_SECONDS * self.curve.field.bits**2
 
     def _inputs(self) -> tuple[_native.Curve, bytes, tuple[bytes, bytes] | None]:
         # A curve may have a few more points than its field has elements.

@@ -123,7 +123,7 @@ class OperationCodec:
                 self._wire.check_item(item)
             return self._build(*[read(item) for read in self._readers])
         except RingmillError as error:
-            return self._unreadable(item, error.with_traceback(None))
+            return self._unreadable(item, error.detached())
 
     def _unreadable(self, item: Any, error: RingmillError) -> RequestItem | RingmillError:
         if self._key_readers:

@@ -13,25 +13,23 @@ from ringmill import text
 from ringmill.api.codec import Reader, Wire
 from ringmill.api.endpoints import OPERATIONS, ApiField, Endpoint, Fields, Kind
 from ringmill.api.requests import Transport
-from ringmill.constants import MAX_BATCH_ITEMS
+from ringmill.constants import MAX_BATCH_ITEMS, MAX_MESSAGE_VALUES
 from ringmill_accel import InvalidArgumentError, RingmillError, TooLargeError
 
 NUMBER_LIMIT = 2**53
 """From here on, JavaScript rounds integers."""
 
-# Many times what a valid request has. Parsing millions of values would hold the GIL for seconds.
-_MAX_VALUES = 65_536
 # Above the limit on values, so that a long batch is refused for its size and not its shape.
-_MAX_OPENINGS = 2 * _MAX_VALUES
+_MAX_OPENINGS = 2 * MAX_MESSAGE_VALUES
 # Anything else is no misspelt name, and could be a secret in the wrong place.
 _QUOTABLE_KEY = re.compile(r"[A-Za-z0-9_ .-]{1,30}")
 
 
 def _parse(payload: bytes) -> object:
-    if len(payload) > _MAX_VALUES:
-        if payload.count(b",") >= _MAX_VALUES:
+    if len(payload) > MAX_MESSAGE_VALUES:
+        if payload.count(b",") >= MAX_MESSAGE_VALUES:
             raise TooLargeError(
-                f"the body has more than the limit of {_MAX_VALUES} JSON values; "
+                f"the body has more than the limit of {MAX_MESSAGE_VALUES} JSON values; "
                 f"a batch takes at most {MAX_BATCH_ITEMS} items"
             )
         if payload.count(b"[") + payload.count(b"{") > _MAX_OPENINGS:

@@ -1,45 +1,51 @@
 """The API's messages as protocol buffers."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from operator import attrgetter
 from typing import Any
 
-from google.protobuf.descriptor import Descriptor
-from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto
 from google.protobuf.message import DecodeError, Message
-from google.protobuf.message_factory import GetMessages
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from ringmill.api.codec import Reader, Wire
-from ringmill.api.endpoints import ApiField, Endpoint, Fields, Kind
-from ringmill.api.requests import Transport, check_batch_size
+from ringmill.api.endpoints import ApiField, Fields, Kind
+from ringmill.api.proto_outline import check_outline, unknown_field
+from ringmill.api.requests import Transport
 from ringmill_accel import InvalidArgumentError
 from ringmill_accel.checks import check_factor_count
 from ringmill_accel.rings import check_coefficient_count
 
-# In a longer message, millions of empty items would take seconds and a gigabyte to parse.
-_UNCOUNTED_BYTES = 64 * 1024
+# Up to these sizes, any message is quick: to parse, and to list the unknown fields of.
+_PARSED_UNSEEN_BYTES = 512 * 1024
+_LISTED_UNSEEN_BYTES = 8 * 1024
 
 
 class ProtoWire(Wire):
     transport = Transport.GRPC
 
-    def __init__(self, endpoint: Endpoint) -> None:
-        super().__init__(endpoint)
-        self._outline: Any = _outline(endpoint.method.input_type) if endpoint.batch else None
-
     def parse(self, payload: bytes, in_url: Fields | None = None) -> Any:
-        if self._outline and len(payload) > _UNCOUNTED_BYTES:
-            with suppress(DecodeError):  # The whole message's parser says what is wrong.
-                check_batch_size(len(self._outline.FromString(payload).items))
-        try:
-            message = self.endpoint.request_class.FromString(payload)
-        except DecodeError:
-            name = self.endpoint.method.input_type.full_name
-            raise InvalidArgumentError(f"the message is not a {name}") from None
+        if len(payload) > _PARSED_UNSEEN_BYTES or (
+            len(payload) > _LISTED_UNSEEN_BYTES and self._has_unknown_fields(payload)
+        ):
+            check_outline(self.endpoint.method.input_type, payload)
+        message = self._decode(payload)
         self.check_item(message)
         return message
+
+    def _has_unknown_fields(self, payload: bytes) -> bool:
+        message = self._decode(payload)
+        size = message.ByteSize()
+        message.DiscardUnknownFields()
+        return message.ByteSize() < size
+
+    def _decode(self, payload: bytes) -> Message:
+        kind: type[Message] = self.endpoint.request_class
+        try:
+            return kind.FromString(payload)
+        except DecodeError:
+            raise InvalidArgumentError(
+                f"the message is not a {kind.DESCRIPTOR.full_name}"
+            ) from None
 
     def items(self, batch: Any) -> Sequence[Any]:
         items: Sequence[Any] = batch.items
@@ -47,10 +53,7 @@ class ProtoWire(Wire):
 
     def check_item(self, item: Any) -> None:
         if unknown := UnknownFieldSet(item):
-            raise InvalidArgumentError(
-                f"{item.DESCRIPTOR.name} has no field number {unknown[0].field_number} of that "
-                "type; the client's stubs may be newer than this server"
-            )
+            raise unknown_field(item.DESCRIPTOR, unknown[0].field_number)
 
     def reader(self, field: ApiField) -> Reader:
         name, get = field.name, attrgetter(field.name)
@@ -69,18 +72,6 @@ class ProtoWire(Wire):
     def write_message(self, fields: Fields) -> bytes:
         response: Message = self.endpoint.response_class(**fields)
         return response.SerializeToString()
-
-
-def _outline(batch: Descriptor) -> type[Message]:
-    """A message like this batch, whose items stay unparsed."""
-    file = FileDescriptorProto(name="outline.proto")
-    file.message_type.add(name=batch.name).field.add(
-        name="items",
-        number=batch.fields_by_name["items"].number,
-        label=FieldDescriptorProto.LABEL_REPEATED,
-        type=FieldDescriptorProto.TYPE_BYTES,
-    )
-    return GetMessages([file])[batch.name]
 
 
 def _counted(values: Sequence[Any], field: str, check: Callable[[int, str], None]) -> Sequence[Any]:

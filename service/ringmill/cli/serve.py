@@ -72,6 +72,12 @@ def _for_engine(read: Callable[[str], object], unit: str) -> Callable[[str], tup
     help=f"Work that may wait for each engine. Default: {constants.DEFAULT_QUEUE_SECONDS}.",
 )
 @_setting(
+    "--in-flight-mib",
+    type=int,
+    help="Mebibytes of requests and replies that a worker may hold at once. "
+    f"Default: {constants.DEFAULT_IN_FLIGHT_MIB}.",
+)
+@_setting(
     "--instances",
     metavar="ENGINE=N",
     type=_for_engine(int, "N"),

@@ -18,6 +18,7 @@ from ringmill.server.access.authenticator import Authenticator, check_access
 from ringmill.server.addresses import join
 from ringmill.server.front.handlers import Backend
 from ringmill.server.front.http_server import HttpServer
+from ringmill.server.front.memory import MemoryBudget
 from ringmill.server.front.probes import create_admin_app, probe_routes
 from ringmill.server.front.rest import create_app
 from ringmill.server.front.rpc import RpcServer
@@ -80,7 +81,8 @@ async def _serve(settings: Settings, engines: Sequence[Engine], announce: Announ
         stored_keys = StoredKeys(keyring, pool, settings.key_engines)
         dispatcher = Dispatcher(pool, metrics, settings, stored_keys)
         key_service = KeyService(keyring, stored_keys, dispatcher)
-        backend = Backend(dispatcher, key_service, Listings(pool), metrics)
+        memory = MemoryBudget(settings.in_flight_mib, metrics.in_flight_bytes)
+        backend = Backend(dispatcher, key_service, Listings(pool), metrics, memory)
         await pool.start()
         authenticator = Authenticator(settings, [engine.info.name for engine in engines])
         banner = _describe(settings, pool)

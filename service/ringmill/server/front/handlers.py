@@ -3,10 +3,12 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
-from typing import NamedTuple
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
 
 from ringmill.api.codec import BULKY_BYTES, MessageCodec, OperationCodec, Wire
-from ringmill.api.endpoints import KEY_CALLS, LISTINGS, OPERATIONS, Fields
+from ringmill.api.endpoints import KEY_CALLS, LISTINGS, OPERATIONS, Fields, Kind
+from ringmill.server.front.memory import MemoryBudget, Reservation
 from ringmill.server.operations.context import Context
 from ringmill.server.operations.dispatcher import Dispatcher
 from ringmill.server.operations.key_service import KeyService
@@ -14,12 +16,20 @@ from ringmill.server.operations.listings import Listings
 from ringmill.server.telemetry.metrics import NONE, UNKNOWN, Metrics
 from ringmill.server.telemetry.records import Labels, RequestRecord
 
+_T = TypeVar("_T")
+
+_OUTPUT_BYTES = 2048
+"""About the most that a key, a ciphertext or an integer of a reply takes."""
+# Translation holds the GIL, so more threads would only have more half-read messages in memory.
+_TRANSLATOR = ThreadPoolExecutor(1, "translate")
+
 
 class Backend(NamedTuple):
     dispatcher: Dispatcher
     keys: KeyService
     listings: Listings
     metrics: Metrics
+    memory: MemoryBudget
 
 
 class Handler(ABC):
@@ -37,7 +47,9 @@ class Handler(ABC):
         return RequestRecord(self._metrics, self._name, self._transport, labels, peer)
 
     @abstractmethod
-    async def answer(self, payload: bytes, context: Context, in_url: Fields | None = None) -> bytes:
+    async def answer(
+        self, payload: bytes, context: Context, memory: Reservation, in_url: Fields | None = None
+    ) -> bytes:
         """`in_url` has the fields of a REST request that are not in its body."""
 
 
@@ -45,15 +57,19 @@ class _OperationHandler(Handler):
     def __init__(self, wire: Wire, dispatcher: Dispatcher, metrics: Metrics) -> None:
         self._codec = OperationCodec(wire)
         self._dispatcher = dispatcher
+        outputs = (field for field in wire.endpoint.outputs if field.kind is not Kind.COUNT)
+        self._result_bytes = _OUTPUT_BYTES * len(list(outputs))
         labels = UNKNOWN if wire.endpoint.has_algorithm else NONE, UNKNOWN
         super().__init__(wire, self._codec.operation, metrics, labels)
 
-    async def answer(self, payload: bytes, context: Context, in_url: Fields | None = None) -> bytes:
+    async def answer(
+        self, payload: bytes, context: Context, memory: Reservation, in_url: Fields | None = None
+    ) -> bytes:
         read, write = self._codec.read, self._codec.write
-        bulky = len(payload) > BULKY_BYTES
-        request = await asyncio.to_thread(read, payload) if bulky else read(payload)
+        request = await _aside(read, payload) if len(payload) > BULKY_BYTES else read(payload)
+        memory.grow(self._result_bytes * len(request.items))
         reply = await self._dispatcher.dispatch(request, context)
-        return await asyncio.to_thread(write, reply) if request.bulky else write(reply)
+        return await _aside(write, reply) if request.bulky else write(reply)
 
 
 class _MessageHandler(Handler):
@@ -64,14 +80,22 @@ class _MessageHandler(Handler):
         self._codec = MessageCodec(wire)
         self._call: Callable[..., Awaitable[Fields]] = getattr(service, wire.endpoint.name)
 
-    async def answer(self, payload: bytes, context: Context, in_url: Fields | None = None) -> bytes:
-        return self._codec.write(await self._call(context, **self._codec.read(payload, in_url)))
+    async def answer(
+        self, payload: bytes, context: Context, memory: Reservation, in_url: Fields | None = None
+    ) -> bytes:
+        read, bulky = self._codec.read, len(payload) > BULKY_BYTES
+        fields = await _aside(read, payload, in_url) if bulky else read(payload, in_url)
+        return self._codec.write(await self._call(context, **fields))
 
 
 def make_handlers(wire: type[Wire], backend: Backend) -> list[Handler]:
-    dispatcher, keys, listings, metrics = backend
+    dispatcher, keys, listings, metrics, _ = backend
     return [
         *(_OperationHandler(wire(endpoint), dispatcher, metrics) for endpoint in OPERATIONS),
         *(_MessageHandler(wire(endpoint), keys, metrics) for endpoint in KEY_CALLS),
         *(_MessageHandler(wire(endpoint), listings, None) for endpoint in LISTINGS),
     ]
+
+
+def _aside(translate: Callable[..., _T], *arguments: object) -> Awaitable[_T]:
+    return asyncio.get_running_loop().run_in_executor(_TRANSLATOR, translate, *arguments)

@@ -37,7 +37,7 @@ _REFUSALS = {
     "404": "There is no such stored key, or no such version of it.",
     "409": "The key's name is taken, or it is not at the expected version.",
     "413": "The request is over a limit of size.",
-    "429": "The engine's queue is full.",
+    "429": "The engine's queue or the server's memory is full.",
     "500": "The engine or the server failed.",
     "503": "The server is shutting down.",
 }

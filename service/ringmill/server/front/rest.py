@@ -16,6 +16,7 @@ from ringmill.server.access.authenticator import Authenticator
 from ringmill.server.access.caller import ANYONE
 from ringmill.server.front.gate import Gate, caller_of, peer_of
 from ringmill.server.front.handlers import Backend, Handler, make_handlers
+from ringmill.server.front.memory import SMALL_BYTES, MemoryBudget, Reservation
 from ringmill.server.front.openapi import describe_api
 from ringmill.server.front.query import UrlReader
 from ringmill.server.front.refusals import error_response, wrong_method_response
@@ -30,7 +31,8 @@ _HEADERS = ((b"content-type", b"application/json"), (b"cache-control", b"no-stor
 class _Path:
     """A bare ASGI endpoint: FastAPI's request models would validate all over again."""
 
-    def __init__(self) -> None:
+    def __init__(self, budget: MemoryBudget) -> None:
+        self._budget = budget
         self.handlers: dict[str, Handler] = {}
         """By verb."""
         self._urls: dict[Handler, UrlReader] = {}
@@ -44,26 +46,31 @@ class _Path:
         return self.handlers["GET" if verb == "HEAD" else verb]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        handler, caller = self.handler(scope), caller_of(scope)
+        memory = Reservation(self._budget)
         try:
-            with handler.record(partial(peer_of, scope)) as record:
-                record.caller = caller.name
-                in_url = self._urls[handler].read(scope)
-                payload = await _receive_body(scope, receive)
-                record.restart_clock()
-                # After the body, `receive` returns only when the client has gone.
-                context = Context(caller, record.labels, departure=receive)
-                body = await handler.answer(payload, context, in_url)
+            body = await self._answer(scope, receive, memory)
         except RingmillError as error:
             await error_response(error)(scope, receive, send)
-            return
-        headers = [*_HEADERS, (b"content-length", b"%d" % len(body))]
-        await send({"type": "http.response.start", "status": 200, "headers": headers})
-        await send({"type": "http.response.body", "body": body})
+        else:
+            memory.settle(len(body))
+            await _send_body(body, send)
+        finally:
+            memory.release()
+
+    async def _answer(self, scope: Scope, receive: Receive, memory: Reservation) -> bytes:
+        handler, caller = self.handler(scope), caller_of(scope)
+        with handler.record(partial(peer_of, scope)) as record:
+            record.caller = caller.name
+            in_url = self._urls[handler].read(scope)
+            payload = await _receive_body(scope, receive, memory)
+            record.restart_clock()
+            # After the body, `receive` returns only when the client has gone.
+            context = Context(caller, record.labels, departure=receive)
+            return await handler.answer(payload, context, memory, in_url)
 
 
 def create_app(backend: Backend, authenticator: Authenticator, probes: list[Route]) -> ASGIApp:
-    paths: dict[str, _Path] = defaultdict(_Path)
+    paths: dict[str, _Path] = defaultdict(partial(_Path, backend.memory))
     for handler in make_handlers(JsonWire, backend):
         paths[handler.endpoint.path].add(handler)
     routes = [Route(name, path, methods=list(path.handlers)) for name, path in paths.items()]
@@ -99,19 +106,29 @@ def _record_refusal(routes: list[Route], scope: Scope, error: RingmillError) -> 
     log_refusal(error, ANYONE.name, peer=peer_of(scope))
 
 
-async def _receive_body(scope: Scope, receive: Receive) -> bytes:
+async def _receive_body(scope: Scope, receive: Receive, memory: Reservation) -> bytes:
+    """Only bytes that have arrived are charged, so that a promise of them blocks nobody."""
     announced = int(dict(scope["headers"]).get(b"content-length", 0))
     chunks = []
-    received = 0
-    while max(announced, received) <= MAX_MESSAGE_BYTES:
+    while (size := max(announced, memory.size)) <= MAX_MESSAGE_BYTES:
+        memory.require_room(size)
         message = await receive()
         if message["type"] == "http.disconnect":
             raise CancelledError("the client left")
         chunks.append(message["body"])
-        received += len(message["body"])
-        if not message["more_body"] and received <= MAX_MESSAGE_BYTES:
+        memory.grow(len(message["body"]))
+        if not message["more_body"] and memory.size <= MAX_MESSAGE_BYTES:
             return b"".join(chunks)
     raise TooLargeError(f"the body is over the limit of {MAX_MESSAGE_BYTES // 2**20} MiB")
+
+
+async def _send_body(body: bytes, send: Send) -> None:
+    headers = [*_HEADERS, (b"content-length", b"%d" % len(body))]
+    await send({"type": "http.response.start", "status": 200, "headers": headers})
+    large = len(body) > SMALL_BYTES
+    await send({"type": "http.response.body", "body": body, "more_body": large})
+    if large:  # A further part waits until the client has taken the first.
+        await send({"type": "http.response.body"})
 
 
 async def _no_such_path(request: Request, error: HTTPException) -> Response:

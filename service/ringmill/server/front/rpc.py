@@ -1,6 +1,5 @@
 """The gRPC front end. Handlers take bytes, so that an unreadable message is ours to refuse."""
 
-import asyncio
 import ssl
 from collections import defaultdict
 from collections.abc import Mapping
@@ -24,11 +23,12 @@ from ringmill.errors import (
 from ringmill.server.access.authenticator import Authenticator
 from ringmill.server.access.caller import Caller
 from ringmill.server.front.handlers import Backend, Handler, make_handlers
-from ringmill.server.front.refusals import too_slow
+from ringmill.server.front.memory import SMALL_BYTES, Reservation
+from ringmill.server.front.uploads import UPLOAD_OPTIONS, Uploads
 from ringmill.server.operations.context import Context
 from ringmill.server.settings import Settings
 from ringmill.server.telemetry.logs import begin_request
-from ringmill_accel import InvalidArgumentError, RingmillError
+from ringmill_accel import RingmillError
 
 # A call that outlives its connection's age may be a long simulation at the back of a queue.
 _LAST_CALL_SECONDS = 3600
@@ -47,6 +47,7 @@ def grpc_options(settings: Settings) -> list[tuple[str, int]]:
         *((option, value * 1000) for option, value in seconds.items()),
         ("grpc.keepalive_permit_without_calls", True),
         ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+        *UPLOAD_OPTIONS,
         # On by default, so that a second server would silently get half of the connections.
         ("grpc.so_reuseport", settings.workers > 1),
     ]
@@ -55,11 +56,12 @@ def grpc_options(settings: Settings) -> list[tuple[str, int]]:
 class RpcServer:
     def __init__(self, backend: Backend, authenticator: Authenticator, settings: Settings) -> None:
         self._authenticator = authenticator
-        self._client_seconds = settings.client_timeout_seconds
+        self._budget = backend.memory
+        self._uploads = Uploads(settings.client_timeout_seconds)
         self._services: dict[str, dict[str, Any]] = defaultdict(dict)
         for handler in make_handlers(ProtoWire, backend):
             method = handler.endpoint.method
-            # Declared as a stream, or gRPC would await a unary call's message for ever.
+            # Declared as a stream, so that we choose when to receive its message.
             self._services[method.containing_service.full_name][method.name] = (
                 grpc.stream_unary_rpc_method_handler(partial(self._handle, handler))
             )
@@ -88,27 +90,32 @@ class RpcServer:
         await self._server.stop(grace_seconds)
 
     async def _handle(self, handler: Handler, _: object, call: Any) -> bytes:
-        payload = await self._receive(call)
         headers: dict[str, Any] = dict(call.invocation_metadata() or ())
         request_id = (REQUEST_ID_HEADER, begin_request(headers.get(REQUEST_ID_HEADER, "")))
         call.set_trailing_metadata((request_id,))
+        memory = Reservation(self._budget)
         try:
-            with handler.record(call.peer) as record:
-                caller = self._identify(headers, call)
-                record.caller = caller.name
-                return await handler.answer(payload, Context(caller, record.labels))
+            reply = await self._answer(handler, headers, call, memory)
         except RingmillError as error:
-            await _abort(call, error, request_id)
+            # gRPC keeps the exception that ends the call, and so whatever that refers to.
+            await _abort(call, error.detached(), request_id)
+        finally:
+            memory.release()
+        if len(reply) > SMALL_BYTES:  # It counts until the client has taken it.
+            memory.settle(len(reply))
+            call.add_done_callback(memory.release)
+        return reply
 
-    async def _receive(self, call: "grpc.aio.ServicerContext[bytes, bytes]") -> bytes:
-        try:
-            async with asyncio.timeout(self._client_seconds):
-                payload: object = await call.read()
-        except TimeoutError:
-            await _abort(call, too_slow(self._client_seconds))
-        if not isinstance(payload, bytes):
-            await _abort(call, InvalidArgumentError("the call has no message"))
-        return payload
+    async def _answer(
+        self, handler: Handler, headers: Mapping[str, Any], call: Any, memory: Reservation
+    ) -> bytes:
+        with handler.record(call.peer) as record:
+            caller = self._identify(headers, call)
+            record.caller = caller.name
+            payload = await self._uploads.receive(call)
+            record.restart_clock()
+            memory.grow(len(payload))
+            return await handler.answer(payload, Context(caller, record.labels), memory)
 
     def _identify(self, headers: Mapping[str, Any], call: Any) -> Caller:
         authenticator = self._authenticator

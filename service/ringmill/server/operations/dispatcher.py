@@ -85,7 +85,7 @@ class Dispatcher:
                 item = given.item(algorithm) if isinstance(given, KemInputs) else given
             item.check()
         except RingmillError as error:
-            return error.with_traceback(None)
+            return error.detached()
         if not self._allow_test_inputs and getattr(item, "randomness", None) is not None:
             return InvalidArgumentError(
                 "randomness is for tests; leave it out, or start the server with "

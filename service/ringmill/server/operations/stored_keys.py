@@ -83,7 +83,7 @@ class StoredKeys:
         except (UnavailableError, OverloadedError):
             raise  # The next item would wait as long, and fare no better.
         except RingmillError as error:
-            return error.with_traceback(None)
+            return error.detached()
 
 
 def names_a_key(request: Request) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from concurrent.futures import Executor
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from ringmill.errors import UnavailableError
@@ -21,10 +21,12 @@ _LONGEST_PAUSE_SECONDS = 30
 
 
 class Health:
-    def __init__(self, engine: Engine, threads: Executor, meters: EngineMeters) -> None:
+    def __init__(
+        self, engine: Engine, meters: EngineMeters, prepare_thread: Callable[[], None] | None
+    ) -> None:
         self._engine = engine
         self._name = engine.info.name
-        self._threads = threads
+        self._thread = ThreadPoolExecutor(1, f"{self._name}-test", prepare_thread)
         self._meters = meters
         self._recovery: asyncio.Task[None] | None = None
         self._verdict_is_in = asyncio.Event()
@@ -42,6 +44,7 @@ class Health:
     def close(self) -> None:
         if self._recovery:
             self._recovery.cancel()
+        self._thread.shutdown(wait=False, cancel_futures=True)
 
     async def require_sound(self) -> None:
         """Waits for the first test after a fault, so a passing fault fails only one request."""
@@ -89,7 +92,7 @@ class Health:
         try:
             async with asyncio.timeout(_TEST_SECONDS):
                 await asyncio.get_running_loop().run_in_executor(
-                    self._threads, self.contain_bugs, self_test, self._engine, call
+                    self._thread, self.contain_bugs, self_test, self._engine, call
                 )
         except RingmillError as error:
             return error.message

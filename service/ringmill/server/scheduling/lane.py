@@ -5,22 +5,21 @@ import math
 import os
 import sys
 import threading
-import time
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from ringmill.errors import OverloadedError, UnavailableError
+from ringmill.server.scheduling.execution import Execution, Timed
 from ringmill.server.scheduling.health import Health
+from ringmill.server.scheduling.turns import Turns, may_overtake
 from ringmill.server.telemetry.metrics import EngineMeters
 from ringmill_accel import Call, CancelledError, Engine, EngineFaultError, EngineKind, Item, Outcome
 
 Departure = Callable[[], Awaitable[object]]
 """Returns once the client has gone. A front end that cancels its handlers needs none."""
-
-_Timed = tuple[Outcome[Any], float]
-"""An outcome, and the microseconds for which its request waited."""
 
 # Handing work to a thread and back costs about as much as this much work.
 _INLINE_SECONDS = 200e-6
@@ -54,15 +53,15 @@ class Lane:
         self.name = engine.info.name
         self._limits = limits
         self._meters = meters
-        simulated = engine.info.kind is EngineKind.RTL
+        prepare_thread = _yield_to_others if engine.info.kind is EngineKind.RTL else None
+        # A job that has paused keeps its thread. One that has not begun waits in `_turns`.
         self._threads = ThreadPoolExecutor(
-            limits.instances, self.name, initializer=_yield_to_others if simulated else None
+            2 * limits.instances + limits.queue_size, self.name, prepare_thread
         )
-        self.health = Health(engine, self._threads, meters)
-        # Jobs wait here rather than in the executor, which would keep those that are cancelled.
-        self._turn = asyncio.Semaphore(limits.instances)
-        self._jobs: dict[asyncio.Task[_Timed], float] = {}
-        """Each one's seconds, oldest first. The first few are running."""
+        self.health = Health(engine, meters, prepare_thread)
+        self._turns = Turns(limits.instances)
+        self._jobs: dict[asyncio.Task[Timed], float] = {}
+        """Each one's seconds, oldest first."""
         self._seconds_per_item = 0.0
         self._closed = False
         self._metering = False
@@ -91,9 +90,10 @@ class Lane:
             return True
         if self.waiting >= queue_size:
             return False
-        return not self.waiting or self._waiting_seconds() + job.seconds <= queue_seconds
+        ahead = [other for other in self._queued() if not may_overtake(job.seconds, other)]
+        return not self.waiting or sum(ahead) + job.seconds <= queue_seconds
 
-    async def run(self, job: Job, call: Call, departure: Departure | None = None) -> _Timed:
+    async def run(self, job: Job, call: Call, departure: Departure | None = None) -> Timed:
         if not job.items:
             return Outcome([], 0.0, None), 0.0  # A refusal need not wait for its turn.
         await self.health.require_sound()
@@ -120,8 +120,9 @@ class Lane:
             task.cancel()
         self._threads.shutdown(wait=False)
 
-    def _waiting_seconds(self) -> float:
-        return sum(list(self._jobs.values())[self._limits.instances :])
+    def _queued(self) -> list[float]:
+        """The seconds of each job that had to wait for others."""
+        return list(self._jobs.values())[self._limits.instances :]
 
     def _overloaded(self) -> OverloadedError:
         # There will be room when the request at the head of the queue can start.
@@ -129,17 +130,17 @@ class Lane:
         seconds = max(1, math.ceil(min(*running, _LONGEST_RETRY_SECONDS)))
         return OverloadedError(
             f"engine {self.name} is busy and its queue is full, with {self.waiting} requests or "
-            f"about {self._waiting_seconds():.1f} s of work; retry in {seconds} s, or use another "
+            f"about {sum(self._queued()):.1f} s of work; retry in {seconds} s, or use another "
             "engine",
             retry_after=seconds,
         )
 
-    async def _enqueue(self, job: Job, call: Call, departure: Departure | None) -> _Timed:
+    async def _enqueue(self, job: Job, call: Call, departure: Departure | None) -> Timed:
         if self._closed:
             raise _shutting_down()
         if not self.has_room(job):
             raise self._overloaded()
-        task = asyncio.create_task(self._compute_in_turn(job.items, call, time.perf_counter()))
+        task = asyncio.create_task(self._compute_in_turn(job, call))
         self._jobs[task] = job.seconds
         self._meters.queue_depth.set(self.waiting)
         if not self._metering:
@@ -149,15 +150,16 @@ class Lane:
             watcher.add_done_callback(lambda _: task.cancel())
             task.add_done_callback(lambda _: watcher.cancel())
         try:
-            return await task
+            outcome, queue_us = await task
         except asyncio.CancelledError:
-            call.cancellation.cancel()
             if (handler := asyncio.current_task()) and handler.cancelling():
                 raise
             raise _shutting_down() if self._closed else CancelledError("the client left") from None
         finally:
             del self._jobs[task]
             self._meters.queue_depth.set(self.waiting)
+        self._seconds_per_item = outcome.wall_us / 1e6 / len(job.items)
+        return outcome, queue_us
 
     def _meter_while_busy(self) -> None:
         """A long job that was counted only at its end would read as idle, and then as over 100%."""
@@ -166,23 +168,14 @@ class Lane:
         if self._metering:
             asyncio.get_running_loop().call_later(_METER_SECONDS, self._meter_while_busy)
 
-    async def _compute_in_turn(
-        self, items: Sequence[Item[Any]], call: Call, queued: float
-    ) -> _Timed:
-        def compute() -> _Timed:
-            queue_us = (time.perf_counter() - queued) * 1e6
-            with self._meters.busy:
-                return self._compute(items, call), queue_us
-
-        async with self._turn:
+    async def _compute_in_turn(self, job: Job, call: Call) -> Timed:
+        async with Execution(self._turns, job.seconds, self._meters.busy) as execution:
             # An engine that was taken out meanwhile must not answer those who were waiting.
             await self.health.require_sound()
-            return await asyncio.get_running_loop().run_in_executor(self._threads, compute)
+            return await execution.run(self._threads, partial(self._compute, job.items), call)
 
     def _compute(self, items: Sequence[Item[Any]], call: Call) -> Outcome[Any]:
-        outcome = self.health.contain_bugs(self.engine.run_accepted, items, call)
-        self._seconds_per_item = outcome.wall_us / 1e6 / len(items)
-        return outcome
+        return self.health.contain_bugs(self.engine.run_accepted, items, call)
 
 
 def _yield_to_others() -> None:

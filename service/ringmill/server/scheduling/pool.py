@@ -8,6 +8,7 @@ from typing import Any
 from ringmill.server.roster import as_listed, find_listed
 from ringmill.server.scheduling.lane import Job, Lane, Limits
 from ringmill.server.settings import Settings
+from ringmill.server.telemetry.logs import log_bug
 from ringmill.server.telemetry.metrics import Metrics
 from ringmill_accel import (
     Algorithm,
@@ -86,13 +87,16 @@ class Pool:
 
     def weigh_if_able(self, lane: Lane, items: Sequence[Item[Any]]) -> Job | None:
         """None unless the engine accepts all of these valid items, within the budget."""
-        # Whatever a plug-in raises must not fail a request that another engine can do.
-        with suppress(Exception):
+        try:
             for item in items:
                 lane.engine.check(item)
-            if self._affords(job := lane.weigh(items)):
-                return job
-        return None
+            job = lane.weigh(items)
+        except RingmillError:
+            return None
+        except Exception as bug:  # A plug-in's bug must not fail what another engine can do.
+            log_bug(bug, f"while asking engine {lane.name} whether it can do a request")
+            return None
+        return job if self._affords(job) else None
 
     def _affords(self, job: Job) -> bool:
         return job.cycles is None or job.seconds <= self._simulation_seconds
@@ -111,7 +115,7 @@ class Pool:
 
     def with_alternatives(self, lane: Lane, error: RingmillError, item: Item[Any]) -> RingmillError:
         if not isinstance(error, UnsupportedError):
-            return error.with_traceback(None)
+            return error.detached()
         able = (
             other for other in self.lanes if other is not lane and self.weigh_if_able(other, [item])
         )

@@ -27,6 +27,7 @@ class Settings(AccessSettings):
     clock_mhz: dict[str, _Clock] = {}
     queue_size: Annotated[int, Field(ge=0)] = constants.DEFAULT_QUEUE_SIZE
     queue_seconds: Annotated[float, Field(gt=0)] = constants.DEFAULT_QUEUE_SECONDS
+    in_flight_mib: Annotated[int, Field(ge=64)] = constants.DEFAULT_IN_FLIGHT_MIB
     instances: dict[str, Annotated[int, Field(ge=1, le=256)]] = {}
     routes: list[RouteRule] = []
     shadows: list[ShadowRule] = []

@@ -178,6 +178,7 @@ class Metrics:
         )
         self._busy = counter("engine_busy_seconds", "Time spent running requests.", "engine")
         self._depth = gauge("engine_queue_depth", "Requests waiting for their turn.", "engine")
+        self.in_flight_bytes = gauge("in_flight_bytes", "Bytes of large requests and replies.")
         self._instances = gauge("engine_instances", "Queued requests that run at once.", "engine")
         self._clock = gauge(
             "engine_clock_hertz", "A simulated core's assumed clock.", "engine", merge="livemax"

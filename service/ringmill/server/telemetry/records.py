@@ -2,8 +2,10 @@
 
 import asyncio
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import TracebackType
 from typing import Self
 
 from ringmill.api.requests import Transport
@@ -52,10 +54,15 @@ class RequestRecord:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+    def __exit__(
+        self, kind: object, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
         if error is None:
             self._count("OK")
-        elif isinstance(error, RingmillError):
+            return
+        # Or else the request's bytes would wait for the garbage collector, in a cycle of frames.
+        traceback.clear_frames(trace)
+        if isinstance(error, RingmillError):
             self.refuse(error)
         elif isinstance(error, asyncio.CancelledError):
             self._count("CANCELLED")
