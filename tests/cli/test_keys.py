@@ -1,3 +1,6 @@
+import os
+import pty
+import subprocess
 import uuid
 from pathlib import Path
 
@@ -9,6 +12,8 @@ from cryptography.hazmat.primitives.serialization import (
     PrivateFormat,
     PublicFormat,
 )
+
+from tests.support.servers import RINGMILL, environment
 
 
 def secret(stem):
@@ -30,6 +35,26 @@ def test_a_stored_keys_life(ringmill):
         assert ringmill.json(f"keys {command} cli-life")["state"] == state
     ringmill("keys purge cli-life")
     assert "no key named" in ringmill.error("keys show cli-life")
+
+
+@pytest.mark.parametrize(
+    ("flags", "typed", "is_purged"),
+    [([], b"\n", False), ([], b"\x04", False), ([], b"y\n", True), (["--yes"], b"n\n", True)],
+)
+def test_a_purge_asks_first_at_a_terminal(ringmill, server, flags, typed, is_purged):
+    name = f"cli-{uuid.uuid4()}"
+    ringmill(f"keys create {name}")
+    ringmill(f"keys delete {name}")
+    keyboard, terminal = pty.openpty()
+    with os.fdopen(keyboard, "wb"), os.fdopen(terminal, "rb"):
+        os.write(keyboard, typed)
+        command = [RINGMILL, "keys", "purge", name, "--target", server.target, *flags]
+        ended = subprocess.run(
+            command, stdin=terminal, capture_output=True, text=True, env=environment(), timeout=60
+        )
+    assert (f"Destroy every version of {name}" in ended.stdout) == (not flags)
+    assert (ended.returncode == 0) == is_purged
+    ringmill(f"keys show {name}", status=int(is_purged))
 
 
 @pytest.mark.parametrize("encoding", [Encoding.PEM, Encoding.DER, Encoding.Raw])

@@ -1,5 +1,6 @@
 """`ringmill keys`: the keys that the server keeps."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -124,8 +125,17 @@ def restore(name: str, client: Client, as_json: bool) -> None:
 
 @keys.command()
 @_about_a_key
-def purge(name: str, client: Client, as_json: bool) -> None:
-    """Destroy every version of a disabled key, for good."""
+@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+def purge(name: str, yes: bool, client: Client, as_json: bool) -> None:
+    """Destroy every version of a disabled key, for good. At a terminal, it asks first."""
+    if not yes and sys.stdin and sys.stdin.isatty():
+        key = client.get_key(name)
+        click.confirm(
+            f"Destroy every version of {key.name} ({key.algorithm}, now at version {key.version}, "
+            f"{key.state})? Only a backup can bring it back",
+            abort=True,
+            err=sys.stderr.isatty(),  # A question that went into a log would look like a hang.
+        )
     _print_one(client.purge_key(name), as_json)
 
 
