@@ -2,6 +2,8 @@
 
 import base64
 import json
+import os
+import re
 import secrets
 import subprocess
 from importlib.metadata import version
@@ -12,9 +14,10 @@ import pytest
 import yaml
 
 from ringmill import Client, Tls
+from tests.support import ROOT
 from tests.support.access import admin_status
 from tests.support.certificates import Authority
-from tests.support.servers import running_server
+from tests.support.servers import RINGMILL, environment, running_server
 from tests.support.stores import find_postgresql, running_postgresql
 
 pytestmark = pytest.mark.deploy
@@ -119,7 +122,7 @@ def start_pod(objects, given_secrets, root):
     volumes = {volume["name"]: volume for volume in pod["volumes"]}
     for mount in container["volumeMounts"]:
         folder = root / mount["mountPath"].lstrip("/")
-        folder.mkdir(parents=True)
+        folder.mkdir(parents=True, exist_ok=True)
         for source in volumes[mount["name"]].get("projected", {}).get("sources", []):
             if config := source.get("configMap"):
                 files = objects["ConfigMap", config["name"]]["data"]
@@ -149,6 +152,47 @@ def test_the_default_pod_serves_with_its_generated_token(tmp_path):
             assert client.create_key("kept", "ML-KEM-768").version == 1
         assert httpx.get(f"{server.url}/v1/keys", trust_env=False).status_code == 401
     assert (tmp_path / "var/lib/ringmill/keys.db").exists()
+
+
+def test_the_manuals_backup_takes_one_pods_keys_to_a_new_volume_or_to_postgresql(tmp_path):
+    manual = (ROOT / "docs/kubernetes.md").read_text().partition("## Backups")[2]
+    back_up, save_master_key, restore = re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)
+
+    def follow(script, root, **variables):
+        script = re.sub(r"kubectl exec (-i )?deploy/ringmill -- |kubectl rollout .*", "", script)
+        variables["RINGMILL_DATA_DIR"] = root / "var/lib/ringmill"  # As the image has it.
+        variables["PATH"] = f"{RINGMILL.parent}:{os.environ['PATH']}"
+        command = ["sh", "-ec", re.sub(r"/(var|etc)/", rf"{root}/\1/", script)]
+        subprocess.run(command, cwd=tmp_path, env=environment(variables), check=True)
+
+    given = {"ringmill": {"token": "mine"}}
+    with (
+        start_pod(render({}), given, tmp_path / "first") as server,
+        Client(server.target, token="mine") as client,
+    ):
+        client.create_key("orders", "ML-KEM-768")
+        sent = client.encaps(key="orders")
+        follow(re.sub(r"--master-key-file \S+", "", back_up) + save_master_key, tmp_path / "first")
+    given["master"] = {"master.key": (tmp_path / "master.key").read_text()}
+
+    with running_postgresql(find_postgresql()) as cluster:
+        given["db"] = {"url": cluster.url("postgres")}
+        for name, chosen, url in (
+            ("volume", {"masterKey": "master"}, None),
+            ("database", SHARED_STORE, given["db"]["url"]),
+        ):
+            objects, root = render({"secrets": chosen}), tmp_path / name
+            with start_pod(objects, given, root):
+                follow(restore, root, RINGMILL_DATABASE_URL=url)
+            with (
+                start_pod(objects, given, root) as server,
+                Client(server.target, token="mine") as client,
+            ):
+                received = client.decaps(key="orders", key_version=1, ciphertext=sent.ciphertext)
+                (tmp_path / "backup.db").unlink()
+                follow(back_up, root, RINGMILL_DATABASE_URL=url)
+            assert received.shared_secret == sent.shared_secret
+    assert (tmp_path / "backup.db").exists()
 
 
 def test_a_replica_answers_probes_and_clients_under_mutual_tls(tmp_path):

@@ -9,6 +9,11 @@ from ringmill import Client
 from tests.support.servers import running_server
 
 
+@pytest.fixture(autouse=True)
+def no_inherited_master_key(monkeypatch):
+    monkeypatch.delenv("RINGMILL_MASTER_KEY", raising=False)
+
+
 @pytest.fixture
 def store(new_store):
     return new_store()

@@ -6,7 +6,7 @@ import stat
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import suppress
 from multiprocessing import get_context
 
 import pytest
@@ -22,23 +22,11 @@ from ringmill.keys.pairs import expand_seed
 from ringmill.keys.schema import METADATA
 from ringmill.keys.sealing import parse_master_keys
 from ringmill.keys.startup import prepare_store
-from ringmill.keys.store import State, Store
-from ringmill_accel import find_algorithm
+from ringmill.keys.store import State
+from tests.keys.filling import KEM, PAIR, opened
 from tests.support.servers import running_server
 
-KEM = find_algorithm("ML-KEM-768")
-PAIR = expand_seed(KEM, bytes(range(64)))
 MASTER_KEY = bytes(range(200, 232))
-
-
-@pytest.fixture(autouse=True)
-def no_inherited_master_key(monkeypatch):
-    monkeypatch.delenv("RINGMILL_MASTER_KEY", raising=False)
-
-
-def opened(location):
-    prepare_store(location)
-    return closing(Store(location))
 
 
 def test_the_stored_format_is_the_documented_one(store):
@@ -95,7 +83,7 @@ def test_sqlite_makes_private_files_and_a_purge_leaves_nothing(tmp_path):
         keys.set_state("orders", State.PURGED)
     assert PAIR.public_key[:64] not in (folder / "keys.db").read_bytes()
     modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in (folder, *folder.iterdir())}
-    assert modes == {"new": 0o700, "keys.db": 0o600, "master.key": 0o600}
+    assert modes == {"new": 0o700, "keys.db": 0o600, "master.key": 0o600, "store.marker": 0o600}
 
 
 def test_a_master_key_from_the_variable(tmp_path, monkeypatch):
@@ -105,7 +93,7 @@ def test_a_master_key_from_the_variable(tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
     monkeypatch.setenv("RINGMILL_MASTER_KEY", MASTER_KEY.hex())
     prepare_store(Location(str(tmp_path)))
-    assert [path.name for path in tmp_path.iterdir()] == ["keys.db"]
+    assert {path.name for path in tmp_path.iterdir()} == {"keys.db", "store.marker"}
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,18 @@
-"""Throw-away key stores, backed up and restored as docs/keys.md says."""
+"""Throw-away key stores, backed up and restored as docs/backup.md says."""
 
 import os
 import secrets
 import shutil
-import sqlite3
 import subprocess
 import tempfile
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from sqlalchemy import text
 
 from ringmill.keys.database import Location
+from tests.support.servers import RINGMILL, environment
 
 # PostgreSQL refuses to run as root.
 _AS_OWNER = {"user": "postgres"} if os.geteuid() == 0 else {}
@@ -84,8 +84,8 @@ class _Store:
 
 class SqliteStore(_Store):
     def back_up(self, path):
-        with closing(sqlite3.connect(self.folder / "keys.db")) as connection:
-            connection.execute("VACUUM INTO ?", [str(path)])
+        command = [RINGMILL, "keys", "copy", *self.flags, "--to", path]
+        subprocess.run(command, check=True, env=environment(), stdout=subprocess.DEVNULL)
 
     def restore(self, path):
         shutil.copy(path, self.folder / "keys.db")

@@ -10,6 +10,7 @@ import click
 from ringmill.cli import options
 from ringmill.cli.inputs import read_key
 from ringmill.cli.kem import DEFAULT_ALGORITHM, FILE, algorithm_option
+from ringmill.cli.keys_copy import copy
 from ringmill.cli.outputs import OutputFiles
 from ringmill.cli.printing import plain, print_json
 from ringmill.client import Client
@@ -20,7 +21,7 @@ from ringmill_accel.lab.tables import print_table
 _VERSION = click.IntRange(1, 2**32 - 1)
 
 
-@click.group()
+@click.group(commands=[copy])
 def keys() -> None:
     """Manage the keys that the server keeps. `encaps` and `decaps` use them with --key."""
 

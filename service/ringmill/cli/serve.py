@@ -1,7 +1,7 @@
 """`ringmill serve`."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,43 @@ def _for_engine(read: Callable[[str], object], unit: str) -> Callable[[str], tup
         return engine, read(value)
 
     return read_assignment
+
+
+_STORE_SETTINGS = (
+    _setting(
+        "--data-dir",
+        metavar="FOLDER",
+        help="Where stored keys are kept. Default: ringmill, in the user's data folder.",
+    ),
+    _setting("--database-url", metavar="URL", help="Keep stored keys in PostgreSQL instead."),
+    _setting(
+        "--master-key-file",
+        metavar="FILE",
+        help="The keys that seal stored keys; or set RINGMILL_MASTER_KEY. "
+        "Default: one that is made in the data folder.",
+    ),
+)
+config_setting = _setting(
+    "--config",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A TOML file of settings. Flags and variables override it.",
+)
+
+
+def store_settings(command: Command) -> Command:
+    """The options that say where the key store and its master keys are."""
+    for option in reversed(_STORE_SETTINGS):
+        command = option(command)
+    return command
+
+
+def given_settings(flags: Mapping[str, object]) -> dict[str, object]:
+    # To click an empty variable is an unset one, which here would leave the server open,
+    # or its keys somewhere unintended.
+    for variable in _NEVER_EMPTY:
+        if os.environ.get(variable) == "":
+            raise click.ClickException(f"{variable} is empty; give it a value, or unset it")
+    return {name: value for name, value in flags.items() if value is not None}
 
 
 @click.command()
@@ -126,17 +163,10 @@ def _for_engine(read: Callable[[str], object], unit: str) -> Callable[[str], tup
     help="With no token, accept this name in Host and Origin. Repeatable.",
 )
 @_setting("--insecure/--no-insecure", help="Listen beyond loopback with no authentication.")
+@store_settings
 @_setting(
-    "--data-dir",
-    metavar="FOLDER",
-    help="Where stored keys are kept. Default: ringmill, in the user's data folder.",
-)
-@_setting("--database-url", metavar="URL", help="Keep stored keys in PostgreSQL instead.")
-@_setting(
-    "--master-key-file",
-    metavar="FILE",
-    help="The keys that seal stored keys; or set RINGMILL_MASTER_KEY. "
-    "Default: one that is made in the data folder.",
+    "--require-store/--no-require-store",
+    help="Refuse to start if there is no key store, instead of making an empty one.",
 )
 @_setting(
     "--key-engines",
@@ -144,11 +174,7 @@ def _for_engine(read: Callable[[str], object], unit: str) -> Callable[[str], tup
     multiple=True,
     help="Run stored keys only on this engine. Repeatable. Default: those that ship with Ringmill.",
 )
-@_setting(
-    "--config",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="A TOML file of settings. Flags and variables override it.",
-)
+@config_setting
 def serve(
     config: Path | None,
     engine: tuple[str, ...],
@@ -170,10 +196,4 @@ def serve(
         key_engines=list(key_engines) or None,
         token=os.environ.get(TOKEN_VARIABLE),
     )
-    # To click an empty variable is an unset one, which here would leave the server open,
-    # or its keys somewhere unintended.
-    for variable in _NEVER_EMPTY:
-        if os.environ.get(variable) == "":
-            raise click.ClickException(f"{variable} is empty; give it a value, or unset it")
-    given = {name: value for name, value in flags.items() if value is not None}
-    lifecycle.serve(settings.load_settings(config, given))
+    lifecycle.serve(settings.load_settings(config, given_settings(flags)))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, select, union
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, StatementError
 
 from ringmill.keys.schema import STORE, VERSIONS
 from ringmill.keys.sealing import MasterKeys, parse_master_keys, read_master_keys
@@ -42,6 +42,12 @@ class Location:
         """Where the server keeps a master key of its own making, unless it is given one."""
         given = self.master_key_file or MASTER_KEY_VARIABLE in os.environ
         return None if given or self.database_url else self.folder / "master.key"
+
+    @property
+    def has_master_keys(self) -> bool:
+        own = self.own_master_key_file
+        given = self.master_key_file or MASTER_KEY_VARIABLE in os.environ
+        return bool(given or (own and os.path.lexists(own)))
 
     def master_keys(self) -> MasterKeys:
         if MASTER_KEY_VARIABLE in os.environ:
@@ -90,10 +96,13 @@ def _postgresql_url(text: str) -> URL:
             "write --database-url as postgresql://USER:PASSWORD@HOST/DATABASE; "
             "for SQLite, leave it out and give --data-dir"
         )
+    # The rest of the password would be taken for the host's name, which errors quote.
+    if text.partition("?")[0].count("@") > 1 and "@" in f"{url.host}{url.database}":
+        raise InvalidArgumentError("in a database's URL, write each @ of the password as %40")
     return url.set(drivername="postgresql+psycopg", query={**_POSTGRESQL_DEFAULTS, **url.query})
 
 
-def cause(error: DBAPIError) -> str:
+def cause(error: StatementError) -> str:
     """The driver's first line. Later ones may quote a row."""
     return str(error.orig).partition("\n")[0]
 

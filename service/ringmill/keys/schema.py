@@ -3,6 +3,9 @@
 from sqlalchemy import BigInteger, Column, Integer, LargeBinary, MetaData, String, Table
 
 METADATA = MetaData()
+TABLE_PREFIX = "ringmill_"
+"""Every table's name starts with this, which is how a copy finds them all."""
+REVISION_TABLE = "ringmill_schema"
 
 STORE = Table(
     "ringmill_store",
@@ -10,6 +13,7 @@ STORE = Table(
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("change_id", String(32), nullable=False),
     Column("master_key_id", String(16), nullable=False),
+    Column("store_id", String(32)),
 )
 KEYS = Table(
     "ringmill_keys",

@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from ringmill.errors import DataLossError
+from ringmill.keys.disk import publish
 from ringmill.text import read_base64, write_base64
 from ringmill_accel import InvalidArgumentError
 from ringmill_common.files import read_text
@@ -101,11 +102,5 @@ def make_master_key(path: Path) -> None:
     """The file is whole, and on the disk, before anything is sealed under it."""
     draft = path.with_name(f".{path.name}-{secrets.token_hex(8)}")
     with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-        print(write_base64(secrets.token_bytes(_MASTER_KEY_BYTES)), file=file, flush=True)
-        os.fsync(file.fileno())
-    draft.replace(path)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)
-    finally:
-        os.close(folder)
+        print(write_base64(secrets.token_bytes(_MASTER_KEY_BYTES)), file=file)
+    publish(draft, path)

@@ -20,6 +20,7 @@ from ringmill.errors import (
     NotFoundError,
     UnavailableError,
 )
+from ringmill.keys.damage import DamageError, Guard, give_store_id
 from ringmill.keys.database import Location, cause, master_key_ids
 from ringmill.keys.schema import KEYS, STORE, VERSIONS
 from ringmill.keys.sealing import Binding, MasterKeys
@@ -56,6 +57,7 @@ class Store:
         self._location = location
         self._engine = location.connect()
         self._masters = location.master_keys()
+        self._guard = Guard(None if location.database_url else location.sqlite_file)
         self._last_failure = ""
 
     def close(self) -> None:
@@ -83,6 +85,7 @@ class Store:
             old = connection.execute(KEYS.select().where(KEYS.c.name == name)).first()
             if old is None:
                 connection.execute(KEYS.insert().values(name=name, version=1, state=State.ENABLED))
+                give_store_id(connection)
             elif old.state != State.PURGED:
                 raise AlreadyExistsError(
                     f"the key {name} exists, and is {old.state}; rotate it, or choose another name",
@@ -183,8 +186,15 @@ class Store:
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
         try:
+            self._guard.check_file()
             with self._engine.begin() as connection:
+                self._guard.check_rows(connection)
                 yield connection
+        except DamageError as damage:
+            self._log_failure(
+                f"the key store is lost: {damage}; restore it, and restart the server"
+            )
+            raise UnavailableError("the key store failed; the server's log says why") from None
         except DBAPIError as error:
             self._log_failure(f"the key store failed: {cause(error)}")
             raise UnavailableError("the key store failed; the server's log says why") from None

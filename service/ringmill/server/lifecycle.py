@@ -9,8 +9,8 @@ from contextlib import AsyncExitStack
 
 import uvloop
 
-from ringmill.keys.database import Location
 from ringmill.keys.keyring import Keyring
+from ringmill.keys.places import Place
 from ringmill.keys.startup import prepare_store
 from ringmill.keys.store import Store
 from ringmill.server import ports
@@ -42,11 +42,18 @@ def serve(settings: Settings) -> None:
     """Serves until SIGINT or SIGTERM."""
     configure_logging()
     engines = _prepare(settings)
+    store_is_new = prepare_store(settings.key_location, settings.require_store)
+
+    def announce(banner: str) -> None:
+        if store_is_new:
+            banner += f"\n  Made a new, empty key store in {Place.of(settings.key_location)}"
+        print(banner, flush=True)
+
     if settings.workers == 1:
-        uvloop.run(_serve(settings, engines, _announce))
+        uvloop.run(_serve(settings, engines, announce))
     else:
         del engines  # Each worker opens its own.
-        supervise(settings, _worker_main, _announce)
+        supervise(settings, _worker_main, announce)
 
 
 def _prepare(settings: Settings) -> list[Engine]:
@@ -56,12 +63,7 @@ def _prepare(settings: Settings) -> list[Engine]:
         if engine.fault:
             _warn(f"Engine {engine.info.name} failed to load: {engine.fault}")
     check_access(settings, [engine.info.name for engine in engines])
-    prepare_store(_key_location(settings))
     return engines
-
-
-def _key_location(settings: Settings) -> Location:
-    return Location(settings.data_dir, settings.database_url, settings.master_key_file)
 
 
 def _worker_main(settings: Settings, announce: Announce) -> None:
@@ -77,7 +79,7 @@ async def _serve(settings: Settings, engines: Sequence[Engine], announce: Announ
         metrics = Metrics(shared=settings.workers > 1)
         pool = Pool(engines, settings, metrics)
         running.callback(pool.close)
-        keyring = running.enter_context(Keyring(Store(_key_location(settings))))
+        keyring = running.enter_context(Keyring(Store(settings.key_location)))
         stored_keys = StoredKeys(keyring, pool, settings.key_engines)
         dispatcher = Dispatcher(pool, metrics, settings, stored_keys)
         key_service = KeyService(keyring, stored_keys, dispatcher)
@@ -156,10 +158,6 @@ def _describe(settings: Settings, pool: Pool) -> list[str]:
     if settings.allow_test_inputs:
         lines.append("  Test inputs are allowed: clients may choose the randomness")
     return lines
-
-
-def _announce(banner: str) -> None:
-    print(banner, flush=True)
 
 
 def _warn(line: str) -> None:

@@ -1,8 +1,8 @@
-"""Alembic runs this, in the transaction in which `startup` holds the lock."""
+"""Alembic runs this, in the transaction of whoever called `migrate`."""
 
 from alembic import context
 
-context.configure(
-    connection=context.config.attributes["connection"], version_table="ringmill_schema"
-)
+from ringmill.keys.schema import REVISION_TABLE
+
+context.configure(connection=context.config.attributes["connection"], version_table=REVISION_TABLE)
 context.run_migrations()

@@ -1,6 +1,7 @@
 """The server's settings. Each has the name of its flag."""
 
 from collections.abc import Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,6 +9,7 @@ from pydantic import Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from ringmill import constants
+from ringmill.keys.database import Location
 from ringmill.server.settings.access import AccessSettings, TokenSettings
 from ringmill.server.settings.rules import OneOrMore, RouteRule, ShadowRule
 from ringmill_accel import InvalidArgumentError
@@ -36,11 +38,16 @@ class Settings(AccessSettings):
     data_dir: _Text | None = None
     database_url: Annotated[_Text | None, Field(repr=False)] = None
     master_key_file: _Text | None = None
+    require_store: bool = False
     key_engines: Annotated[list[_Text] | None, OneOrMore] = None
     workers: Annotated[int, Field(ge=1, le=256)] = 1
     drain_seconds: Annotated[float, Field(ge=0, le=24 * 3600)] = constants.DEFAULT_DRAIN_SECONDS
     client_timeout_seconds: _Seconds = constants.DEFAULT_CLIENT_TIMEOUT_SECONDS
     connection_age_seconds: _Seconds = constants.DEFAULT_CONNECTION_AGE_SECONDS
+
+    @property
+    def key_location(self) -> Location:
+        return Location(self.data_dir, self.database_url, self.master_key_file)
 
 
 _FILE_KEYS = [name for name in Settings.model_fields if name != "config"]
@@ -51,6 +58,13 @@ def load_settings(config: Path | None, overrides: Mapping[str, Any]) -> Settings
     values = {**(_read_file(config) if config else {}), **overrides}
     # A pipe cannot be read twice.
     return _validate({**values, "config": config if config and config.is_file() else None})
+
+
+def load_key_location(config: Path | None, overrides: Mapping[str, Any]) -> Location:
+    """The file's other settings are left out, since they may need the server's own flags."""
+    values = {**(_read_file(config) if config else {}), **overrides}
+    names = values.keys() & {field.name for field in fields(Location)}
+    return _validate({name: values[name] for name in names}).key_location
 
 
 def read_tokens(config: Path) -> list[TokenSettings]:
