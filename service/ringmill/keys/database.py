@@ -49,6 +49,11 @@ class Location:
         given = self.master_key_file or MASTER_KEY_VARIABLE in os.environ
         return bool(given or (own and os.path.lexists(own)))
 
+    @property
+    def master_key_path(self) -> Path | None:
+        path = self.master_key_file or self.own_master_key_file
+        return Path(path).expanduser() if path else None
+
     def master_keys(self) -> MasterKeys:
         if MASTER_KEY_VARIABLE in os.environ:
             if self.master_key_file:
@@ -56,8 +61,8 @@ class Location:
                     f"give {MASTER_KEY_VARIABLE} or --master-key-file, but not both"
                 )
             return parse_master_keys(os.environ[MASTER_KEY_VARIABLE], MASTER_KEY_VARIABLE)
-        if path := self.master_key_file or self.own_master_key_file:
-            return read_master_keys(Path(path).expanduser())
+        if path := self.master_key_path:
+            return read_master_keys(path)
         raise InvalidArgumentError(
             f"with PostgreSQL, give every replica the same master key, in {MASTER_KEY_VARIABLE} "
             "or --master-key-file; `openssl rand -base64 32` makes one"

@@ -24,7 +24,8 @@ from ringmill.keys.damage import DamageError, Guard, give_store_id
 from ringmill.keys.database import Location, cause, master_key_ids
 from ringmill.keys.schema import KEYS, STORE, VERSIONS
 from ringmill.keys.sealing import Binding, MasterKeys
-from ringmill_accel import Algorithm, InvalidArgumentError, KeyPair, find_algorithm
+from ringmill.watched import Watched
+from ringmill_accel import Algorithm, KeyPair, find_algorithm
 
 _log = logging.getLogger("ringmill.keys")
 
@@ -54,10 +55,9 @@ class KeyVersion:
 
 class Store:
     def __init__(self, location: Location) -> None:
-        self._location = location
         self._engine = location.connect()
-        self._masters = location.master_keys()
         self._guard = Guard(None if location.database_url else location.sqlite_file)
+        self.masters = Watched("master_keys", [location.master_key_path], location.master_keys)
         self._last_failure = ""
 
     def close(self) -> None:
@@ -66,6 +66,7 @@ class Store:
     def change_id(self) -> str:
         """Differs after any change, by any server."""
         with self._transaction() as connection:
+            self._master_keys(connection)  # So that an idle server follows the file too.
             return str(connection.scalar(select(STORE.c.change_id)))
 
     def get(self, name: str, version: int | None = None) -> KeyVersion:
@@ -171,17 +172,17 @@ class Store:
 
     def _master_keys(self, connection: Connection, strict: bool = False) -> MasterKeys:
         """Follows the file as it is edited, unless it would no longer open the whole store."""
-        try:
-            fresh = self._location.master_keys()
-            if fresh.ids != self._masters.ids:
-                if lacking := master_key_ids(connection).difference(fresh.ids):
-                    raise InvalidArgumentError(f"the store still needs {', '.join(lacking)}")
-                self._masters = fresh
-        except InvalidArgumentError as error:
-            self._log_failure(f"keeping the master keys as they were: {error.message}")
-            if strict:
-                raise KeyStateError(f"the master key file is unusable: {error.message}") from None
-        return self._masters
+
+        def objection(fresh: MasterKeys) -> str:
+            if fresh.ids == self.masters.value.ids:
+                return ""
+            lacking = master_key_ids(connection).difference(fresh.ids)
+            return f"the store still needs {', '.join(sorted(lacking))}" if lacking else ""
+
+        masters = self.masters.refresh(objection)
+        if strict and (failure := self.masters.failure):
+            raise KeyStateError(f"the master key file is unusable: {failure}")
+        return masters
 
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:

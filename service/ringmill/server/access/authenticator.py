@@ -10,12 +10,12 @@ from ringmill import credentials
 from ringmill.errors import UnauthenticatedError
 from ringmill.server.access.caller import ANYONE, Caller
 from ringmill.server.access.tls import ServerTls, subject_of
-from ringmill.server.access.watched import Watched
 from ringmill.server.access.web_pages import WebPageGuard
 from ringmill.server.addresses import is_loopback
 from ringmill.server.roster import find_listed
 from ringmill.server.settings import Settings, read_tokens
 from ringmill.server.settings.access import TokenSettings
+from ringmill.watched import Watched
 from ringmill_accel import InvalidArgumentError, RingmillError
 
 _OWNER = Caller("owner")

@@ -11,7 +11,7 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.serialization import load_pem_private_key
 
 from ringmill import credentials
-from ringmill.server.access.watched import Watched
+from ringmill.watched import Watched
 from ringmill_accel import InvalidArgumentError
 
 # What TLS 1.2 may use, on the HTTP port as on gRPC's. TLS 1.3 has nothing weaker.
