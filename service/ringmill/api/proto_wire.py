@@ -16,7 +16,7 @@ from ringmill_accel.checks import check_factor_count
 from ringmill_accel.rings import check_coefficient_count
 
 # Up to these sizes, any message is quick: to parse, and to list the unknown fields of.
-_PARSED_UNSEEN_BYTES = 512 * 1024
+_PARSED_UNSEEN_BYTES = 5 * 256 * 1024  # a full batch of ML-KEM-768's public keys
 _LISTED_UNSEEN_BYTES = 8 * 1024
 
 
@@ -24,19 +24,17 @@ class ProtoWire(Wire):
     transport = Transport.GRPC
 
     def parse(self, payload: bytes, in_url: Fields | None = None) -> Any:
-        if len(payload) > _PARSED_UNSEEN_BYTES or (
-            len(payload) > _LISTED_UNSEEN_BYTES and self._has_unknown_fields(payload)
-        ):
-            check_outline(self.endpoint.method.input_type, payload)
+        kind = self.endpoint.method.input_type
+        if len(payload) > _PARSED_UNSEEN_BYTES:
+            check_outline(kind, payload)
+        elif len(payload) > _LISTED_UNSEEN_BYTES:
+            message = self._decode(payload)
+            if not _discard_unknown_fields(message):
+                return message
+            check_outline(kind, payload)
         message = self._decode(payload)
         self.check_item(message)
         return message
-
-    def _has_unknown_fields(self, payload: bytes) -> bool:
-        message = self._decode(payload)
-        size = message.ByteSize()
-        message.DiscardUnknownFields()
-        return message.ByteSize() < size
 
     def _decode(self, payload: bytes) -> Message:
         kind: type[Message] = self.endpoint.request_class
@@ -72,6 +70,13 @@ class ProtoWire(Wire):
     def write_message(self, fields: Fields) -> bytes:
         response: Message = self.endpoint.response_class(**fields)
         return response.SerializeToString()
+
+
+def _discard_unknown_fields(message: Message) -> bool:
+    """Whether there were any, at any depth."""
+    size = message.ByteSize()
+    message.DiscardUnknownFields()
+    return message.ByteSize() < size
 
 
 def _counted(values: Sequence[Any], field: str, check: Callable[[int, str], None]) -> Sequence[Any]:
