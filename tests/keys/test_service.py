@@ -263,3 +263,23 @@ def test_an_unreadable_item_still_implies_its_batchs_algorithm(client, rest, nam
     items = [{"key": name, "key_version": 1, "ciphertext": "*"}, 5]
     results = rest.post("/v1/kem/decaps/batch", json={"items": items}).json()["results"]
     assert [result["error"]["field"] for result in results] == ["ciphertext", ""]
+
+
+@pytest.mark.parametrize("operation", ["encaps", "decaps"])
+@pytest.mark.parametrize(
+    ("item", "message"),
+    [
+        ({"key": "orders", "key_version": "1"}, "key_version must be a JSON integer"),
+        ({"key": 7}, "key must be a string"),
+        ({"kye": "orders", "key_version": 1}, "unknown field 'kye'; did you mean key?"),
+    ],
+)
+def test_a_key_that_is_named_wrongly_is_the_cause_given(rest, operation, item, message):
+    path = f"/v1/kem/{operation}"
+    in_batch = rest.post(f"{path}/batch", json={"algorithm": KEM, "items": [item]})
+    for refusal in (
+        rest.post(path, json=item).json(),
+        rest.post(f"{path}/batch", json={"items": [item]}).json(),
+        in_batch.json()["results"][0],
+    ):
+        assert message in refusal["error"]["message"]

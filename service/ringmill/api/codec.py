@@ -8,6 +8,7 @@ from typing import Any
 
 from ringmill.api.endpoints import ApiField, Endpoint, Fields, plain_fields
 from ringmill.api.items import (
+    KeyedInputs,
     RequestItem,
     UnreadableInputs,
     item_builder,
@@ -94,15 +95,16 @@ class OperationCodec:
         message = self._wire.parse(payload)
         engine, algorithm = self._read_engine(message), self._read_algorithm(message)
         bulky = len(payload) > BULKY_BYTES
-        if not self._batch:
-            return Request(
-                self.operation, [self._read_item(message)], engine, algorithm, False, bulky
-            )
-        given = self._wire.items(message)
-        check_batch_size(len(given))
-        items = list(map(self._read_item, given))
-        bulky = bulky or len(items) > _BULKY_ITEMS
-        return Request(self.operation, items, engine, algorithm, True, bulky)
+        if self._batch:
+            given = self._wire.items(message)
+            check_batch_size(len(given))
+            items = list(map(self._read_item, given))
+            bulky = bulky or len(items) > _BULKY_ITEMS
+        else:
+            items = [self._read_item(message)]
+        if self._key_readers and not algorithm:
+            _refuse_if_no_key_was_read(items)
+        return Request(self.operation, items, engine, algorithm, self._batch, bulky)
 
     def write(self, reply: Reply) -> bytes:
         if self._batch:
@@ -129,8 +131,19 @@ class OperationCodec:
         if self._key_readers:
             read_key, read_version = self._key_readers
             with suppress(RingmillError, AttributeError):  # In JSON an item may be anything.
-                return UnreadableInputs(read_key(item), read_version(item), error)
+                if key := read_key(item):
+                    return UnreadableInputs(key, read_version(item), error)
         return error
+
+
+def _refuse_if_no_key_was_read(items: Sequence[RequestItem | RingmillError]) -> None:
+    """A key was to imply the algorithm, so an unreadable item is a likelier cause than its lack."""
+    for item in items:
+        if isinstance(item, KeyedInputs) and item.key:
+            return
+    for item in items:
+        if isinstance(item, RingmillError):
+            raise item
 
 
 def _item_reader(wire: Wire, field: ApiField) -> Reader:
