@@ -23,10 +23,6 @@ class ArgumentError(InvalidArgumentError, TypeError, ValueError):
     """A Python argument of the wrong type or range, which programs also catch as Python's own."""
 
 
-class BatchSizeError(TooLargeError, ArgumentError):
-    """A batch that the client does not send, because the server would find it too large."""
-
-
 class OverloadedError(RingmillError):
     """The engine's queue is full. The same request may succeed later."""
 

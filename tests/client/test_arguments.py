@@ -32,7 +32,6 @@ def check(refusal, field):
         ("poly_multiply", ("cyclic", 7, 1, [1]), "a", "a must be a list or another iterable"),
         ("batch_keygen", (KEM, -1), "count", "count must not be negative"),
         ("batch_keygen", (KEM, 2.0), "count", "count must be an int, not float"),
-        ("batch_keygen", (KEM, 10**30), "items", "count is past the limit of 1024"),
         ("batch_encaps", (KEM, bytes(1184)), "public_keys", "not bytes; put a single one in a"),
         ("batch_encaps", (KEM, [b"", SECRET]), "public_key", "in item 1 of the batch, public_key"),
         ("batch_encaps_by_key", (SECRET,), "names", "not str; put a single one in a list"),
@@ -40,7 +39,6 @@ def check(refusal, field):
         ("batch_decaps_by_key", ([("a", b"")],), "triples", r"\(key, key_version, ciphertext\)"),
         ("batch_modexp", ((4, 13, 497),), "triples", r"triples\[0\] must be the tuple .* not int"),
         ("batch_modexp", ([(1, 2, 3, (5, 7))],), "triples", "factors, public_exponent"),
-        ("batch_field_multiply", (repeat((1, 2)),), "items", "pairs is past the limit"),
     ],
 )
 def test_a_wrong_argument_is_refused_before_anything_is_sent(
@@ -49,7 +47,19 @@ def test_a_wrong_argument_is_refused_before_anything_is_sent(
     with pytest.raises(InvalidArgumentError, match=message) as refusal:
         getattr(connect(held[1]), method)(*arguments)
     check(refusal, field)
-    assert isinstance(refusal.value, TooLargeError) == (field == "items")
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments", "name"),
+    [("batch_keygen", (KEM, 10**30), "count"), ("batch_modexp", (repeat((1, 2, 3)),), "triples")],
+)
+def test_a_long_batch_is_refused_with_the_class_that_the_server_would_give(
+    connect, held, method, arguments, name
+):
+    with pytest.raises(TooLargeError, match=f"{name} is past the limit of 1024") as refusal:
+        getattr(connect(held[1]), method)(*arguments)
+    assert type(refusal.value) is TooLargeError
+    assert refusal.value.field == "items"
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ from google.protobuf.message_factory import GetMessageClass
 
 from ringmill.api.endpoints import ApiField, Endpoint, Fields, Kind, plain_fields
 from ringmill.constants import MAX_BATCH_ITEMS
-from ringmill.errors import ArgumentError, BatchSizeError
+from ringmill.errors import ArgumentError
+from ringmill_common.errors import TooLargeError
 
 _WANTED = {
     Kind.TEXT: "a str",
@@ -58,7 +59,7 @@ def batch_items(values: Any, name: str) -> list[Any]:
         raise _no_list(name, values)
     items = list(islice(_iterate(values, name), MAX_BATCH_ITEMS + 1))
     if len(items) > MAX_BATCH_ITEMS:
-        raise BatchSizeError(
+        raise TooLargeError(
             f"{name} is past the limit of {MAX_BATCH_ITEMS} items in a batch, so split it", "items"
         )
     return items
