@@ -14,11 +14,11 @@ import pytest
 import ringmill
 from ringmill import AsyncClient, Batch, Client
 from ringmill.api.endpoints import ENDPOINTS, Kind
-from ringmill.client.methods import Method
-from ringmill.client.replies import Reply, output_names
+from ringmill.client.methods import RemoteMethod
+from ringmill.client.replies import BaseReply, output_names
 from tests.support import ROOT
 
-METHODS = dict(inspect.getmembers(Client.__base__, lambda each: isinstance(each, Method)))
+METHODS = dict(inspect.getmembers(Client.__base__, lambda each: isinstance(each, RemoteMethod)))
 TYPES = {Kind.BYTES: bytes, Kind.BIG_INTEGER: bytes, Kind.FLAG: bool, Kind.COUNT: int}
 
 
@@ -35,7 +35,7 @@ def test_a_method_returns_all_of_its_response(name):
     if get_origin(returns) is list:
         [listed] = endpoint.method.output_type.fields
         assert listed.message_type is kind.DESCRIPTOR
-    elif issubclass(kind, Reply):
+    elif issubclass(kind, BaseReply):
         assert getattr(ringmill, kind.__name__) is kind
         assert kind.__name__ in ringmill.__all__
         assert {output: kind.__annotations__[output] for output in output_names(kind)} == {

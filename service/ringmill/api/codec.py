@@ -24,7 +24,7 @@ from ringmill_accel import RingmillError
 BULKY_BYTES = 512 * 1024
 _BULKY_ITEMS = 256
 
-Reader = Callable[[Any], Any]
+FieldReader = Callable[[Any], Any]
 """Gives one field of a parsed message or item, in Python's own type."""
 
 
@@ -48,7 +48,7 @@ class Wire(ABC):
         """Refuses an item of a batch that has an unknown field."""
 
     @abstractmethod
-    def reader(self, field: ApiField) -> Reader: ...
+    def reader(self, field: ApiField) -> FieldReader: ...
 
     @abstractmethod
     def write_message(self, fields: Fields) -> bytes: ...
@@ -146,7 +146,7 @@ def _refuse_if_no_key_was_read(items: Sequence[RequestItem | RingmillError]) -> 
             raise item
 
 
-def _item_reader(wire: Wire, field: ApiField) -> Reader:
+def _item_reader(wire: Wire, field: ApiField) -> FieldReader:
     """An absent name, list or bytes is empty, which the item's own check explains better."""
     read, name = wire.reader(field), field.name
     if field.optional and field.repeated:

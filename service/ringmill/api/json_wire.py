@@ -10,7 +10,7 @@ from typing import Any
 from pydantic_core import to_json
 
 from ringmill import text
-from ringmill.api.codec import Reader, Wire
+from ringmill.api.codec import FieldReader, Wire
 from ringmill.api.endpoints import OPERATIONS, ApiField, Endpoint, Fields, Kind
 from ringmill.api.requests import Transport
 from ringmill.constants import MAX_BATCH_ITEMS, MAX_MESSAGE_VALUES
@@ -168,7 +168,7 @@ class JsonWire(Wire):
     def check_item(self, item: Any) -> None:
         _read_object(item, self._item_fields, "the item")
 
-    def reader(self, field: ApiField) -> Reader:
+    def reader(self, field: ApiField) -> FieldReader:
         name = field.name
         read = (_LIST_READERS if field.repeated else _READERS)[field.kind]
         absent = () if field.repeated else None if field.optional else _ABSENT[field.kind]

@@ -7,7 +7,7 @@ from typing import Any
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
-from ringmill.api.codec import Reader, Wire
+from ringmill.api.codec import FieldReader, Wire
 from ringmill.api.endpoints import ApiField, Fields, Kind
 from ringmill.api.proto_outline import check_outline, unknown_field
 from ringmill.api.requests import Transport
@@ -53,7 +53,7 @@ class ProtoWire(Wire):
         if unknown := UnknownFieldSet(item):
             raise unknown_field(item.DESCRIPTOR, unknown[0].field_number)
 
-    def reader(self, field: ApiField) -> Reader:
+    def reader(self, field: ApiField) -> FieldReader:
         name, get = field.name, attrgetter(field.name)
         if field.kind is Kind.COEFFICIENT:
             return lambda message: _counted(get(message), name, check_coefficient_count)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import click
 from rich import console, progress
 
-from ringmill.load.report import Report
+from ringmill.load.report import LoadReport
 from ringmill.load.runner import Progress
 from ringmill.load.tally import Counts
 from ringmill_accel.lab.tables import print_table
@@ -50,7 +50,7 @@ def _milliseconds(value: float | None) -> str:
     return "-" if value is None else f"{value:,.{2 if value < 10 else 1 if value < 100 else 0}f}"
 
 
-def print_report(report: Report) -> None:
+def print_report(report: LoadReport) -> None:
     pace = f"{report['rate']:,g} a second" if report["rate"] else f"{report['concurrency']} at once"
     ending = ", interrupted" if report["interrupted"] else ""
     click.echo(
@@ -68,7 +68,7 @@ def print_report(report: Report) -> None:
     if not report["requests"]:
         return
 
-    engines: list[Report] = [*report["engines"], report | {"engine": "all"}]
+    engines: list[LoadReport] = [*report["engines"], report | {"engine": "all"}]
     click.echo()
     print_table(
         ("engine", *outcomes, "a second", "cycles"),

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from ringmill.api.endpoints import Fields
 from ringmill.client.arguments import items_from, unpack
 from ringmill.client.methods import remote
-from ringmill.client.replies import Batch, Reply
+from ringmill.client.replies import BaseReply, Batch
 
 
 @dataclass(frozen=True, slots=True)
-class IntegerReply(Reply):
+class IntegerReply(BaseReply):
     result: bytes = field(repr=False)
     """Big-endian, in as many bytes as the modulus has."""
 
@@ -20,7 +20,7 @@ class IntegerReply(Reply):
 
 
 @dataclass(frozen=True, slots=True)
-class PointReply(Reply):
+class PointReply(BaseReply):
     x: bytes = field(repr=False)
     """Big-endian, in as many bytes as the field's elements have; zero at infinity."""
     y: bytes = field(repr=False)
@@ -28,7 +28,7 @@ class PointReply(Reply):
 
 
 @dataclass(frozen=True, slots=True)
-class PolynomialReply(Reply):
+class PolynomialReply(BaseReply):
     result: list[int] = field(repr=False)
     """Each in 0..q-1, constant term first."""
 

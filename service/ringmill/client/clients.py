@@ -23,7 +23,7 @@ from ringmill.client.attempts import RECONNECT_OPTIONS, Attempts
 from ringmill.client.kem import KemMethods
 from ringmill.client.keys import KeyMethods
 from ringmill.client.listings import ListingMethods
-from ringmill.client.methods import Call, implement
+from ringmill.client.methods import PreparedCall, implement
 from ringmill.client.request_ids import LAST_REQUEST_ID
 from ringmill.constants import DEFAULT_TARGET
 from ringmill.errors import REQUEST_ID_HEADER, ArgumentError
@@ -71,7 +71,7 @@ class _BaseClient(KemMethods, ArithmeticMethods, KeyMethods, ListingMethods):
             self._channel = api.insecure_channel(self._target, options)
         self._stubs = {endpoint: _stub(self._channel, endpoint) for endpoint in ENDPOINTS.values()}
 
-    def _begin(self, call: Call) -> tuple[Attempts, tuple[tuple[str, str], ...]]:
+    def _begin(self, call: PreparedCall) -> tuple[Attempts, tuple[tuple[str, str], ...]]:
         """The call's attempts, and the metadata that each carries."""
         if self._closed:
             raise ArgumentError("the client is closed; make a new one")
@@ -79,7 +79,7 @@ class _BaseClient(KemMethods, ArithmeticMethods, KeyMethods, ListingMethods):
         named = ((REQUEST_ID_HEADER, call.request_id),) if call.request_id else ()
         return Attempts(self._timeout, self._retries if call.repeatable else 0), self._token + named
 
-    def _failure(self, call: Call, failure: Any) -> RingmillError:
+    def _failure(self, call: PreparedCall, failure: Any) -> RingmillError:
         error = translate_failure(failure, self._target)
         error.request_id = _note_request_id(call, failure.trailing_metadata())
         return error
@@ -107,7 +107,7 @@ class Client(_BaseClient):
     def _set_up(self) -> None:
         self._open(grpc)
 
-    def _send(self, call: Call) -> Any:
+    def _send(self, call: PreparedCall) -> Any:
         attempts, metadata = self._begin(call)
         send = self._stubs[call.endpoint].with_call
         while not self._closed:
@@ -154,7 +154,7 @@ class AsyncClient(_BaseClient):
         elif self._loop is not loop:
             raise ArgumentError("the client belongs to another event loop; make one for each loop")
 
-    async def _send(self, call: Call) -> Any:
+    async def _send(self, call: PreparedCall) -> Any:
         attempts, metadata = self._begin(call)
         self._join_loop()
         send = self._stubs[call.endpoint]
@@ -196,14 +196,14 @@ def _stub(channel: Any, endpoint: Endpoint) -> Any:
     )
 
 
-def _note_request_id(call: Call, trailers: Any) -> str:
+def _note_request_id(call: PreparedCall, trailers: Any) -> str:
     """The id that the server used or, if it did not answer, the one that was sent."""
     request_id: str = dict(tuple(trailers or ())).get(REQUEST_ID_HEADER, call.request_id)
     LAST_REQUEST_ID.set(request_id)
     return request_id
 
 
-def _closed_meanwhile(call: Call) -> CancelledError:
+def _closed_meanwhile(call: PreparedCall) -> CancelledError:
     error = CancelledError("the client was closed before the call ended")
     error.request_id = call.request_id
     return error

@@ -9,11 +9,11 @@ from ringmill.api.endpoints import Fields
 from ringmill.api.messages import batch_items
 from ringmill.client.arguments import check_count, items_from
 from ringmill.client.methods import remote
-from ringmill.client.replies import Batch, Reply
+from ringmill.client.replies import BaseReply, Batch
 
 
 @dataclass(frozen=True, slots=True)
-class KeyGenReply(Reply):
+class KeyGenReply(BaseReply):
     public_key: bytes
     private_key: bytes = field(repr=False)
     seed: bytes = field(repr=False)
@@ -21,7 +21,7 @@ class KeyGenReply(Reply):
 
 
 @dataclass(frozen=True, slots=True)
-class EncapsReply(Reply):
+class EncapsReply(BaseReply):
     ciphertext: bytes
     shared_secret: bytes = field(repr=False)
     key_version: int
@@ -29,7 +29,7 @@ class EncapsReply(Reply):
 
 
 @dataclass(frozen=True, slots=True)
-class DecapsReply(Reply):
+class DecapsReply(BaseReply):
     shared_secret: bytes = field(repr=False)
 
 

@@ -20,7 +20,7 @@ from google.protobuf.message import Message
 from ringmill.api.endpoints import ENDPOINTS, OPERATIONS, Endpoint, Fields
 from ringmill.api.messages import build_request
 from ringmill.client.arguments import Prepare, share_among_items
-from ringmill.client.replies import Reader, reader_for
+from ringmill.client.replies import ResponseReader, reader_for
 from ringmill.client.request_ids import check_request_id
 
 _Parameters = ParamSpec("_Parameters")
@@ -33,17 +33,17 @@ Repeatable = Callable[[Fields], bool]
 """Whether a request with these fields is safe to send again, when its reply may have been lost."""
 
 
-class Call(NamedTuple):
+class PreparedCall(NamedTuple):
     """One use of a method, checked and ready to send."""
 
     endpoint: Endpoint
     request: Message
     request_id: str
     repeatable: bool
-    read: Reader
+    read: ResponseReader
 
 
-class Method(Generic[_Parameters, _Result]):
+class RemoteMethod(Generic[_Parameters, _Result]):
     """A declared method. `implement` puts an ordinary function in its place."""
 
     def __init__(
@@ -63,7 +63,7 @@ class Method(Generic[_Parameters, _Result]):
         self._repeatable = repeatable or (lambda _: changes_nothing)
         self._read = reader_for(endpoint, signature.return_annotation)
 
-    def call(self, args: tuple[Any, ...], kwargs: Fields) -> Call:
+    def call(self, args: tuple[Any, ...], kwargs: Fields) -> PreparedCall:
         # It has no body, so this only has Python refuse arguments that do not fit the signature.
         self.declaration(None, *args, **kwargs)
         fields = self._defaults | dict(zip(self._defaults, args, strict=False)) | kwargs
@@ -73,7 +73,9 @@ class Method(Generic[_Parameters, _Result]):
         if self.endpoint.batch:
             share_among_items(self.endpoint, fields)
         request = build_request(self.endpoint, fields)
-        return Call(self.endpoint, request, request_id, self._repeatable(fields), self._read)
+        return PreparedCall(
+            self.endpoint, request, request_id, self._repeatable(fields), self._read
+        )
 
     if TYPE_CHECKING:
         # What `implement` makes, for type checkers. `with` and `async with` tell the clients apart.
@@ -98,18 +100,22 @@ class Method(Generic[_Parameters, _Result]):
 
 def remote(
     name: str, prepare: Prepare | None = None, *, repeatable: Repeatable | None = None
-) -> Callable[[Callable[Concatenate[Any, _Parameters], _Result]], Method[_Parameters, _Result]]:
+) -> Callable[
+    [Callable[Concatenate[Any, _Parameters], _Result]], RemoteMethod[_Parameters, _Result]
+]:
     """Declares a method that makes the API's call `name`.
 
     Each argument is the request's field of that name, unless `prepare` replaces it. The return
     annotation says how to read the response. Operations and reads are `repeatable` by default.
     """
-    return lambda declaration: Method(declaration, ENDPOINTS[name], prepare, repeatable)
+    return lambda declaration: RemoteMethod(declaration, ENDPOINTS[name], prepare, repeatable)
 
 
 def implement(client_class: _Class) -> _Class:
     """Gives a class a function for each method that it inherits, which uses its `_send`."""
-    for name, method in inspect.getmembers(client_class, lambda each: isinstance(each, Method)):
+    for name, method in inspect.getmembers(
+        client_class, lambda each: isinstance(each, RemoteMethod)
+    ):
         function = _function(method, issubclass(client_class, AbstractAsyncContextManager))
         update_wrapper(function, method.declaration)
         function.__qualname__ = f"{client_class.__qualname__}.{name}"
@@ -118,7 +124,7 @@ def implement(client_class: _Class) -> _Class:
     return client_class
 
 
-def _function(method: Method[..., Any], awaited: bool) -> Callable[..., Any]:
+def _function(method: RemoteMethod[..., Any], awaited: bool) -> Callable[..., Any]:
     def blocking(self: Any, /, *args: Any, **kwargs: Any) -> Any:
         return self._send(method.call(args, kwargs))
 

@@ -11,12 +11,12 @@ from ringmill.errors import item_error
 from ringmill.v1.report_pb2 import Report
 from ringmill_common.errors import RingmillError
 
-Reader = Callable[[Any, str], Any]
+ResponseReader = Callable[[Any, str], Any]
 """Makes what a method returns, from the response and the request's id."""
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class BaseReply:
     """A subclass has its response's fields. It leaves secrets out of `repr`, and so out of logs."""
 
     report: Report
@@ -25,7 +25,7 @@ class Reply:
     """Finds the request in the server's log."""
 
 
-ReplyT = TypeVar("ReplyT", bound=Reply)
+ReplyT = TypeVar("ReplyT", bound=BaseReply)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,28 +37,30 @@ class Batch(Generic[ReplyT]):
     """Finds the request in the server's log."""
 
 
-def reader_for(endpoint: Endpoint, returns: Any) -> Reader:
-    """`returns` is a `Reply`, a `Batch` of them, the response's class, or a list in it."""
+def reader_for(endpoint: Endpoint, returns: Any) -> ResponseReader:
+    """`returns` is a `BaseReply`, a `Batch` of them, the response's class, or a list in it."""
     if get_origin(returns) is Batch:
         return partial(_read_batch, _row_reader(endpoint, *get_args(returns)))
     if get_origin(returns) is list:
         [name] = (each.name for each in endpoint.method.output_type.fields if each.is_repeated)
         return lambda response, _: list(getattr(response, name))
-    if issubclass(returns, Reply):
+    if issubclass(returns, BaseReply):
         read = _row_reader(endpoint, returns)
         return lambda response, request_id: read(response, response.report, request_id)
     return lambda response, _: response
 
 
-def output_names(kind: type[Reply]) -> list[str]:
-    return [each.name for each in dataclasses.fields(kind)[len(dataclasses.fields(Reply)) :]]
+def output_names(kind: type[BaseReply]) -> list[str]:
+    return [each.name for each in dataclasses.fields(kind)[len(dataclasses.fields(BaseReply)) :]]
 
 
-def _row_reader(endpoint: Endpoint, kind: type[Reply]) -> Callable[[Any, Report, str], Reply]:
+def _row_reader(
+    endpoint: Endpoint, kind: type[BaseReply]
+) -> Callable[[Any, Report, str], BaseReply]:
     names = output_names(kind)
     lists = [names.index(output.name) for output in endpoint.outputs if output.repeated]
 
-    def read(row: Any, report: Report, request_id: str) -> Reply:
+    def read(row: Any, report: Report, request_id: str) -> BaseReply:
         values = [getattr(row, name) for name in names]
         for index in lists:
             values[index] = values[index][:]
@@ -68,8 +70,8 @@ def _row_reader(endpoint: Endpoint, kind: type[Reply]) -> Callable[[Any, Report,
 
 
 def _read_batch(
-    read: Callable[[Any, Report, str], Reply], response: Any, request_id: str
-) -> Batch[Reply]:
+    read: Callable[[Any, Report, str], BaseReply], response: Any, request_id: str
+) -> Batch[BaseReply]:
     report = response.report
     results = [
         _refusal(row.error, request_id) if row.HasField("error") else read(row, report, request_id)

@@ -5,7 +5,7 @@ import math
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ringmill.load.report import OUTCOMES, Report
+from ringmill.load.report import OUTCOMES, LoadReport
 from ringmill.load.tally import Latencies, Tally
 from ringmill_accel.lab.pictures import render
 
@@ -13,7 +13,7 @@ _COLOURS = ("tab:green", "tab:orange", "tab:red")
 _POINTS_A_NINE = 20
 
 
-def draw_run(report: Report, tally: Tally, interval: int, file_format: str) -> bytes:
+def draw_run(report: LoadReport, tally: Tally, interval: int, file_format: str) -> bytes:
     def draw(figure: Figure) -> None:
         latency, timeline, cycles = figure.subplots(1, 3)
         figure.suptitle(
@@ -51,7 +51,7 @@ def _draw_latency(axes: Axes, tally: Tally) -> None:
     axes.grid(alpha=0.3, which="both")
 
 
-def _draw_timeline(axes: Axes, report: Report, interval: int) -> None:
+def _draw_timeline(axes: Axes, report: LoadReport, interval: int) -> None:
     points = report["timeline"]
     seconds = [point["second"] for point in points]
     below = [0.0] * len(points)
@@ -64,7 +64,7 @@ def _draw_timeline(axes: Axes, report: Report, interval: int) -> None:
     axes.legend(ncols=len(OUTCOMES), loc="upper center")
 
 
-def _draw_cycles(axes: Axes, report: Report) -> None:
+def _draw_cycles(axes: Axes, report: LoadReport) -> None:
     rows = [row for row in report["work"] if row["cycles"]]
     if not rows:
         axes.remove()

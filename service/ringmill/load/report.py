@@ -8,7 +8,7 @@ from ringmill.load.plan import Plan
 from ringmill.load.runner import Run
 from ringmill.load.tally import Counts, Latencies, Row, Tally
 
-Report = dict[str, Any]
+LoadReport = dict[str, Any]
 
 _PERCENTILES = {"p50": 50, "p90": 90, "p99": 99, "p99.9": 99.9, "max": 100}
 OUTCOMES = ("answered", "refused", "errors")
@@ -28,7 +28,7 @@ class Thresholds:
     refused_percent: float | None = None
 
 
-def make_report(plan: Plan, run: Run, thresholds: Thresholds) -> Report:
+def make_report(plan: Plan, run: Run, thresholds: Thresholds) -> LoadReport:
     tally = run.tally
     bottleneck = bottleneck_evidence(tally)
     failures = list(_failures(run, thresholds))
@@ -79,7 +79,7 @@ def _percentiles(latencies: Latencies) -> dict[str, float | None]:
     return {name: found.get(percentile) for name, percentile in _PERCENTILES.items()}
 
 
-def _figures(row: Row, seconds: float) -> Report:
+def _figures(row: Row, seconds: float) -> LoadReport:
     counts = row.counts
     names = (*OUTCOMES, "abandoned", "operations", "wrong", "unchecked", "cycles")
     return {
@@ -94,7 +94,7 @@ def _figures(row: Row, seconds: float) -> Report:
     }
 
 
-def _timeline(tally: Tally, interval: int) -> list[Report]:
+def _timeline(tally: Tally, interval: int) -> list[LoadReport]:
     points = max((point + 1 for point, _ in tally.timeline), default=0)
     return [
         {"second": point * interval} | {name: tally.timeline[point, name] for name in OUTCOMES}

@@ -19,7 +19,7 @@ _NUMBER = r"\s*([0-9]{1,9})\s*"
 _VALUES = re.compile(rf"{_NUMBER}(?:\.\.{_NUMBER}(?::\s*([x×*]?){_NUMBER})?)?", re.IGNORECASE)
 _FORMS = "write values as 4,8,16 or 1..4, or with a step as 16..64:16 or 4..64:x2"
 
-Point = dict[str, int]
+GridPoint = dict[str, int]
 """A value for each parameter that is varied."""
 
 
@@ -41,7 +41,7 @@ class Grid:
             raise TooLargeError(f"the grid has {size:,} designs; the limit is {MAX_DESIGNS}")
 
         self.designs: dict[str, Manifest] = {}
-        self.points: dict[str, Point] = {}
+        self.points: dict[str, GridPoint] = {}
         joiner = "," if ":" in self.core.name else ":"
         for combination in product(*self.axes.values()):
             point = dict(zip(self.axes, combination, strict=True))
