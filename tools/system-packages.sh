@@ -32,6 +32,8 @@ has_libcrypto_headers || missing libssl-dev openssl@3
 [ "${VALGRIND:-0}" = 0 ] || has valgrind || missing valgrind valgrind
 [ "${POSTGRESQL:-0}" = 0 ] || has initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 ||
   missing postgresql postgresql
+[ "${POSTGRESQL:-0}" = 0 ] || has pgbouncer || [ -x /usr/sbin/pgbouncer ] ||
+  missing pgbouncer pgbouncer
 if [ "${DEPLOY:-0}" != 0 ]; then
   has prometheus || missing prometheus prometheus
   has haproxy || [ -x /usr/sbin/haproxy ] || missing haproxy haproxy

@@ -1,15 +1,15 @@
-"""`make bench`: speed, as ratios to peers in the same run. With no command, all three run."""
+"""`make bench`: speed, mostly as ratios to peers. With no command, all but `keys` run."""
 
 import os
 
 import click
 
-from tests.bench import kernels, service, simulation
+from tests.bench import kernels, keys, service, simulation
 
 BENCHES = {"kernels": kernels.main, "service": service.main, "simulation": simulation.main}
 
 
-@click.group(commands=BENCHES, invoke_without_command=True, help=__doc__)
+@click.group(commands=BENCHES | {"keys": keys.main}, invoke_without_command=True, help=__doc__)
 @click.pass_context
 def main(context):
     if context.invoked_subcommand:

@@ -33,7 +33,7 @@ def test_a_method_returns_all_of_its_response(name):
     assert (get_origin(returns) is Batch) == endpoint.batch
     [kind] = get_args(returns) or [returns]
     if get_origin(returns) is list:
-        [listed] = endpoint.method.output_type.fields
+        [listed] = (f for f in endpoint.method.output_type.fields if f.name != "next_page_token")
         assert listed.message_type is kind.DESCRIPTOR
     elif issubclass(kind, BaseReply):
         assert getattr(ringmill, kind.__name__) is kind

@@ -11,8 +11,8 @@ import pytest
 
 from ringmill import Client, UnavailableError
 from ringmill.keys.database import Location
+from ringmill.keys.schema import State
 from ringmill.keys.startup import prepare_store
-from ringmill.keys.store import State
 from tests.keys.filling import KEM, fill, opened
 from tests.support.servers import environment, failure_to_start, running_server
 from tests.support.stores import PostgresqlStore, SqliteStore

@@ -19,10 +19,9 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from ringmill import Client, InvalidArgumentError, KeyStateError, UnavailableError
 from ringmill.keys.database import Location
 from ringmill.keys.pairs import expand_seed
-from ringmill.keys.schema import METADATA
+from ringmill.keys.schema import METADATA, NAME_INDEX, State
 from ringmill.keys.sealing import parse_master_keys
 from ringmill.keys.startup import prepare_store
-from ringmill.keys.store import State
 from tests.keys.filling import KEM, PAIR, opened
 from tests.support.servers import running_server
 
@@ -48,7 +47,8 @@ def test_migrations_take_turns_and_give_the_schema(store):
     engine = store.location.connect()
     with engine.connect() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": "ringmill_schema"})
-        assert compare_metadata(context, METADATA) == []
+        extra = [(kind, index.name) for kind, index in compare_metadata(context, METADATA)]
+        assert extra == ([("remove_index", NAME_INDEX)] if store.location.database_url else [])
     engine.dispose()
 
     store.sql("UPDATE ringmill_schema SET version_num = '999'")
@@ -171,4 +171,4 @@ def test_reseal_changes_the_master_key_while_serving(store):
             store.sql(f"ALTER TABLE {table}_away RENAME TO {table}")
         assert client.encaps(key="k0").key_version == 1
     with opened(store.location) as keys:
-        assert [key.secret for key in keys.latest_versions()] == [PAIR.seed] * 101
+        assert [key.secret for key in keys.page(["*"], 1000).keys] == [PAIR.seed] * 101

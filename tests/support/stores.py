@@ -15,7 +15,7 @@ from ringmill.keys.database import Location
 from tests.support.servers import RINGMILL, environment
 
 # PostgreSQL refuses to run as root.
-_AS_OWNER = {"user": "postgres"} if os.geteuid() == 0 else {}
+AS_OWNER = {"user": "postgres"} if os.geteuid() == 0 else {}
 
 
 def find_postgresql():
@@ -41,17 +41,17 @@ class Cluster(NamedTuple):
 def running_postgresql(programs):
     """It listens only on a socket in its own folder."""
     with tempfile.TemporaryDirectory() as folder:
-        if _AS_OWNER:
-            shutil.chown(folder, **_AS_OWNER)
+        if AS_OWNER:
+            shutil.chown(folder, **AS_OWNER)
         cluster = Cluster(programs, folder)
         setup = "--username=ringmill", "--auth=trust", "--no-sync", "--no-locale", "--encoding=UTF8"
-        cluster.run("initdb", "-D", "data", *setup, **_AS_OWNER)
+        cluster.run("initdb", "-D", "data", *setup, **AS_OWNER)
         options = f"-c listen_addresses='' -k {folder} -p 5432"
-        cluster.run("pg_ctl", "start", "-D", "data", "-l", "log", "-o", options, **_AS_OWNER)
+        cluster.run("pg_ctl", "start", "-D", "data", "-l", "log", "-o", options, **AS_OWNER)
         try:
             yield cluster
         finally:
-            cluster.run("pg_ctl", "stop", "-D", "data", "-m", "immediate", **_AS_OWNER)
+            cluster.run("pg_ctl", "stop", "-D", "data", "-m", "immediate", **AS_OWNER)
 
 
 class _Store:

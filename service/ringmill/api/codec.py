@@ -1,9 +1,11 @@
 """Bytes into typed requests, and typed replies into bytes, whichever the wire format."""
 
+import asyncio
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import aclosing, suppress
+from io import BytesIO
 from typing import Any
 
 from ringmill.api.endpoints import ApiField, Endpoint, Fields, plain_fields
@@ -18,11 +20,13 @@ from ringmill.api.items import (
 )
 from ringmill.api.requests import Reply, Request, Transport, check_batch_size
 from ringmill.errors import error_fields
-from ringmill_accel import RingmillError
+from ringmill_accel import RingmillError, TooLargeError
 
 # Up to these sizes, translation takes about a millisecond.
 BULKY_BYTES = 512 * 1024
 _BULKY_ITEMS = 256
+_LONGEST_REPLY_BYTES = 2**31 - 1
+"""The limit of protocol buffers."""
 
 FieldReader = Callable[[Any], Any]
 """Gives one field of a parsed message or item, in Python's own type."""
@@ -53,6 +57,10 @@ class Wire(ABC):
     @abstractmethod
     def write_message(self, fields: Fields) -> bytes: ...
 
+    @abstractmethod
+    def append_rows(self, message: BytesIO, name: str, rows: list[Fields]) -> None:
+        """Lengthens a written message's last field, which is a list."""
+
     def write_reply(self, fields: Fields) -> bytes:
         """The same, for an operation, whose results have been through `row_writer`."""
         return self.write_message(fields)
@@ -66,13 +74,31 @@ class MessageCodec:
     """For a call that is no operation: its request and its reply are plain fields."""
 
     def __init__(self, wire: Wire) -> None:
-        self._parse = wire.parse
+        self._wire = wire
         self._readers = {field.name: wire.reader(field) for field in wire.endpoint.inputs}
-        self.write = wire.write_message
 
     def read(self, payload: bytes, in_url: Fields | None = None) -> Fields:
-        message = self._parse(payload, in_url)
+        message = self._wire.parse(payload, in_url)
         return {name: read(message) for name, read in self._readers.items()}
+
+    async def write(self, fields: Fields, make_room: Callable[[int], None]) -> bytes:
+        """The last field may be a generator of a long list's parts.
+
+        Other requests run between the parts, and `make_room` is told the size so far.
+        """
+        name, parts = next(reversed(fields.items()))
+        if not isinstance(parts, AsyncGenerator):
+            return self._wire.write_message(fields)
+        message = BytesIO()
+        message.write(self._wire.write_message(fields | {name: []}))
+        async with aclosing(parts):
+            async for rows in parts:
+                self._wire.append_rows(message, name, rows)
+                if message.tell() > _LONGEST_REPLY_BYTES:
+                    raise TooLargeError("the list is over 2 GiB; ask for pages", "page_size")
+                make_room(message.tell())
+                await asyncio.sleep(0)
+        return message.getvalue()
 
 
 class OperationCodec:

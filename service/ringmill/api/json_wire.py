@@ -5,6 +5,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence, Set
+from io import SEEK_END, BytesIO
 from typing import Any
 
 from pydantic_core import to_json
@@ -177,6 +178,11 @@ class JsonWire(Wire):
     def write_message(self, fields: Fields) -> bytes:
         return _write(fields)
 
+    def append_rows(self, message: BytesIO, name: str, rows: list[Fields]) -> None:
+        message.seek(-len(b"[]}"), SEEK_END)
+        separator = b"" if message.read(1) == b"[" else b","
+        message.writelines((separator, to_json(list(map(_with_base64, rows)))[1:], b"}"))
+
     def write_reply(self, fields: Fields) -> bytes:
         return to_json(fields)
 
@@ -204,6 +210,13 @@ def _with_hex(endpoint: Endpoint, fields: Fields) -> Fields:
         field.name: list(map(hex, value)) if field.repeated else hex(value)
         for field in endpoint.inputs
         if field.kind is Kind.BIG_INTEGER and (value := fields.get(field.name)) is not None
+    }
+
+
+def _with_base64(fields: Fields) -> Fields:
+    return {
+        name: text.write_base64(value) if isinstance(value, bytes) else value
+        for name, value in fields.items()
     }
 
 

@@ -1,6 +1,7 @@
 """The API's messages as protocol buffers."""
 
 from collections.abc import Callable, Sequence
+from io import BytesIO
 from operator import attrgetter
 from typing import Any
 
@@ -70,6 +71,9 @@ class ProtoWire(Wire):
     def write_message(self, fields: Fields) -> bytes:
         response: Message = self.endpoint.response_class(**fields)
         return response.SerializeToString()
+
+    def append_rows(self, message: BytesIO, name: str, rows: list[Fields]) -> None:
+        message.write(self.write_message({name: rows}))
 
 
 def _discard_unknown_fields(message: Message) -> bool:

@@ -14,6 +14,7 @@ from ringmill.cli.keys_copy import copy
 from ringmill.cli.outputs import OutputFiles
 from ringmill.cli.printing import plain, print_json
 from ringmill.client import Client
+from ringmill.constants import MAX_PAGE_SIZE
 from ringmill.v1.key_pb2 import Key
 from ringmill_accel import Algorithm
 from ringmill_accel.lab.tables import print_table
@@ -67,15 +68,27 @@ def import_(
 
 
 @keys.command("list")
+@click.option(
+    "--page-size", type=click.IntRange(1, MAX_PAGE_SIZE), help="Show one page, of up to this many."
+)
+@click.option("--page-token", default="", help="Go on from the page that gave this token.")
 @options.target
 @options.as_json
-def list_(client: Client, as_json: bool) -> None:
+def list_(page_size: int | None, page_token: str, client: Client, as_json: bool) -> None:
     """List the keys, with the disabled ones."""
-    listed = client.list_keys()
+    listed: list[Key] = []
+    while True:
+        page = client.list_keys_page(page_size or MAX_PAGE_SIZE, page_token)
+        listed += page.keys
+        page_token = page.next_page_token
+        if not page_token or (page_size and listed):
+            break
     if as_json:
-        print_json({"keys": [plain(key) for key in listed]})
-    else:
-        _print(listed)
+        print_json({"keys": [plain(key) for key in listed], "next_page_token": page_token})
+        return
+    _print(listed)
+    if page_token:
+        click.echo(f"For the next page, give --page-token={page_token}", err=True)
 
 
 @keys.command()

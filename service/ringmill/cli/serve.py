@@ -174,6 +174,12 @@ def given_settings(flags: Mapping[str, object]) -> dict[str, object]:
     multiple=True,
     help="Run stored keys only on this engine. Repeatable. Default: those that ship with Ringmill.",
 )
+@_setting(
+    "--key-cache-size",
+    type=int,
+    help="Versions of stored keys that each worker holds open. "
+    f"Default: {constants.DEFAULT_KEY_CACHE_SIZE}.",
+)
 @config_setting
 def serve(
     config: Path | None,

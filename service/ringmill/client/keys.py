@@ -2,7 +2,8 @@
 
 from ringmill.api.endpoints import Fields
 from ringmill.client.methods import remote
-from ringmill.v1.key_pb2 import Key, ResealKeysResponse
+from ringmill.constants import MAX_PAGE_SIZE
+from ringmill.v1.key_pb2 import Key, ListKeysResponse, ResealKeysResponse
 from ringmill_common.errors import InvalidArgumentError
 
 
@@ -42,6 +43,12 @@ class KeyMethods:
     @remote("ListKeys")
     def list_keys(self, *, request_id: str = "") -> list[Key]:
         """The keys that the caller may use, in the order of their names."""
+
+    @remote("ListKeys")
+    def list_keys_page(
+        self, page_size: int = MAX_PAGE_SIZE, page_token: str = "", *, request_id: str = ""
+    ) -> ListKeysResponse:
+        """Some of those `keys`. Pass each `next_page_token` back until one is empty."""
 
     @remote("GetKey")
     def get_key(self, name: str, *, request_id: str = "") -> Key:

@@ -114,6 +114,9 @@ class Guard:
         if not os.path.samestat(self._opened, found):
             raise DamageError("another file has taken its place")
 
+    def knows(self, store_id: str | None) -> bool:
+        return store_id is not None and store_id == self._store_id
+
     def check_rows(self, connection: Connection) -> None:
         known = self._store_id  # Read first: another thread may see the first key meanwhile.
         found = _check_rows(connection)

@@ -15,8 +15,9 @@ from ringmill_accel import InvalidArgumentError
 
 MASTER_KEY_VARIABLE = "RINGMILL_MASTER_KEY"
 
-_WAIT_SECONDS = 10
-_POSTGRESQL_DEFAULTS = {"connect_timeout": "5", "tcp_user_timeout": f"{_WAIT_SECONDS}000"}
+_WAIT_SECONDS = 20
+_IDLE_CONNECTIONS = 5
+_POSTGRESQL_DEFAULTS = {"connect_timeout": "5", "tcp_user_timeout": "10000"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,18 +69,20 @@ class Location:
             "or --master-key-file; `openssl rand -base64 32` makes one"
         )
 
-    def connect(self) -> Engine:
+    def connect(self, wait_seconds: float = _WAIT_SECONDS) -> Engine:
+        """`wait_seconds` bounds the wait for a lock and, on PostgreSQL, for any statement."""
+        # The callers' threads bound the connections, so the pool itself makes nobody wait.
+        options = {"hide_parameters": True, "pool_size": _IDLE_CONNECTIONS, "max_overflow": -1}
         if self.database_url:
-            return create_engine(
-                _postgresql_url(self.database_url),
-                isolation_level="READ COMMITTED",
-                pool_pre_ping=True,
-                hide_parameters=True,
-            )
+            # Imported here, so that a server on SQLite does without the driver.
+            from ringmill.keys.postgresql import create_postgresql_engine
+
+            url = _postgresql_url(self.database_url)
+            return create_postgresql_engine(url, wait_seconds, **options)
         engine = create_engine(
             URL.create("sqlite", database=str(self.sqlite_file)),
-            connect_args={"timeout": _WAIT_SECONDS},
-            hide_parameters=True,
+            connect_args={"timeout": wait_seconds},
+            **options,
         )
         event.listen(engine, "connect", _configure_sqlite)
         return engine

@@ -4,7 +4,6 @@
 """
 
 import re
-import textwrap
 from hmac import compare_digest
 from typing import Annotated, NamedTuple
 
@@ -70,7 +69,8 @@ def public_key_pem(algorithm: Algorithm, public_key: bytes) -> str:
         return ""
     identifier = _AlgorithmIdentifier(algorithm=_IDENTIFIERS[algorithm], parameters=None)
     info = _PublicKeyInfo(algorithm=identifier, public_key=asn1.BitString(public_key, 0))
-    lines = textwrap.wrap(write_base64(asn1.encode_der(info)), 64)
+    body = write_base64(asn1.encode_der(info))
+    lines = [body[start : start + 64] for start in range(0, len(body), 64)]
     return "\n".join([f"-----BEGIN {PUBLIC_LABEL}-----", *lines, f"-----END {PUBLIC_LABEL}-----\n"])
 
 

@@ -1,38 +1,35 @@
 """One worker's view of the store: keys ready for use, and never a second out of date."""
 
 import asyncio
-import contextvars
 import re
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
-from typing import Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
+
+from prometheus_client import Counter, Gauge
 
 from ringmill.errors import OverloadedError, UnavailableError
+from ringmill.keys.cache import KeyCache, ReadyKey
+from ringmill.keys.calls import Purpose, StoreCalls
 from ringmill.keys.pairs import expand_seed
 from ringmill.keys.store import Store, require_enabled
-from ringmill_accel import Algorithm, InvalidArgumentError, KeyPair
+from ringmill_accel import InvalidArgumentError, KeyPair
 
 NAME_PATTERN = "[a-z0-9][a-z0-9._-]{0,127}"
 
 _NAME = re.compile(NAME_PATTERN)
 _POLL_SECONDS = 0.25
 _TRUSTED_SECONDS = 0.9
-_CACHED_KEYS = 4096
-_WAITING_CALLS = 512
+_COMPARED_AT_ONCE = 2000
 
 _T = TypeVar("_T")
 
 
-@dataclass(frozen=True, slots=True)
-class ReadyKey:
-    name: str
-    version: int
-    algorithm: Algorithm
-    pair: KeyPair = field(repr=False)
+class KeyringMeters(NamedTuple):
+    store_up: Gauge
+    store_calls: Gauge
+    cache_misses: Counter
 
 
 def check_name(name: str, field: str) -> None:
@@ -45,15 +42,16 @@ def check_name(name: str, field: str) -> None:
 
 
 class Keyring:
-    """Lives on the event loop. Its threads are its own, so a slow database delays nothing else."""
+    """Lives on the event loop."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, cache_size: int, meters: KeyringMeters) -> None:
         self.store = store
-        self._readers = ThreadPoolExecutor(2, "keys-read")
-        self._writer = ThreadPoolExecutor(1, "keys-write")
-        self._waiting = 0
-        self._cache: dict[tuple[str, int | None], ReadyKey] = {}
+        self.calls = StoreCalls(store, meters.store_up, meters.store_calls)
+        self._misses = meters.cache_misses
+        self._cache = KeyCache(cache_size)
         self._trusted_until = 0.0
+        self._reads: dict[str, object] = {}
+        """A mark for each name that is being read. A read whose mark has gone may be outdated."""
 
     def __enter__(self) -> Self:
         self._watcher = asyncio.create_task(self._watch())
@@ -61,58 +59,63 @@ class Keyring:
 
     def __exit__(self, *exception: object) -> None:
         self._watcher.cancel()
-        self._readers.shutdown(wait=False, cancel_futures=True)
-        self._writer.shutdown(wait=False, cancel_futures=True)
-        self.store.close()
+        self.calls.close()
 
     async def find(self, name: str, version: int | None) -> ReadyKey:
         """Refusals are not cached, so a key is usable everywhere as soon as it is made."""
-        cache = self._cache  # If it is dropped during the read, what was read goes with it.
-        key = cache.get((name, version))
-        if key is None or time.monotonic() > self._trusted_until:
-            key = await self.read(self._load, name, version)
-            if len(cache) >= _CACHED_KEYS:
-                del cache[next(iter(cache))]
-            cache[name, version] = key
-        return key
+        if (key := self._cache.get(name, version)) and time.monotonic() < self._trusted_until:
+            return key
+        self._misses.inc()
+        mark = self._reads.setdefault(name, object())
+        try:
+            key, latest = await self.read(self._load, name, version)
+            if self._reads.get(name) is mark:
+                self._cache.put(key, latest)
+            return key
+        finally:
+            if self._reads.get(name) is mark:
+                del self._reads[name]
 
     async def read(self, work: Callable[..., _T], *arguments: object) -> _T:
-        return await self._run(self._readers, work, *arguments)
+        return await self.calls.run(Purpose.READ, partial(work, *arguments))
 
-    async def write(self, work: Callable[..., _T], *arguments: object) -> _T:
+    async def write(self, work: Callable[[], _T], name: str = "") -> _T:
+        """`name` is the key that it changes, which this worker then reads anew at once."""
         try:
-            return await self._run(self._writer, work, *arguments)
+            return await self.calls.run(Purpose.CHANGE, work)
         finally:
-            self._cache = {}
+            self._cache.drop(name)
+            self._reads.pop(name, None)
 
-    async def _run(
-        self, threads: ThreadPoolExecutor, work: Callable[..., _T], *arguments: object
-    ) -> _T:
-        if self._waiting >= _WAITING_CALLS:
-            raise OverloadedError("too many requests wait for the key store; try again shortly")
-        self._waiting += 1
-        try:
-            call = partial(contextvars.copy_context().run, work, *arguments)  # for the request id
-            return await asyncio.get_running_loop().run_in_executor(threads, call)
-        finally:
-            self._waiting -= 1
-
-    def _load(self, name: str, version: int | None) -> ReadyKey:
+    def _load(self, name: str, version: int | None) -> tuple[ReadyKey, int]:
         key = self.store.get(name, version)
         require_enabled(name, key.state)
-        if len(key.secret) == key.algorithm.seed_size:
+        if key.algorithm.is_seed(key.secret):
             pair = expand_seed(key.algorithm, key.secret)
         else:
             pair = KeyPair(key.public_key, key.secret)
-        return ReadyKey(name, key.version, key.algorithm, pair)
+        return ReadyKey(name, key.version, key.algorithm, pair), key.latest
 
     async def _watch(self) -> None:
         seen = None
         while True:
             asked = time.monotonic()
-            with suppress(UnavailableError, OverloadedError):  # Trust in the cache just runs out.
-                change_id = await self.read(self.store.change_id)
-                if change_id != seen:
-                    seen, self._cache = change_id, {}
-                self._trusted_until = asked + _TRUSTED_SECONDS
-            await asyncio.sleep(_POLL_SECONDS)
+            try:
+                epoch = await self.calls.run(Purpose.POLL, self.store.epoch)
+                if epoch != seen:
+                    self._reads.clear()
+                    if seen is None:
+                        self._cache.clear()
+                    await self._drop_outdated()
+                seen, self._trusted_until = epoch, asked + _TRUSTED_SECONDS
+            except (UnavailableError, OverloadedError):
+                # It may come back from a standby or a backup, with other keys at these versions.
+                seen = None
+            await asyncio.sleep(asked + _POLL_SECONDS - time.monotonic())
+
+    async def _drop_outdated(self) -> None:
+        names = self._cache.names()
+        for start in range(0, len(names), _COMPARED_AT_ONCE):
+            cached = self._cache.latest_versions(names[start : start + _COMPARED_AT_ONCE])
+            for name in await self.calls.run(Purpose.POLL, partial(self.store.outdated, cached)):
+                self._cache.drop(name)

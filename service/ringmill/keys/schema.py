@@ -1,6 +1,16 @@
 """The tables as they are today. Changing one takes a migration."""
 
+from enum import StrEnum
+
 from sqlalchemy import BigInteger, Column, Integer, LargeBinary, MetaData, String, Table
+
+
+class State(StrEnum):
+    ENABLED = "enabled"
+    DISABLED = "disabled"
+    PURGED = "purged"
+    """Only the name and its last version number are left, so that no number is used again."""
+
 
 METADATA = MetaData()
 TABLE_PREFIX = "ringmill_"
@@ -33,3 +43,6 @@ VERSIONS = Table(
     Column("sealed", LargeBinary, nullable=False),
     Column("created", BigInteger, nullable=False),
 )
+
+NAME_INDEX = "ringmill_keys_in_byte_order"
+"""On PostgreSQL only, for pages of a list. Alembic cannot compare its collation."""

@@ -1,5 +1,6 @@
 """Master keys, and the sealed form of a private key. docs/keys.md fixes both formats."""
 
+import base64
 import os
 import re
 import secrets
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM, AESSIV
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
@@ -22,6 +23,8 @@ from ringmill_common.files import read_text
 _MASTER_KEY_BYTES = 32
 _ID_BYTES = 8
 _NONCE_BYTES = 12
+_PAGE_TOKEN_CHARACTERS = 131
+"""More than any name has, and such that the token's base64 needs no padding."""
 _FORMAT = b"\x01"
 _HEX_KEY = re.compile(r"(?:0[xX])?([0-9a-fA-F]{64})")
 _COMMENT = re.compile(r"#.*")
@@ -50,6 +53,7 @@ class MasterKeys:
             )
             for key in keys
         }
+        self._token_ciphers = [AESSIV(_derive(key, b"ringmill page token key", 64)) for key in keys]
         self.ids = tuple(self._ciphers)
         self.sealing_id = self.ids[0]
 
@@ -70,6 +74,20 @@ class MasterKeys:
             with suppress(InvalidTag, ValueError):
                 return self._ciphers[master_key_id].decrypt(nonce, body, binding.encode())
         raise DataLossError(f"{what} was altered in the store; restore it from a backup")
+
+    def seal_page_token(self, name: str) -> str:
+        """Hides the name and its length: a page may end at a key that its reader may not see."""
+        padded = name.ljust(_PAGE_TOKEN_CHARACTERS).encode()
+        return base64.urlsafe_b64encode(self._token_ciphers[0].encrypt(padded, None)).decode()
+
+    def open_page_token(self, token: str) -> str:
+        for cipher in self._token_ciphers:
+            with suppress(InvalidTag, ValueError):
+                return cipher.decrypt(base64.urlsafe_b64decode(token), None).decode().rstrip()
+        raise InvalidArgumentError(
+            "page_token is no next_page_token of this key store; leave it out to start again",
+            "page_token",
+        )
 
 
 def _derive(key: bytes, purpose: bytes, size: int) -> bytes:

@@ -79,7 +79,8 @@ async def _serve(settings: Settings, engines: Sequence[Engine], announce: Announ
         metrics = Metrics(shared=settings.workers > 1)
         pool = Pool(engines, settings, metrics)
         running.callback(pool.close)
-        keyring = running.enter_context(Keyring(Store(settings.key_location)))
+        store = Store(settings.key_location)
+        keyring = running.enter_context(Keyring(store, settings.key_cache_size, metrics.keyring))
         stored_keys = StoredKeys(keyring, pool, settings.key_engines)
         dispatcher = Dispatcher(pool, metrics, settings, stored_keys)
         key_service = KeyService(keyring, stored_keys, dispatcher)
@@ -119,7 +120,7 @@ async def _serve(settings: Settings, engines: Sequence[Engine], announce: Announ
         await stop.wait()
         rest.should_exit = True
         rpc_task = asyncio.create_task(rpc.stop(settings.drain_seconds + _GRACE_SECONDS))
-        await _drain(pool, settings.drain_seconds, hurry)
+        await _drain(pool, keyring, settings.drain_seconds, hurry)
         # Until here the admin port has stayed open, to tell probes that the server is not ready.
         for site in sites:
             site.should_exit = True
@@ -142,12 +143,16 @@ def _watch_signals() -> tuple[asyncio.Event, asyncio.Event]:
     return stop, hurry
 
 
-async def _drain(pool: Pool, seconds: float, hurry: asyncio.Event) -> None:
-    ends = [asyncio.create_task(pool.drain(seconds)), asyncio.create_task(hurry.wait())]
+async def _drain(pool: Pool, keyring: Keyring, seconds: float, hurry: asyncio.Event) -> None:
+    async def drain_both() -> None:
+        await asyncio.gather(pool.drain(seconds), keyring.calls.drain(seconds))
+
+    ends = [asyncio.create_task(drain_both()), asyncio.create_task(hurry.wait())]
     await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
     for end in ends:
         end.cancel()
     pool.close()
+    keyring.calls.stop()
 
 
 def _describe(settings: Settings, pool: Pool) -> list[str]:

@@ -85,7 +85,7 @@ class _MessageHandler(Handler):
     ) -> bytes:
         read, bulky = self._codec.read, len(payload) > BULKY_BYTES
         fields = await _aside(read, payload, in_url) if bulky else read(payload, in_url)
-        return self._codec.write(await self._call(context, **fields))
+        return await self._codec.write(await self._call(context, **fields), memory.fit_reply)
 
 
 def make_handlers(wire: type[Wire], backend: Backend) -> list[Handler]:

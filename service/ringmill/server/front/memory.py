@@ -6,6 +6,8 @@ from ringmill.errors import OverloadedError
 
 SMALL_BYTES = 64 * 1024
 _SHARE_FOR_LARGE = 7 / 8
+_SHARE_FOR_A_REPLY = 1 / 3
+"""A whole list may be larger. Counted as this, it shuts out another such list, but no request."""
 
 
 class MemoryBudget:
@@ -17,6 +19,7 @@ class MemoryBudget:
     def __init__(self, mebibytes: int, gauge: Gauge) -> None:
         self._mebibytes = mebibytes
         self._limit = mebibytes * 2**20
+        self.largest_reply = int(self._limit * _SHARE_FOR_A_REPLY)
         self._gauge = gauge
         self._in_use = 0
 
@@ -58,12 +61,20 @@ class Reservation:
 
     def grow(self, extra: int) -> None:
         self._budget.require_room(self.size, self.size + extra)
-        self.settle(self.size + extra)
+        self._change(self.size + extra)
+
+    def fit_reply(self, size: int) -> None:
+        """For a reply that is still growing."""
+        self.require_room(min(size, self._budget.largest_reply))
+        self.settle(size)
 
     def settle(self, size: int) -> None:
         """For bytes that exist already, such as a reply that has yet to leave."""
-        self._budget.change(self.size, size)
-        self.size = size
+        self._change(min(size, self._budget.largest_reply))
 
     def release(self, *_: object) -> None:
-        self.settle(0)
+        self._change(0)
+
+    def _change(self, size: int) -> None:
+        self._budget.change(self.size, size)
+        self.size = size

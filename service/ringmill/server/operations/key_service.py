@@ -3,20 +3,21 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import partial
 
 from ringmill.api.endpoints import Fields
 from ringmill.api.items import KeyGenInputs
 from ringmill.api.requests import Request
-from ringmill.errors import PermissionDeniedError
+from ringmill.errors import PermissionDeniedError, UnavailableError
 from ringmill.keys import files
 from ringmill.keys.keyring import Keyring, check_name
 from ringmill.keys.pairs import recover_pair
-from ringmill.keys.store import KeyVersion, State
+from ringmill.keys.schema import State
+from ringmill.keys.store import KeyVersion
 from ringmill.server.access.caller import Caller
 from ringmill.server.operations.context import Context
 from ringmill.server.operations.dispatcher import Dispatcher
+from ringmill.server.operations.key_lists import KeyLists, describe
 from ringmill.server.operations.reports import coarsen
 from ringmill.server.operations.stored_keys import StoredKeys
 from ringmill.server.telemetry.logs import audit
@@ -29,6 +30,7 @@ class KeyService:
     def __init__(self, keyring: Keyring, keys: StoredKeys, dispatcher: Dispatcher) -> None:
         self._keyring = keyring
         self._store = keyring.store
+        self._lists = KeyLists(keyring)
         self._keys = keys
         self._dispatcher = dispatcher
 
@@ -51,21 +53,15 @@ class KeyService:
             event, extra = "key_imported", {}
             kem, pair = await asyncio.to_thread(_import, algorithm, private_key, private_key_pem)
         creation = partial(self._store.create, name, kem, pair)
-        return await self._change(event, context.caller, creation) | extra
+        return await self._change(event, context.caller, name, creation) | extra
 
-    async def list_keys(self, context: Context) -> Fields:
-        def describe_all() -> Fields:
-            keys = self._store.latest_versions()
-            return {
-                "keys": [_describe(key) for key in keys if context.caller.may_use_key(key.name)]
-            }
-
-        return await self._keyring.read(describe_all)
+    async def list_keys(self, context: Context, page_size: int, page_token: str) -> Fields:
+        return await self._lists.list(context.caller.keys, page_size, page_token)
 
     async def get_key(self, context: Context, name: str) -> Fields:
         check_name(name, "name")
         context.caller.require_key(name)
-        return _describe(await self._keyring.read(self._store.get, name))
+        return describe(await self._keyring.read(self._store.get, name))
 
     async def rotate_key(
         self, context: Context, name: str, expected_version: int | None, engine: str
@@ -74,7 +70,7 @@ class KeyService:
         kem = (await self._keyring.read(self._store.get, name)).algorithm
         pair, extra = await self._generate(context.caller, kem, engine)
         rotation = partial(self._store.rotate, name, kem, pair, expected_version)
-        return await self._change("key_rotated", context.caller, rotation) | extra
+        return await self._change("key_rotated", context.caller, name, rotation) | extra
 
     async def delete_key(self, context: Context, name: str) -> Fields:
         return await self._set_state("key_disabled", context, name, State.DISABLED)
@@ -93,7 +89,13 @@ class KeyService:
             raise PermissionDeniedError(f"{caller.name} manages only some keys, so may not reseal")
         total = 0
         while True:
-            count, master_key_id = await self._keyring.write(self._store.reseal_some)
+            try:
+                count, master_key_id = await self._keyring.write(self._store.reseal_some)
+            except UnavailableError as error:
+                raise UnavailableError(
+                    f"resealing stopped after {total} versions, and can be run again. "
+                    f"In its last step, {error.message}"
+                ) from None
             total += count
             if not count:
                 audit("keys_resealed", caller.name, resealed=total, master_key_id=master_key_id)
@@ -102,17 +104,19 @@ class KeyService:
     async def _set_state(self, event: str, context: Context, name: str, state: State) -> Fields:
         _require_manager(context.caller, name)
         return await self._change(
-            event, context.caller, partial(self._store.set_state, name, state)
+            event, context.caller, name, partial(self._store.set_state, name, state)
         )
 
-    async def _change(self, event: str, caller: Caller, change: Callable[[], KeyVersion]) -> Fields:
+    async def _change(
+        self, event: str, caller: Caller, name: str, change: Callable[[], KeyVersion]
+    ) -> Fields:
         def change_and_record() -> KeyVersion:
             """On the store's thread, so that a caller who hangs up is recorded all the same."""
             key = change()
             audit(event, caller.name, key=key.name, version=key.version)
             return key
 
-        return _describe(await self._keyring.write(change_and_record))
+        return describe(await self._keyring.write(change_and_record, name))
 
     async def _generate(
         self, caller: Caller, kem: Algorithm, engine: str
@@ -143,16 +147,3 @@ def _import(algorithm: str, bare: bytes | None, pem: str | None) -> tuple[Algori
     file = files.read_private_key(files.read_pem(pem, files.PRIVATE_LABEL, field), field)
     files.require_algorithm(file, find_algorithm(algorithm) if algorithm else None, field)
     return file.algorithm, recover_pair(file.algorithm, file.key, field)
-
-
-def _describe(key: KeyVersion) -> Fields:
-    description = {
-        "name": key.name,
-        "algorithm": key.algorithm.name,
-        "version": key.version,
-        "public_key": key.public_key,
-        "state": key.state,
-        "created": f"{datetime.fromtimestamp(key.created, UTC):%Y-%m-%dT%H:%M:%SZ}",
-    }
-    pem = files.public_key_pem(key.algorithm, key.public_key)
-    return description | {"public_key_pem": pem} if pem else description

@@ -40,6 +40,7 @@ class Settings(AccessSettings):
     master_key_file: _Text | None = None
     require_store: bool = False
     key_engines: Annotated[list[_Text] | None, OneOrMore] = None
+    key_cache_size: Annotated[int, Field(ge=0, le=1_000_000)] = constants.DEFAULT_KEY_CACHE_SIZE
     workers: Annotated[int, Field(ge=1, le=256)] = 1
     drain_seconds: Annotated[float, Field(ge=0, le=24 * 3600)] = constants.DEFAULT_DRAIN_SECONDS
     client_timeout_seconds: _Seconds = constants.DEFAULT_CLIENT_TIMEOUT_SECONDS

@@ -25,6 +25,7 @@ from prometheus_client.registry import Collector
 from ringmill.api.endpoints import KEY_CALLS, OPERATIONS
 from ringmill.api.items import item_class
 from ringmill.api.requests import Transport
+from ringmill.keys.keyring import KeyringMeters
 from ringmill_accel import EngineInfo, EngineKind, Outcome
 
 UNKNOWN = "unknown"
@@ -182,6 +183,11 @@ class Metrics:
         self._instances = gauge("engine_instances", "Queued requests that run at once.", "engine")
         self._clock = gauge(
             "engine_clock_hertz", "A simulated core's assumed clock.", "engine", merge="livemax"
+        )
+        self.keyring = KeyringMeters(
+            gauge("key_store_up", "0 during an outage of the key store.", merge="livemin"),
+            gauge("key_store_calls", "Requests that wait for the key store."),
+            counter("key_cache_misses", "Uses by name that had to read the key store."),
         )
         build = gauge("build_info", "The server's version.", "version", merge="livemax")
         build.labels(version("ringmill")).set(1)
