@@ -135,3 +135,40 @@ tests:
             exp_annotations:
               summary: As a shadow on a, xnet gave another result. One of the two engines is wrong.
       - { alertname: RingmillShadowMismatch, eval_time: 31m }
+
+  - name: tokens stay unreadable, while a certificate is renewed in two steps
+    interval: 1m
+    input_series:
+      - { series: 'ringmill_reload_failing{instance="a", what="tokens"}', values: 0 1x5 0 }
+      - { series: 'ringmill_reload_failing{instance="a", what="certificates"}', values: 0 0 1 1 0x5 }
+    alert_rule_test:
+      - { alertname: RingmillReloadFailing, eval_time: 2m }
+      - alertname: RingmillReloadFailing
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: a, what: tokens }
+            exp_annotations:
+              summary: a cannot reload its tokens, so the old ones are in force. See reload_failed in the log.
+      - { alertname: RingmillReloadFailing, eval_time: 7m }
+
+  - name: one log sticks and then overflows, and another is only busy
+    interval: 1m
+    input_series:
+      - { series: 'ringmill_log_stalled_seconds{instance="a"}', values: 0+60x5 0x25 }
+      - { series: 'ringmill_log_stalled_seconds{instance="b"}', values: 0.1 0.1 5 0.1x25 }
+      - { series: 'ringmill_log_lines_lost_total{instance="a"}', values: 0x4 900x25 }
+      - { series: 'ringmill_log_lines_lost_total{instance="b"}', values: 0x30 }
+    alert_rule_test:
+      - alertname: RingmillLogStalled
+        eval_time: 4m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations:
+              summary: a cannot write its log. Check the disk, or whatever reads standard error.
+      - { alertname: RingmillLogLinesLost, eval_time: 4m }
+      - alertname: RingmillLogLinesLost
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: a }
+            exp_annotations: { summary: "a has dropped lines of its log, so the audit log has a gap." }
+      - { alertname: RingmillLogLinesLost, eval_time: 25m }

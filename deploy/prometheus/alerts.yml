@@ -87,3 +87,27 @@ groups:
           severity: critical
         annotations:
           summary: "As a shadow on {{ $labels.instance }}, {{ $labels.engine }} gave another result. One of the two engines is wrong."
+
+      # A certificate and its key may disagree for a moment while they are renewed.
+      - alert: RingmillReloadFailing
+        expr: ringmill_reload_failing == 1
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }} cannot reload its {{ $labels.what }}, so the old ones are in force. See reload_failed in the log."
+
+      - alert: RingmillLogStalled
+        expr: ringmill_log_stalled_seconds > 2
+        for: 2m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} cannot write its log. Check the disk, or whatever reads standard error."
+
+      - alert: RingmillLogLinesLost
+        expr: increase(ringmill_log_lines_lost_total[15m]) > 0
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }} has dropped lines of its log, so the audit log has a gap."

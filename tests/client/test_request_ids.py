@@ -29,7 +29,7 @@ def test_a_reply_a_batch_and_its_items_have_the_id(client):
 def test_the_id_is_in_the_servers_log(client, server, key_names):
     name = next(key_names)
     client.create_key(name, KEM, request_id=f"create:{name}")
-    assert events(server, "key_created")[-1]["request_id"] == f"create:{name}"
+    assert events(server, "key_created", 1, key=name)[0]["request_id"] == f"create:{name}"
 
 
 def test_without_one_the_servers_own_id_comes_back(client, key_names):
@@ -73,5 +73,4 @@ def test_each_thread_and_task_reads_the_id_of_its_own_key_call(server, key_names
 
     with Client(server.target) as client, ThreadPoolExecutor(3) as pool:
         ids = [*pool.map(create, [client] * 3, names[:3]), *asyncio.run(create_all())]
-    logged = {event["key"]: event["request_id"] for event in events(server, "key_created")}
-    assert ids == [logged[name] for name in names]
+    assert ids == [events(server, "key_created", 1, key=name)[0]["request_id"] for name in names]

@@ -7,6 +7,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from itertools import cycle
+from pathlib import Path
 
 import pytest
 
@@ -44,6 +45,7 @@ LOAD_SECONDS = 5
 UNITS = {engine.name: set(engine.units) for engine in [*SIMULATED, homemade.Homemade.info]}
 ALL_ENGINES = {engine.name for engine in ENGINES} | {"homemade"}
 TROUBLE = {"ServerErrors", "Overloaded", "EngineFaulting", "ShadowMismatch"}
+TROUBLE |= {"ReloadFailing", "LogStalled", "LogLinesLost"}
 MODEXP = {"base": 5, "exponent": 65537, "modulus": 2**127 - 1}
 
 
@@ -73,6 +75,13 @@ def make_trouble(api):
     for engine in ("", "homemade"):
         with suppress(RefusedError):
             api.call("modexp", engine=engine, **MODEXP | {"base": homemade.FAULTS_ON})
+
+
+def overflow_the_log(server):
+    """Each of these keys is refused before it is looked for, in a line of its own."""
+    items = [{"key": f"{number:0128}", "ciphertext": b""} for number in range(1024)]
+    for _ in range(12):
+        TRANSPORTS["grpc"](server).call("decaps", algorithm="ML-KEM-512", items=items)
 
 
 def load(prometheus, servers):
@@ -105,22 +114,28 @@ def load(prometheus, servers):
 def prometheus(tmp_path_factory):
     """It has watched two replicas idle, then under load, and then the second one go.
 
-    The first has two workers. The second assumes another clock for `ntt`.
+    The first has two workers. The second assumes another clock for `ntt`, and its log's disk is
+    full. Once they have started, their config file is spoiled.
     """
     site = tmp_path_factory.mktemp("monitoring")
     install_plugin(site)
     (site / "config.toml").write_text(CONFIG)
     with ExitStack() as stack:
 
-        def start(flags):
+        def start(flags, stderr):
             config = ("--config", site / "config.toml")
-            return stack.enter_context(running_server(*config, *flags, env={"PYTHONPATH": site}))
+            options = {"env": {"PYTHONPATH": site}, "stderr": stderr}
+            return stack.enter_context(running_server(*config, *flags, **options))
 
+        flags = [("--workers", 2), ("--clock-mhz", "ntt=1")]
+        logs = [None, stack.enter_context(Path("/dev/full").open("w"))]
         with ThreadPoolExecutor() as threads:
-            servers = list(threads.map(start, [("--workers", 2), ("--clock-mhz", "ntt=1")]))
+            servers = list(threads.map(start, flags, logs))
         targets = [server.url.removeprefix("http://") for server in servers]
         prometheus = stack.enter_context(running_prometheus(site, targets))
         prometheus.wait_for("count(count_over_time(ringmill_workers[1m]) > 1) == 2")
+        (site / "config.toml").write_text("[spoiled")
+        overflow_the_log(servers[1])
         load(prometheus, servers)
         prometheus.wait_for(f"count(timestamp(ringmill_workers) > {time.time()}) == 2")
         servers[1].process.kill()
@@ -241,4 +256,5 @@ def test_the_trouble_raises_its_alerts_and_no_others(prometheus):
     assert shown(prometheus, "Alerts firing", "alertname").keys() == {
         "none",
         "RingmillShadowMismatch",
+        "RingmillLogLinesLost",
     }

@@ -155,7 +155,7 @@ def assert_stops_answering(server, lose):
                 call()
         with pytest.raises(UnavailableError):  # Once the cache is no longer trusted.
             all(client.encaps(key="k0") for _ in range(100_000))
-    assert "the key store is lost" in server.log()
+    server.wait_for_log("the key store is lost")
 
 
 def test_a_running_server_notices_emptied_tables(store):

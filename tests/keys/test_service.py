@@ -217,6 +217,7 @@ def test_the_log_has_each_use_and_nothing_has_the_secret(replicas, client, share
     client.import_key(name, KEM, private_key=pair.seed)
     client.encaps(key=name)
     client.delete_key(name)
+    replicas[0].wait_for_log(f'"key_disabled", "caller": "anonymous", "key": "{name}"')
     log = replicas[0].log()
     lines = [json.loads(line) for line in log.splitlines() if f'"key": "{name}"' in line]
     assert [line["event"] for line in lines] == ["key_imported", "key_used", "key_disabled"]

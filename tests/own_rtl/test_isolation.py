@@ -26,8 +26,8 @@ from tests.support.designs import (
     PRIME,
     copy_fickle,
     simulations_in,
-    wait_until,
 )
+from tests.support.waiting import wait_until
 
 pytestmark = [needs_rtl, pytest.mark.builds]
 

@@ -15,6 +15,7 @@ import pytest
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
+from ringmill.channel import CHANNEL_OPTIONS
 from tests.support.scraping import get, wait_for
 from tests.support.servers import running_server
 from tests.support.wire import Grpc, RefusedError, Rest
@@ -111,6 +112,44 @@ def test_long_work_outlasts_both_limits(impatient):
     items = items_lasting(Rest(impatient), 1.5)
     for request in [api(impatient).start("modexp", items=items) for api in (Rest, Grpc)]:
         assert len(request.result()["results"]) == len(items)
+
+
+def test_an_idle_http_connection_has_its_own_time_out():
+    """It outlasts the client timeout. A blank line, which starts no request, does not renew it."""
+    with running_server("--client-timeout-seconds", 1, "--http-idle-seconds", 3) as server:
+        connections = [connect(server.url) for _ in range(2)]
+        asked = time.monotonic()
+        for connection in connections:
+            connection.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            with http.client.HTTPResponse(connection) as response:
+                response.begin()
+                assert json.load(response) == {"status": "ok"}
+        connections[1].sendall(b"\r\n")
+        for connection in connections:
+            with connection:
+                assert read_to_end(connection) == b""
+            assert time.monotonic() - asked > 2.9
+
+
+def test_an_idle_grpc_client_may_ping_as_often_as_it_likes(server):
+    with connect(server.target) as connection:
+        connection.sendall(HTTP2_PREFACE)
+        received = b""
+        for number in range(20):
+            connection.sendall(bytes([0, 0, 8, 6, 0, 0, 0, 0, 0]) + number.to_bytes(8))
+            while bytes([0, 0, 8, 6, 1, 0, 0, 0, 0]) + number.to_bytes(8) not in received:
+                chunk = connection.recv(4096)
+                assert chunk, received
+                received += chunk
+    assert b"too_many_pings" not in received
+
+
+def test_pings_do_not_cut_off_a_long_call(server):
+    api = Grpc(server)
+    items = items_lasting(api, 1.5)
+    pings = [("grpc.keepalive_time_ms", 100), ("grpc.http2.max_pings_without_data", 0)]
+    with grpc.insecure_channel(server.target, [*CHANNEL_OPTIONS, *pings]) as api.channel:
+        assert len(api.call("modexp", items=items)["results"]) == len(items)
 
 
 def test_an_old_http_connection_is_closed_after_a_reply(impatient):

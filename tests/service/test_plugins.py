@@ -103,7 +103,7 @@ class TestInstalledPlugins:
         listed = listing(client, name)
         assert not listed.healthy
         assert reason in listed.reason
-        assert reason in host.log()
+        host.wait_for_log(reason)
         with pytest.raises(UnsupportedError, match=reason):
             client.modexp(2, 3, 5, engine=name)
         with pytest.raises(UnsupportedError, match=reason):
@@ -113,14 +113,14 @@ class TestInstalledPlugins:
         with pytest.raises(UnsupportedError, match="engines that can do it: software") as refused:
             client.modexp(2, 2**32, 1001, engine="plain")
         assert "fussy" not in refused.value.message
-        assert "while asking engine fussy" in host.log()
+        host.wait_for_log("while asking engine fussy")
 
     @pytest.mark.parametrize(("name", "reason"), [("short", "0 results"), ("raises", "KeyError")])
     def test_one_that_fails_a_request_gives_no_operand_away(self, host, client, name, reason):
         with pytest.raises(EngineFaultError, match=reason) as fault:
             client.modexp(0xC0FFEE, 3, 5, engine=name)
         assert client.modexp(2, 3, 5, engine=name).value == 3
-        assert reason in host.log()
+        host.wait_for_log(reason)
         assert "c0ffee" not in fault.value.message + host.log()
 
 

@@ -1,6 +1,9 @@
 """Tokens, certificates and master keys follow their files, whatever goes wrong on the way."""
 
+import os
 import resource
+import secrets
+import signal
 import sys
 from contextlib import contextmanager
 
@@ -9,6 +12,8 @@ import pytest
 
 from ringmill.watched import Watched
 from tests.support.access import events, let_files_be_noticed, save
+from tests.support.certificates import Authority
+from tests.support.scraping import wait_for
 from tests.support.servers import running_server
 from tests.support.waiting import wait_until
 
@@ -40,7 +45,7 @@ def test_a_revocation_that_could_not_be_read_at_first_takes_effect(tmp_path):
                 assert admits("old")
         wait_until(lambda: not admits("old"))
         assert admits("new")
-        wait_until(lambda: events(server, "reloaded"))
+        assert events(server, "reloaded", 1)
         (failure,) = events(server, "reload_failed")
     assert "Too many open files" in failure["reason"]
 
@@ -58,3 +63,42 @@ def test_any_exception_is_retried_and_its_text_is_not_logged(tmp_path, caplog):
     wait_until(lambda: watched.current() == 2)
     assert not watched.failure
     assert "hunter2" not in repr([vars(record) for record in caplog.records])
+
+
+@pytest.fixture(scope="module", params=[1, 2], ids="{} workers".format)
+def following(request, tmp_path_factory):
+    """A server, its number of workers, and a file of each kind that it follows."""
+    folder = tmp_path_factory.mktemp("following")
+    certificate, key = Authority(folder, "authority").issue("server")
+    (token := folder / "token").write_text("token")
+    (master := folder / "given.key").write_text(secrets.token_hex(32))
+    flags = ("--token-file", token, "--tls-cert", certificate, "--tls-key", key)
+    with running_server(*flags, "--master-key-file", master, "--workers", request.param) as server:
+        yield server, request.param, {"tokens": token, "certificates": key, "master_keys": master}
+
+
+def test_an_idle_server_shows_which_reloads_fail_and_logs_each_once(following):
+    server, workers, files = following
+    for what, path in files.items():
+        path.rename(path.with_suffix(".away"))
+        os.mkfifo(path)  # Whoever opened it would wait for ever.
+        wait_for(server, 1, "reload_failing", what=what)
+    let_files_be_noticed()
+    let_files_be_noticed()
+    for path in files.values():
+        path.with_suffix(".away").replace(path)
+    wait_for(server, 0, "reload_failing")
+    for what, path in files.items():
+        assert len(events(server, "reloaded", workers, what=what)) == workers
+        reason = f"{path} must be a regular file, since it is read again"
+        assert len(events(server, "reload_failed", what=what, reason=reason)) == workers
+
+
+def test_sighup_has_every_worker_read_its_files_again(following):
+    server, workers, files = following
+    before = {what: len(events(server, "reloaded", what=what)) for what in files}
+    server.process.send_signal(signal.SIGHUP)
+    for what, earlier in before.items():
+        reloads = events(server, "reloaded", earlier + workers, what=what)[earlier:]
+        assert len({event["pid"] for event in reloads}) == workers
+    assert server.process.poll() is None

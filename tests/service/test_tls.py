@@ -85,7 +85,7 @@ def test_mutual_tls_and_its_renewal(tmp_path):
         next_certificate.replace(certificate)
         let_files_be_noticed()
         assert ports_reached(server, Tls(old.path, *alice)) == BOTH
-        assert "is not that of" in events(server, "reload_failed")[0]["reason"]
+        assert "is not that of" in events(server, "reload_failed", 1)[0]["reason"]
 
         next_key.replace(key)
         save(clients, new.path.read_text())

@@ -76,6 +76,15 @@ def test_probes_need_no_token_and_the_admin_port_has_nothing_else(guarded):
         assert admin_status(guarded, path) == 404
 
 
+def test_private_metrics_are_on_the_admin_port_alone():
+    flags = ("--private-metrics", "--admin-port", 0)
+    with running_server(*flags, env={"RINGMILL_TOKEN": OWNER}) as server:
+        assert admin_status(server, "/metrics") == request(server, "/readyz").status_code == 200
+        assert request(server, "/metrics").status_code == 401
+        assert request(server, "/metrics", token=OWNER).status_code == 404
+    assert "needs --admin-port" in failure_to_start("--private-metrics")
+
+
 @pytest.mark.parametrize(
     ("header", "status"),
     [
@@ -109,8 +118,7 @@ def test_a_token_keeps_to_its_engines_and_the_log_says_who_tried(guarded):
         assert client.encaps("ML-KEM-768", public_key, engine="pyca").report.engine == "pyca"
     response = request(guarded, "/v1/modexp", MODEXP | {"engine": "pyca"}, token=APP)
     assert response.status_code == 403
-    over_grpc, over_rest = events(guarded, "refused")[-2:]
-    assert over_grpc["caller"] == over_rest["caller"] == "app"
+    over_grpc, over_rest = events(guarded, "refused", 2, caller="app")
     assert over_rest["request_id"] == response.headers["X-Request-Id"] != over_grpc["request_id"]
 
 
@@ -120,10 +128,8 @@ def test_refusals_are_counted_and_logged_without_the_token(guarded):
         metadata = [("authorization", f"Bearer {OWNER}?"), ("x-request-id", "grpc-1")]
         call = channel.unary_unary("/ringmill.v1.KemService/KeyGen").future(b"", metadata=metadata)
         assert dict(call.trailing_metadata())["x-request-id"] == "grpc-1"
-    assert [event["request_id"] for event in events(guarded, "refused")[-2:]] == [
-        "rest-1",
-        "grpc-1",
-    ]
+    for request_id in ("rest-1", "grpc-1"):
+        assert len(events(guarded, "refused", 1, request_id=request_id)) == 1
     assert OWNER not in guarded.log()
     lines = request(guarded, "/metrics").text.splitlines()
     for transport in ("rest", "grpc"):
@@ -173,9 +179,9 @@ def test_tokens_change_in_every_worker_without_a_restart(tmp_path):
     with running_server("--config", config, "--workers", 2) as server:
         assert admitted_after(token_table("new", "new")) == ["new"]
         assert admitted_after("[[tokens]\n") == ["new"]
-        assert events(server, "reload_failed")[0]["what"] == "tokens"
+        assert events(server, "reload_failed", 1)[0]["what"] == "tokens"
         assert admitted_after("") == []
-        assert len({event["pid"] for event in events(server, "reloaded")}) == 2
+        assert len({event["pid"] for event in events(server, "reloaded", 4)}) == 2
 
 
 def test_a_token_file_is_read_again(tmp_path):

@@ -1,23 +1,25 @@
 """Several processes behind one pair of ports."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
-import time
+import sys
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 
+import httpx
 import pytest
 
 from ringmill.errors import UnavailableError
 from ringmill.server import ports
 from ringmill.server.settings import Settings
-from ringmill.server.supervisor import supervise
-from ringmill.server.telemetry import metrics
 from tests.support.offers import SIMULATED
 from tests.support.scraping import Scrape, wait_for
 from tests.support.servers import ANY_PORTS, RINGMILL, environment, running_server
+from tests.support.waiting import wait_until
 from tests.support.wire import Grpc, Rest
 
 FLAGS = ("--workers", 2)
@@ -41,13 +43,6 @@ def has_ended(pid):
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
     except (FileNotFoundError, ProcessLookupError):
         return True
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def test_every_family_adds_up(pair, server):
@@ -124,7 +119,7 @@ def test_a_crashed_worker_is_replaced_and_leaves_only_its_counts(pair):
     victim, survivor = pids(pair)
 
     os.kill(victim, signal.SIGKILL)
-    wait_until(lambda: f"process {victim} ended by signal 9" in pair.log())
+    pair.wait_for_log(f"process {victim} ended by signal 9")
     wait_for(pair, before.total("engine_instances"), "engine_instances")
 
     after = Scrape(pair)
@@ -133,29 +128,102 @@ def test_a_crashed_worker_is_replaced_and_leaves_only_its_counts(pair):
     assert after.total("operations_total") == before.total("operations_total")
 
 
-def refuse_to_start(settings, announce):
-    raise UnavailableError("the store is locked")
+def test_a_replacement_needs_no_folder_and_the_dead_do_not_pile_up(tmp_path):
+    (folder := tmp_path / "cleaned").mkdir()
+    with running_server(*FLAGS, env={"TMPDIR": folder}) as server:
+        folder.rmdir()
+        for _ in range(CONNECTIONS):
+            Rest(server).call("keygen", algorithm="ML-KEM-512")
+        before, sizes = Scrape(server), sheet_sizes(server)
+        for victim in pids(server):
+            os.kill(victim, signal.SIGKILL)
+        wait_until(lambda: server.log().count("ended by signal 9") == 2)
+        wait_until(lambda: has_workers(server, before))
+        Rest(server).call("keygen", algorithm="ML-KEM-512")
+
+        after = Scrape(server)
+        for name in ("requests_total", "request_duration_seconds_count"):
+            assert (before.total(name), after.total(name)) == (CONNECTIONS, CONNECTIONS + 1)
+        assert sheet_sizes(server) == sizes
 
 
-def die_at_once(settings, announce):
-    os._exit(3)
+def sheet_sizes(server):
+    """Of the files that a scrape reads."""
+    descriptors = Path(f"/proc/{server.process.pid}/fd").iterdir()
+    sheets = [path.stat() for path in descriptors if "metrics" in path.readlink().name]
+    assert sheets
+    return {sheet.st_ino: sheet.st_size for sheet in sheets}
+
+
+def has_workers(server, as_before):
+    with suppress(httpx.TransportError):
+        return Scrape(server).total("engine_instances") == as_before.total("engine_instances")
+
+
+def test_shared_histograms_are_those_of_the_library(pair, server):
+    for each in (pair, server):
+        Rest(each).call("keygen", algorithm="ML-KEM-512")
+    name = "ringmill_request_duration_seconds"
+    labels = {"operation": "keygen", "engine": "software", "transport": "rest"}
+    shared, own = (
+        {
+            sample.labels.get("le", sample.name): sample.value
+            for sample in Scrape(each).families[name].samples
+            if labels.items() <= sample.labels.items()
+        }
+        for each in (pair, server)
+    )
+    assert shared.keys() == own.keys()
+    count, _ = shared.pop(f"{name}_count"), shared.pop(f"{name}_sum")
+    buckets = [shared[edge] for edge in sorted(shared, key=float)]
+    assert buckets == sorted(buckets)
+    assert buckets[-1] == count > 0
+
+
+def test_sighup_kills_no_worker_that_is_starting(pair):
+    victim, survivor = pids(pair)
+    before, logged = Scrape(pair), len(pair.log())
+    os.kill(victim, signal.SIGKILL)
+    pair.wait_for_log(f"process {victim} ended")
+
+    def hang_up():
+        pair.process.send_signal(signal.SIGHUP)
+        return has_workers(pair, before) and pids(pair) - {victim, survivor}
+
+    wait_until(hang_up)
+    assert pair.log()[logged:].count("Restarting a worker") == 1
+
+
+SUPERVISE = """
+import os
+from ringmill.errors import UnavailableError
+from ringmill.server.settings import Settings
+from ringmill.server.supervisor import supervise
+
+def work(settings, announce, sheets):
+    {}
+
+if __name__ == "__main__":
+    supervise(Settings(http_port=0, grpc_port=0, workers=2), work, print, os.dup(2))
+"""
 
 
 @pytest.mark.builds
 @pytest.mark.parametrize(
-    ("work", "words"), [(refuse_to_start, "the store is locked"), (die_at_once, "with status 3")]
+    ("work", "words"),
+    [("raise UnavailableError('it is locked')", "it is locked"), ("os._exit(3)", "with status 3")],
 )
-def test_a_worker_that_cannot_start_stops_the_server(work, words, monkeypatch):
-    monkeypatch.setenv(metrics.FOLDER_VARIABLE, "")  # So that it is put back afterwards.
-    with pytest.raises(UnavailableError, match=words):
-        supervise(Settings(http_port=0, grpc_port=0, workers=2), work, pytest.fail)
+def test_a_worker_that_cannot_start_stops_the_server(work, words, tmp_path):
+    (script := tmp_path / "server.py").write_text(SUPERVISE.format(work))
+    ended = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60)
+    assert ended.stdout == ""
+    assert re.search(f"UnavailableError: .*{words}$", ended.stderr)
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
 def test_nothing_outlives_the_supervisor(number, tmp_path):
     with running_server(*FLAGS, env={"TMPDIR": tmp_path}) as server:
         workers = pids(server)
-        assert list(tmp_path.iterdir())
         server.process.send_signal(number)
         assert server.process.wait(20) == (0 if number == signal.SIGTERM else -number)
         wait_until(lambda: all(map(has_ended, workers)))

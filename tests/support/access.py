@@ -9,6 +9,7 @@ import httpx
 from click.testing import CliRunner
 
 from ringmill.cli import main
+from tests.support.waiting import wait_until
 
 MODEXP = {"base": 4, "exponent": 13, "modulus": 497}
 
@@ -48,7 +49,13 @@ def let_files_be_noticed():
     time.sleep(1.05)
 
 
-def events(server, name):
-    """Every line of the log must be JSON, save those of gRPC's own C library."""
-    lines = [line for line in server.log().splitlines() if not re.match(r"[IWE]\d{4} |WARN", line)]
-    return [event for event in map(json.loads, lines) if event["event"] == name]
+def events(server, name, at_least=0, **fields):
+    """Waits for so many that have these fields. Every line must be JSON, save gRPC's own."""
+
+    def find():
+        lines = server.log().rpartition("\n")[0].splitlines()
+        logged = [json.loads(line) for line in lines if not re.match(r"[IWE]\d{4} |WARN", line)]
+        return [event for event in logged if (fields | {"event": name}).items() <= event.items()]
+
+    wait_until(lambda: len(find()) >= at_least)
+    return find()

@@ -1,7 +1,6 @@
 """A user's design, in folders of the tests' own."""
 
 import shutil
-import time
 from pathlib import Path
 
 FICKLE = Path(__file__).parents[1] / "own_rtl" / "fickle"
@@ -34,11 +33,3 @@ def simulations_in(folder):
         if arguments[0].endswith(b"ringmill-model-host") and bytes(folder) in arguments:
             found.append(process)
     return found
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not (outcome := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return outcome

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from tests.support.waiting import wait_until
+
 RINGMILL = Path(sys.executable).with_name("ringmill")
 ANY_PORTS = {"RINGMILL_HTTP_PORT": "0", "RINGMILL_GRPC_PORT": "0"}
 _STOP_SECONDS = 20
@@ -27,7 +29,11 @@ class Server:
     stderr: IO[str]
 
     def log(self):
+        """So far: a line may follow its reply."""
         return Path(self.stderr.name).read_text()
+
+    def wait_for_log(self, words):
+        wait_until(lambda: words in self.log())
 
 
 def _is_setting(variable):
@@ -42,31 +48,35 @@ def environment(variables=None):
 
 
 @contextmanager
-def running_server(*flags, executable=RINGMILL, env=None, cwd=None):
-    """Yields a `Server` that is ready for requests, and stops it afterwards."""
+def running_server(*flags, executable=RINGMILL, env=None, cwd=None, stderr=None):
+    """Yields a `Server` that is ready for requests, and stops it afterwards.
+
+    With `stderr`, its log goes there instead.
+    """
     with tempfile.TemporaryDirectory() as data_dir:
         variables = ANY_PORTS | {"RINGMILL_DATA_DIR": data_dir} | (env or {})
-        with running_process([executable, "serve", *map(str, flags)], variables, cwd) as server:
+        command = [executable, "serve", *map(str, flags)]
+        with running_process(command, variables, cwd, stderr) as server:
             yield server
 
 
 @contextmanager
-def running_process(command, env=None, cwd=None):
+def running_process(command, env=None, cwd=None, stderr=None):
     """The same for any command that prints its addresses as Ringmill does."""
     with (
-        tempfile.NamedTemporaryFile("w+") as stderr,
+        tempfile.NamedTemporaryFile("w+") as log,
         subprocess.Popen(
             command,
             env=environment(env),
             cwd=cwd,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
-            stderr=stderr,
+            stderr=stderr or log,
             text=True,
         ) as process,
     ):
         try:
-            yield _wait_until_ready(process, stderr)
+            yield _wait_until_ready(process, log)
         finally:
             process.terminate()
             try:

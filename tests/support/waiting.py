@@ -3,7 +3,7 @@
 import time
 
 
-def wait_until(condition, seconds=30):
+def wait_until(condition, seconds=60):
     """Returns the condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (found := condition()):

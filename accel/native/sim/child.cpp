@@ -65,9 +65,10 @@ class Process {
     }
     posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
 
-    // These reach a whole group of processes, and a server that drains still needs its children.
+    // These reach a whole group of processes, and a server that outlives one needs its children.
     sigset_t blocked;
     sigemptyset(&blocked);
+    sigaddset(&blocked, SIGHUP);
     sigaddset(&blocked, SIGINT);
     sigaddset(&blocked, SIGTERM);
     posix_spawnattr_t attributes;

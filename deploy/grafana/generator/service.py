@@ -52,6 +52,7 @@ def build() -> Dashboard:
         ],
         "Queues and spills, for all operations": _queues(),
         "Processes": _processes(),
+        "Reloads and the log": _reloads_and_log(),
     }
     description = "Rate, errors and latency; queues, spills and refusals."
     return assemble("Service", description, "operations_total", rows)
@@ -291,6 +292,33 @@ def _processes() -> list[timeseries.Panel]:
             "ops",
             {"{{result}}": summed_rate("engine_self_tests_total", ENGINE, "result")},
             width=6,
+        ),
+    ]
+
+
+def _reloads_and_log() -> list[timeseries.Panel]:
+    return [
+        lines(
+            "Failing reloads",
+            "Replicas that cannot use their changed tokens, certificates or master keys, and so "
+            "keep the old ones in force. The log's reload_failed says why.",
+            "none",
+            {"{{what}}": total(f"ringmill_reload_failing{{{REPLICA}}}", "what")},
+            width=8,
+        ).decimals(0),
+        lines(
+            "Stalled log",
+            "How long a write to standard error has been waiting. Meanwhile lines are queued.",
+            "s",
+            {"{{instance}}": total(f"ringmill_log_stalled_seconds{{{REPLICA}}}", "instance")},
+            width=8,
+        ),
+        lines(
+            "Lost log lines",
+            "Lines a second, audit lines among them, that were dropped because the queue was full.",
+            "cps",
+            {"{{instance}}": summed_rate("log_lines_lost_total", REPLICA, "instance")},
+            width=8,
         ),
     ]
 

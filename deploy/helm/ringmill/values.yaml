@@ -13,6 +13,8 @@ workers: 1
 drainSeconds: 5
 
 # The text of the server's TOML file: queues, routes, shadows, hashes of further tokens.
+# If your ingress keeps idle connections for over ten minutes, raise http_idle_seconds here.
+# `private_metrics = true` keeps /metrics from callers, and leaves it to the ServiceMonitor.
 config: ""
 
 # Names of Secrets that you make, in the release's namespace.

@@ -10,6 +10,7 @@ import click
 from ringmill import constants
 from ringmill.cli.options import Command
 from ringmill.credentials import TOKEN_FILE_VARIABLE, TOKEN_VARIABLE
+from ringmill.server.hangups import ignore_hangups
 
 _NEVER_EMPTY = (
     TOKEN_VARIABLE,
@@ -140,6 +141,12 @@ def given_settings(flags: Mapping[str, object]) -> dict[str, object]:
     f"Default: {constants.DEFAULT_CLIENT_TIMEOUT_SECONDS}.",
 )
 @_setting(
+    "--http-idle-seconds",
+    type=int,
+    help="Close an HTTP connection that is idle for this long. Keep it above a load balancer's. "
+    f"Default: {constants.DEFAULT_HTTP_IDLE_SECONDS}.",
+)
+@_setting(
     "--connection-age-seconds",
     type=int,
     help="Ask a client to reconnect after this long. "
@@ -156,6 +163,7 @@ def given_settings(flags: Mapping[str, object]) -> dict[str, object]:
 @_setting("--tls-key", metavar="FILE", help="Its private key, if that is in another file.")
 @_setting("--tls-client-ca", metavar="FILE", help="Require client certificates from these CAs.")
 @_setting("--admin-port", type=int, help="Serve health and metrics here too, in plain HTTP.")
+@_setting("--private-metrics/--no-private-metrics", help="Serve metrics on the admin port alone.")
 @_setting(
     "--allowed-host",
     metavar="NAME",
@@ -191,6 +199,7 @@ def serve(
     **flags: object,
 ) -> None:
     """Serve REST and gRPC until interrupted."""
+    ignore_hangups()
     # Imported here, so that client commands start without FastAPI.
     from ringmill.server import lifecycle, settings
 

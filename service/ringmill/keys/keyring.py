@@ -32,8 +32,12 @@ class KeyringMeters(NamedTuple):
     cache_misses: Counter
 
 
+def is_name(text: str) -> bool:
+    return _NAME.fullmatch(text) is not None
+
+
 def check_name(name: str, field: str) -> None:
-    if not _NAME.fullmatch(name):
+    if not is_name(name):
         raise InvalidArgumentError(
             f"{field} must have 1 to 128 lower-case letters, digits, '.', '_' or '-', "
             "and start with a letter or a digit",

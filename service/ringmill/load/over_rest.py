@@ -23,7 +23,7 @@ from ringmill_accel.workloads import Work
 
 _Read = TypeVar("_Read")
 
-# Under the server's five, so that no request is sent on a connection that it is closing.
+# Under the five that some servers and proxies allow, so that no request meets a closing connection.
 _IDLE_SECONDS = 3
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError)
 _READERS: dict[Kind, Callable[[Any], object]] = {

@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
+from typing import Any
 
 import uvloop
 
@@ -22,6 +23,7 @@ from ringmill.server.front.memory import MemoryBudget
 from ringmill.server.front.probes import create_admin_app, probe_routes
 from ringmill.server.front.rest import create_app
 from ringmill.server.front.rpc import RpcServer
+from ringmill.server.hangups import handling_hangups
 from ringmill.server.operations.dispatcher import Dispatcher
 from ringmill.server.operations.key_service import KeyService
 from ringmill.server.operations.listings import Listings
@@ -30,8 +32,9 @@ from ringmill.server.roster import open_engines
 from ringmill.server.scheduling.pool import Pool
 from ringmill.server.settings import Settings
 from ringmill.server.supervisor import Announce, supervise
-from ringmill.server.telemetry.logs import configure_logging
-from ringmill.server.telemetry.metrics import Metrics
+from ringmill.server.telemetry.logs import Log
+from ringmill.server.telemetry.metrics import POLL_SECONDS, Metrics
+from ringmill.watched import Watched
 from ringmill_accel import Engine
 
 _GRACE_SECONDS = 2
@@ -40,20 +43,20 @@ _GRACE_SECONDS = 2
 
 def serve(settings: Settings) -> None:
     """Serves until SIGINT or SIGTERM."""
-    configure_logging()
+    log = Log()
     engines = _prepare(settings)
     store_is_new = prepare_store(settings.key_location, settings.require_store)
 
     def announce(banner: str) -> None:
         if store_is_new:
             banner += f"\n  Made a new, empty key store in {Place.of(settings.key_location)}"
-        print(banner, flush=True)
+        log.announce(banner)
 
     if settings.workers == 1:
-        uvloop.run(_serve(settings, engines, announce))
+        uvloop.run(_serve(settings, engines, Metrics(), announce))
     else:
         del engines  # Each worker opens its own.
-        supervise(settings, _worker_main, announce)
+        supervise(settings, _worker_main, announce, log.descriptor)
 
 
 def _prepare(settings: Settings) -> list[Engine]:
@@ -66,17 +69,18 @@ def _prepare(settings: Settings) -> list[Engine]:
     return engines
 
 
-def _worker_main(settings: Settings, announce: Announce) -> None:
+def _worker_main(settings: Settings, announce: Announce, sheets: Sequence[int]) -> None:
     """A spawned worker's life. It has nothing of `_prepare` but what that left on disk."""
-    configure_logging()
-    uvloop.run(_serve(settings, open_engines(settings, progress=_warn), announce))
+    engines = open_engines(settings, progress=_warn)
+    uvloop.run(_serve(settings, engines, Metrics(sheets), announce))
 
 
-async def _serve(settings: Settings, engines: Sequence[Engine], announce: Announce) -> None:
+async def _serve(
+    settings: Settings, engines: Sequence[Engine], metrics: Metrics, announce: Announce
+) -> None:
     """What each worker runs. Whatever joins `running` is stopped after the last reply."""
     stop, hurry = _watch_signals()
     async with AsyncExitStack() as running:
-        metrics = Metrics(shared=settings.workers > 1)
         pool = Pool(engines, settings, metrics)
         running.callback(pool.close)
         store = Store(settings.key_location)
@@ -88,12 +92,16 @@ async def _serve(settings: Settings, engines: Sequence[Engine], announce: Announ
         backend = Backend(dispatcher, key_service, Listings(pool), metrics, memory)
         await pool.start()
         authenticator = Authenticator(settings, [engine.info.name for engine in engines])
+        watched = [*authenticator.watched, store.masters]
+        running.enter_context(handling_hangups(lambda: _expire(watched)))
+        running.callback(asyncio.create_task(_keep_watch(authenticator, watched, metrics)).cancel)
         banner = _describe(settings, pool)
 
         http_socket = running.enter_context(ports.listen(settings, "http_port"))
         host, http_port = http_socket.getsockname()[:2]
         probes = probe_routes(pool, metrics)
-        app = create_app(backend, authenticator, probes)
+        public_probes = probe_routes(pool, None) if settings.private_metrics else probes
+        app = create_app(backend, authenticator, public_probes)
         rest = HttpServer(app, settings, authenticator.tls)
         sites = {rest: http_socket}
         if settings.admin_port is not None:
@@ -141,6 +149,24 @@ def _watch_signals() -> tuple[asyncio.Event, asyncio.Event]:
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
     asyncio.get_running_loop().add_signal_handler(signal.SIGINT, interrupt)
     return stop, hurry
+
+
+def _expire(watched: Sequence[Watched[Any]]) -> None:
+    for files in watched:
+        files.expire()
+
+
+async def _keep_watch(
+    authenticator: Authenticator, watched: Sequence[Watched[Any]], metrics: Metrics
+) -> None:
+    """An idle server follows its files too. The keyring's own poll looks at the master keys."""
+    while True:
+        for files in authenticator.watched:
+            files.current()
+        for files in watched:
+            metrics.reload_failing.labels(files.what).set(bool(files.failure))
+        metrics.log.update()
+        await asyncio.sleep(POLL_SECONDS)
 
 
 async def _drain(pool: Pool, keyring: Keyring, seconds: float, hurry: asyncio.Event) -> None:

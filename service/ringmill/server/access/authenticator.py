@@ -5,6 +5,7 @@ import socket
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from ringmill import credentials
 from ringmill.errors import UnauthenticatedError
@@ -35,10 +36,12 @@ class Authenticator:
         self._needs_token = settings.has_tokens
         self._web_pages = WebPageGuard(settings.allowed_host)
         self._mutual_tls = settings.tls_client_ca is not None
+        self.watched: list[Watched[Any]] = [self._callers]
         self.tls = None
         if certificate := settings.tls_cert:
             key = settings.tls_key or certificate
             self.tls = ServerTls(certificate, key, settings.tls_client_ca)
+            self.watched.append(self.tls.loaded)
 
     def identify(self, authorization: str, certificate: bytes | None) -> Caller:
         """`certificate` is the client's, in DER, which TLS has already verified."""

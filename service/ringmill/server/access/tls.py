@@ -35,20 +35,20 @@ class _CurrentContext(ssl.SSLContext):
 class ServerTls:
     def __init__(self, certificate: Path, key: Path, client_ca: Path | None) -> None:
         paths = (certificate, key, client_ca)
-        self._loaded = Watched("certificates", paths, partial(_load, *paths))
+        self.loaded = Watched("certificates", paths, partial(_load, *paths))
         self._mutual = client_ca is not None
 
     def http_context(self) -> ssl.SSLContext:
         context = _CurrentContext(ssl.PROTOCOL_TLS_SERVER)
-        context.loaded = self._loaded
+        context.loaded = self.loaded
         return context
 
     def rpc_credentials(self) -> grpc.ServerCredentials:
-        served = self._loaded.current()
+        served = self.loaded.current()
 
         def changed() -> Any:
             nonlocal served
-            previous, served = served, self._loaded.current()
+            previous, served = served, self.loaded.current()
             return None if served is previous else served.rpc
 
         return grpc.dynamic_ssl_server_credentials(served.rpc, changed, self._mutual)

@@ -33,6 +33,7 @@ class HttpServer(uvicorn.Server):
             server_header=False,
             access_log=False,
             log_config=None,
+            timeout_keep_alive=settings.http_idle_seconds,
             limit_connection_max_age=settings.connection_age_seconds,
             ssl_context_factory=(lambda *_: tls.http_context()) if tls else None,
         )
@@ -58,6 +59,7 @@ class _ImpatientProtocol(HttpToolsProtocol):
         super().__init__(**arguments)
         self._seconds = seconds
         self._due = 0.0
+        self._idle_until = 0.0
         self._receiving = False
         self._unanswered: deque[RequestResponseCycle] = deque()
 
@@ -95,6 +97,7 @@ class _ImpatientProtocol(HttpToolsProtocol):
         super().on_response_complete()
         if self._unanswered:
             self._unanswered.popleft()
+        self._idle_until = self.loop.time() + self.timeout_keep_alive
         self._restart_clock()
 
     def _restart_clock(self) -> None:
@@ -103,7 +106,7 @@ class _ImpatientProtocol(HttpToolsProtocol):
     def _check(self) -> None:
         """A request only moves `_due`, which is cheaper than a timer of its own."""
         if self.loop.time() >= self._due:
-            if not self._is_working():
+            if not (self._is_working() or self._may_idle()):
                 self._hang_up()
             self._restart_clock()
         self._timer = self.loop.call_at(self._due, self._check)
@@ -111,6 +114,12 @@ class _ImpatientProtocol(HttpToolsProtocol):
     def _is_working(self) -> bool:
         has_request = bool(self._unanswered) and not self._unanswered[0].more_body
         return has_request and not self.flow.write_paused
+
+    def _may_idle(self) -> bool:
+        """Between two requests, once the client has taken its reply."""
+        unread = self.flow.write_paused or self.transport.get_write_buffer_size()
+        busy = self._receiving or self._unanswered or unread or self.transport.is_closing()
+        return not busy and self.loop.time() < self._idle_until
 
     def _hang_up(self) -> None:
         cycle = self.cycle

@@ -14,12 +14,9 @@ from ringmill.server.scheduling.pool import Pool
 from ringmill.server.telemetry.metrics import Metrics
 
 
-def probe_routes(pool: Pool, metrics: Metrics) -> list[Route]:
-    return [
-        Route("/healthz", _alive),
-        Route("/readyz", partial(_ready, pool)),
-        Route("/metrics", partial(_scrape, metrics)),
-    ]
+def probe_routes(pool: Pool, metrics: Metrics | None) -> list[Route]:
+    health = [Route("/healthz", _alive), Route("/readyz", partial(_ready, pool))]
+    return [*health, Route("/metrics", partial(_scrape, metrics))] if metrics else health
 
 
 def create_admin_app(probes: list[Route]) -> ASGIApp:

@@ -46,6 +46,8 @@ def grpc_options(settings: Settings) -> list[tuple[str, int]]:
     return [
         *((option, value * 1000) for option, value in seconds.items()),
         ("grpc.keepalive_permit_without_calls", True),
+        # No limit on a client's pings, which cost less than the health checks that anyone may send.
+        ("grpc.http2.max_ping_strikes", 0),
         ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
         *UPLOAD_OPTIONS,
         # On by default, so that a second server would silently get half of the connections.

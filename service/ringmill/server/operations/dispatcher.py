@@ -7,6 +7,7 @@ from typing import Any
 
 from ringmill.api.items import KemInputs, RequestItem
 from ringmill.api.requests import Reply, Request
+from ringmill.server.operations.audit import KeyUses
 from ringmill.server.operations.context import Context
 from ringmill.server.operations.reports import coarsen, make_report
 from ringmill.server.operations.stored_keys import (
@@ -35,14 +36,22 @@ class Dispatcher:
 
     async def dispatch(self, request: Request, context: Context) -> Reply:
         """Raises a `RingmillError` if the request is refused as a whole."""
+        if not names_a_key(request):
+            return await self._answer(request, context, None)
+        with KeyUses(request, context.caller) as uses:
+            reply = await self._answer(request, context, uses)
+            uses.results = reply.results
+            return reply
+
+    async def _answer(self, request: Request, context: Context, uses: KeyUses | None) -> Reply:
         labels, allowed = context.labels, context.caller.engines
         named = self._pool.find(request.engine) if request.engine else None
         labels.engine = (named or self._pool.lanes[0]).name
 
         keys: Sequence[FoundKey] = ()
-        if names_a_key(request):
+        if uses:
             allowed = self._keys.engines_for(request.engine, context.caller)
-            keys = await self._keys.find_all(request, context.caller)
+            uses.keys = keys = await self._keys.find_all(request, context.caller)
         if algorithm := _algorithm(request, keys):
             labels.algorithm = algorithm.name
 

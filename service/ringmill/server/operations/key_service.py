@@ -15,6 +15,7 @@ from ringmill.keys.pairs import recover_pair
 from ringmill.keys.schema import State
 from ringmill.keys.store import KeyVersion
 from ringmill.server.access.caller import Caller
+from ringmill.server.operations.audit import KeyChange
 from ringmill.server.operations.context import Context
 from ringmill.server.operations.dispatcher import Dispatcher
 from ringmill.server.operations.key_lists import KeyLists, describe
@@ -22,6 +23,13 @@ from ringmill.server.operations.reports import coarsen
 from ringmill.server.operations.stored_keys import StoredKeys
 from ringmill.server.telemetry.logs import audit
 from ringmill_accel import Algorithm, InvalidArgumentError, KeyPair, Operation, find_algorithm
+
+_STATE_CHANGES = {
+    State.DISABLED: ("delete_key", "key_disabled"),
+    State.ENABLED: ("restore_key", "key_restored"),
+    State.PURGED: ("purge_key", "key_purged"),
+}
+"""The call that leads to each state, and its event in the audit log."""
 
 
 class KeyService:
@@ -43,17 +51,22 @@ class KeyService:
         private_key: bytes | None,
         private_key_pem: str | None,
     ) -> Fields:
-        _require_manager(context.caller, name)
-        if private_key is None and private_key_pem is None:
-            event, kem = "key_created", find_algorithm(algorithm)
-            pair, extra = await self._generate(context.caller, kem, engine)
-        elif engine:
-            raise InvalidArgumentError("an import runs on no engine; leave engine out", "engine")
-        else:
-            event, extra = "key_imported", {}
-            kem, pair = await asyncio.to_thread(_import, algorithm, private_key, private_key_pem)
-        creation = partial(self._store.create, name, kem, pair)
-        return await self._change(event, context.caller, name, creation) | extra
+        with KeyChange("create_key", context.caller, name) as change:
+            _require_manager(context.caller, name)
+            if private_key is None and private_key_pem is None:
+                event, kem = "key_created", find_algorithm(algorithm)
+                pair, extra = await self._generate(context.caller, kem, engine)
+            elif engine:
+                raise InvalidArgumentError(
+                    "an import runs on no engine; leave engine out", "engine"
+                )
+            else:
+                event, extra = "key_imported", {}
+                kem, pair = await asyncio.to_thread(
+                    _import, algorithm, private_key, private_key_pem
+                )
+            creation = partial(self._store.create, name, kem, pair)
+            return await self._apply(change, event, creation) | extra
 
     async def list_keys(self, context: Context, page_size: int, page_token: str) -> Fields:
         return await self._lists.list(context.caller.keys, page_size, page_token)
@@ -66,57 +79,54 @@ class KeyService:
     async def rotate_key(
         self, context: Context, name: str, expected_version: int | None, engine: str
     ) -> Fields:
-        _require_manager(context.caller, name)
-        kem = (await self._keyring.read(self._store.get, name)).algorithm
-        pair, extra = await self._generate(context.caller, kem, engine)
-        rotation = partial(self._store.rotate, name, kem, pair, expected_version)
-        return await self._change("key_rotated", context.caller, name, rotation) | extra
+        with KeyChange("rotate_key", context.caller, name) as change:
+            _require_manager(context.caller, name)
+            kem = (await self._keyring.read(self._store.get, name)).algorithm
+            pair, extra = await self._generate(context.caller, kem, engine)
+            rotation = partial(self._store.rotate, name, kem, pair, expected_version)
+            return await self._apply(change, "key_rotated", rotation) | extra
 
     async def delete_key(self, context: Context, name: str) -> Fields:
-        return await self._set_state("key_disabled", context, name, State.DISABLED)
+        return await self._set_state(context, name, State.DISABLED)
 
     async def restore_key(self, context: Context, name: str) -> Fields:
-        return await self._set_state("key_restored", context, name, State.ENABLED)
+        return await self._set_state(context, name, State.ENABLED)
 
     async def purge_key(self, context: Context, name: str) -> Fields:
-        return await self._set_state("key_purged", context, name, State.PURGED)
+        return await self._set_state(context, name, State.PURGED)
 
     async def reseal_keys(self, context: Context) -> Fields:
         """Other writers get their turn between its short transactions."""
         caller = context.caller
-        caller.require_manager()
-        if "*" not in caller.keys:
-            raise PermissionDeniedError(f"{caller.name} manages only some keys, so may not reseal")
-        total = 0
-        while True:
-            try:
-                count, master_key_id = await self._keyring.write(self._store.reseal_some)
-            except UnavailableError as error:
-                raise UnavailableError(
-                    f"resealing stopped after {total} versions, and can be run again. "
-                    f"In its last step, {error.message}"
-                ) from None
-            total += count
-            if not count:
-                audit("keys_resealed", caller.name, resealed=total, master_key_id=master_key_id)
-                return {"resealed": total, "master_key_id": master_key_id}
+        with KeyChange("reseal_keys", caller) as change:
+            caller.require_manager()
+            if "*" not in caller.keys:
+                raise PermissionDeniedError(
+                    f"{caller.name} manages only some keys, so may not reseal"
+                )
+            total = 0
+            while True:
+                try:
+                    count, master_key_id = await self._keyring.write(self._store.reseal_some)
+                except UnavailableError as error:
+                    raise UnavailableError(
+                        f"resealing stopped after {total} versions, and can be run again. "
+                        f"In its last step, {error.message}"
+                    ) from None
+                total += count
+                change.resealed = total
+                if not count:
+                    audit("keys_resealed", caller.name, resealed=total, master_key_id=master_key_id)
+                    return {"resealed": total, "master_key_id": master_key_id}
 
-    async def _set_state(self, event: str, context: Context, name: str, state: State) -> Fields:
-        _require_manager(context.caller, name)
-        return await self._change(
-            event, context.caller, name, partial(self._store.set_state, name, state)
-        )
+    async def _set_state(self, context: Context, name: str, state: State) -> Fields:
+        operation, event = _STATE_CHANGES[state]
+        with KeyChange(operation, context.caller, name) as change:
+            _require_manager(context.caller, name)
+            return await self._apply(change, event, partial(self._store.set_state, name, state))
 
-    async def _change(
-        self, event: str, caller: Caller, name: str, change: Callable[[], KeyVersion]
-    ) -> Fields:
-        def change_and_record() -> KeyVersion:
-            """On the store's thread, so that a caller who hangs up is recorded all the same."""
-            key = change()
-            audit(event, caller.name, key=key.name, version=key.version)
-            return key
-
-        return describe(await self._keyring.write(change_and_record, name))
+    async def _apply(self, change: KeyChange, event: str, work: Callable[[], KeyVersion]) -> Fields:
+        return describe(await self._keyring.write(partial(change.apply, event, work), change.name))
 
     async def _generate(
         self, caller: Caller, kem: Algorithm, engine: str

@@ -1,7 +1,5 @@
 """Finds the stored keys that a request's items name."""
 
-import asyncio
-from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -13,13 +11,12 @@ from ringmill.keys.keyring import Keyring, check_name
 from ringmill.server.access.caller import Caller
 from ringmill.server.roster import ships_with_ringmill
 from ringmill.server.scheduling.pool import Pool
-from ringmill.server.telemetry.logs import audit, log_refusal
+from ringmill.server.telemetry.logs import log_refusal
 from ringmill_accel import (
     Algorithm,
     Encapsulation,
     InvalidArgumentError,
     Item,
-    Operation,
     RingmillError,
     UnsupportedError,
 )
@@ -60,8 +57,6 @@ class StoredKeys:
                 keys.append(known[reference])
             else:
                 keys.append(None)
-        # At the request's first pause: while it is queued, or while its reply is on its way.
-        asyncio.get_running_loop().call_soon(_audit_uses, keys, request.operation, caller)
         if request.batch:  # Its items' errors never reach its record, which logs the rest.
             for found in known.values():
                 if isinstance(found, RingmillError):
@@ -123,9 +118,3 @@ def with_versions(results: Sequence[Any], keys: Sequence[FoundKey]) -> list[Any]
         else result
         for result, key in zip(results, keys, strict=True)
     ]
-
-
-def _audit_uses(keys: Sequence[FoundKey], operation: Operation, caller: Caller) -> None:
-    uses = Counter((key.name, key.version) for key in keys if isinstance(key, ReadyKey))
-    for (name, version), items in uses.items():
-        audit("key_used", caller.name, operation=operation, key=name, version=version, items=items)

@@ -44,6 +44,7 @@ class Settings(AccessSettings):
     workers: Annotated[int, Field(ge=1, le=256)] = 1
     drain_seconds: Annotated[float, Field(ge=0, le=24 * 3600)] = constants.DEFAULT_DRAIN_SECONDS
     client_timeout_seconds: _Seconds = constants.DEFAULT_CLIENT_TIMEOUT_SECONDS
+    http_idle_seconds: _Seconds = constants.DEFAULT_HTTP_IDLE_SECONDS
     connection_age_seconds: _Seconds = constants.DEFAULT_CONNECTION_AGE_SECONDS
 
     @property

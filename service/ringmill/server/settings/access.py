@@ -69,6 +69,7 @@ class AccessSettings(BaseModel):
     tls_key: _File | None = None
     tls_client_ca: _File | None = None
     admin_port: Annotated[int, Field(ge=0, le=65535)] | None = None
+    private_metrics: bool = False
     allowed_host: Annotated[list[Annotated[str, AfterValidator(_allowed_host)]], OneOrMore] = []
     insecure: bool = False
     config: _File | None = None
@@ -84,4 +85,6 @@ class AccessSettings(BaseModel):
             raise ValueError("RINGMILL_TOKEN and --token-file are both set; keep one")
         if (self.tls_key or self.tls_client_ca) and not self.tls_cert:
             raise ValueError("--tls-key and --tls-client-ca need --tls-cert")
+        if self.private_metrics and self.admin_port is None:
+            raise ValueError("--private-metrics needs --admin-port, where the metrics then are")
         return self

@@ -1,10 +1,11 @@
 """The server's log: one JSON object a line, on standard error."""
 
+import atexit
 import json
 import logging
 import os
 import random
-import sys
+import threading
 import traceback
 from contextvars import ContextVar
 from datetime import UTC, datetime
@@ -15,11 +16,18 @@ from ringmill.errors import (
     UnauthenticatedError,
     status_of,
 )
+from ringmill.server.telemetry.spool import Spool, write_whole
+from ringmill.server.telemetry.streams import STANDARD_ERROR, DivertedDescriptors, divert_printing
 from ringmill_accel import RingmillError
+
+_FLUSH_SECONDS = 1
 
 _log = logging.getLogger("ringmill")
 _request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 _encode = json.JSONEncoder(default=str).encode
+
+SPOOL = Spool(lambda count: _line("error", "ringmill", "log_lines_lost", lines=count))
+"""All that this process logs or prints passes through it."""
 
 
 def begin_request(offered_id: str = "") -> str:
@@ -34,7 +42,7 @@ def begin_request(offered_id: str = "") -> str:
 def audit(event: str, caller: str, **fields: object) -> None:
     """Records who did what. No field may hold a secret."""
     # Every use of a stored key passes here, and `logging` would cost more than the decapsulation.
-    sys.stderr.write(_line("info", "ringmill.audit", event, caller=caller, **fields) + "\n")
+    SPOOL.put(_line("info", "ringmill.audit", event, caller=caller, **fields))
 
 
 def log_refusal(error: RingmillError, caller: str, **fields: object) -> None:
@@ -48,7 +56,7 @@ def log_bug(bug: BaseException, where: str) -> None:
     _log.error("bug", exc_info=bug, extra={"fields": {"where": where}})
 
 
-def _line(level: str, logger: str, event: str, /, **fields: object) -> str:
+def _line(level: str, logger: str, event: str, /, **fields: object) -> bytes:
     line = {
         "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
         "level": level,
@@ -58,22 +66,48 @@ def _line(level: str, logger: str, event: str, /, **fields: object) -> str:
         "event": event,
         **fields,
     }
-    return _encode({name: value for name, value in line.items() if value is not None})
+    given = {name: value for name, value in line.items() if value is not None}
+    return f"{_encode(given)}\n".encode()
 
 
-class _JsonLines(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
+class _JsonLines(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
         fields = dict(getattr(record, "fields", {}))
         if record.exc_info and (error := record.exc_info[1]):
             # The exception's own text is left out, since it could quote an operand.
             fields["exception"] = type(error).__name__
             fields["trace"] = "".join(traceback.format_tb(error.__traceback__))
-        return _line(record.levelname.lower(), record.name, record.getMessage(), **fields)
+        try:
+            SPOOL.put(_line(record.levelname.lower(), record.name, record.getMessage(), **fields))
+        except Exception:
+            self.handleError(record)
 
 
-def configure_logging() -> None:
-    """Takes over this process's logging. Libraries are heard from warnings up."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(_JsonLines())
-    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
+class Log:
+    """Takes over standard output and error for good, in a server's first process."""
+
+    def __init__(self) -> None:
+        self._diverted = DivertedDescriptors(SPOOL.put)
+        self.descriptor = self._diverted.error
+        """Where the log goes, for workers to `join_log`."""
+        join_log(self.descriptor)
+        atexit.register(self._diverted.collect)  # Those that register last run first.
+
+    def announce(self, banner: str) -> None:
+        """The one thing that goes to standard output, after what start-up has logged."""
+
+        def write() -> None:
+            SPOOL.flush(_FLUSH_SECONDS)
+            write_whole(self._diverted.output, os.fsencode(f"{banner}\n"))
+
+        threading.Thread(target=write, name="banner", daemon=True).start()
+
+
+def join_log(descriptor: int) -> None:
+    """Takes over this process's logging and printing. Libraries are heard from warnings up."""
+    # By now standard error is the diverting pipe, which this server's processes alone share.
+    SPOOL.start(descriptor, lock_descriptor=STANDARD_ERROR)
+    atexit.register(SPOOL.flush, _FLUSH_SECONDS)
+    divert_printing(SPOOL.put)
+    logging.basicConfig(handlers=[_JsonLines()], level=logging.WARNING, force=True)
     logging.getLogger("ringmill").setLevel(logging.INFO)

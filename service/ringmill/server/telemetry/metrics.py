@@ -1,13 +1,11 @@
 """The server's Prometheus metrics. Label values come from fixed sets, never from a request."""
 
-import os
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from prometheus_client import (
@@ -15,25 +13,24 @@ from prometheus_client import (
     Counter,
     Gauge,
     Histogram,
-    Metric,
     ProcessCollector,
     disable_created_metrics,
-    multiprocess,
 )
-from prometheus_client.registry import Collector
 
 from ringmill.api.endpoints import KEY_CALLS, OPERATIONS
 from ringmill.api.items import item_class
 from ringmill.api.requests import Transport
 from ringmill.keys.keyring import KeyringMeters
+from ringmill.server.telemetry.logs import SPOOL
+from ringmill.server.telemetry.shared_values import SheetCollector
 from ringmill_accel import EngineInfo, EngineKind, Outcome
 
 UNKNOWN = "unknown"
 """The algorithm or engine of a request that was refused before it was known."""
 NONE = "none"
 """The algorithm or engine of a request that has none."""
-FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
-"""Names the folder in which workers keep their values, for any of them to add up."""
+POLL_SECONDS = 0.25
+"""How often the metrics that no request moves are brought up to date."""
 
 _Merge = Literal["livesum", "livemax", "livemin"]
 """How the gauges of the living workers become one."""
@@ -97,38 +94,39 @@ class EngineMeters(NamedTuple):
     self_tests: dict[str, Counter]
 
 
-def forget_worker(pid: int) -> None:
-    """Drops a dead worker's gauges. Its counts stay, so that no total falls."""
-    multiprocess.mark_process_dead(pid)  # type: ignore[no-untyped-call]
+class LogMeters:
+    """A supervisor has these alone."""
 
+    def __init__(self, registry: CollectorRegistry | None = None) -> None:
+        self._lost = Counter(
+            "ringmill_log_lines_lost", "Lines dropped from a full log queue.", registry=registry
+        )
+        self._stalled = Gauge(
+            "ringmill_log_stalled_seconds",
+            "How long a write to the log has been waiting.",
+            registry=registry,
+            multiprocess_mode="livemax",
+        )
+        self._counted = 0
 
-class _WorkerProcesses(Collector):
-    """The `process_*` families of every living worker, told apart by `pid`."""
-
-    def collect(self) -> Iterable[Metric]:
-        families: dict[str, Metric] = {}
-        for gauges in Path(os.environ[FOLDER_VARIABLE]).glob("gauge_livesum_*.db"):
-            pid = gauges.stem.rpartition("_")[2]
-            for own in ProcessCollector(pid=pid.__str__, registry=None).collect():
-                family = families.setdefault(
-                    own.name, Metric(own.name, own.documentation, own.type)
-                )
-                for sample in own.samples:
-                    family.add_sample(sample.name, {"pid": pid}, sample.value)
-        return families.values()
+    def update(self) -> None:
+        lost = SPOOL.lost_lines
+        self._lost.inc(lost - self._counted)
+        self._counted = lost
+        self._stalled.set(SPOOL.stalled_seconds)
 
 
 class Metrics:
-    def __init__(self, shared: bool = False) -> None:
-        """If `shared`, this is one of several workers, and `registry` speaks for them all."""
+    def __init__(self, sheets: Sequence[int] = ()) -> None:
+        """With `sheets`, this is one of several workers, and `registry` speaks for them all."""
         disable_created_metrics()  # type: ignore[no-untyped-call]
         self.registry = CollectorRegistry()
-        if shared:
-            multiprocess.MultiProcessCollector(self.registry)  # type: ignore[no-untyped-call]
-            self.registry.register(_WorkerProcesses())
+        if sheets:
+            self.registry.register(SheetCollector(sheets))
         else:
             ProcessCollector(registry=self.registry)
-        own = None if shared else self.registry
+        own = None if sheets else self.registry
+        self.log = LogMeters(own)
 
         def counter(name: str, meaning: str, *labels: str) -> Counter:
             return Counter(name, meaning, labels, "ringmill", registry=own)
@@ -188,6 +186,12 @@ class Metrics:
             gauge("key_store_up", "0 during an outage of the key store.", merge="livemin"),
             gauge("key_store_calls", "Requests that wait for the key store."),
             counter("key_cache_misses", "Uses by name that had to read the key store."),
+        )
+        self.reload_failing = gauge(
+            "reload_failing",
+            "1 while any worker cannot put these files into force.",
+            "what",
+            merge="livemax",
         )
         build = gauge("build_info", "The server's version.", "version", merge="livemax")
         build.labels(version("ringmill")).set(1)
