@@ -197,6 +197,24 @@ def test_a_change_that_waits_for_the_store_is_drained(store):
 
 
 @pytest.mark.slow
+@on("sqlite")
+def test_the_time_to_make_a_long_reply_does_not_count_against_its_reader(store):
+    store_keys(store, [str(number) for number in range(5000)])
+    with (
+        serving(store, "--client-timeout-seconds", 5) as (server, _),
+        httpx.Client(trust_env=False, timeout=60) as rest,
+        ThreadPoolExecutor() as threads,
+    ):
+        request = rest.build_request("GET", f"{server.url}/v1/keys")
+        with locked(store, readers_too=True):
+            listing = threads.submit(rest.send, request, stream=True)
+            time.sleep(3)
+        reply = listing.result()
+        time.sleep(2.5)
+        assert len(reply.read()) == int(reply.headers["content-length"])
+
+
+@pytest.mark.slow
 @on("postgresql", "pgbouncer")
 def test_start_up_gives_up_on_a_frozen_database(store):
     with store.freeze():

@@ -61,6 +61,7 @@ class _ImpatientProtocol(HttpToolsProtocol):
         self._due = 0.0
         self._idle_until = 0.0
         self._receiving = False
+        self._replying = False
         self._unanswered: deque[RequestResponseCycle] = deque()
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -93,8 +94,15 @@ class _ImpatientProtocol(HttpToolsProtocol):
         super().on_message_complete()
         self._receiving = False
 
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        if not self._replying:  # The time that a reply took to make is not the client's.
+            self._replying = True
+            self._restart_clock()
+
     def on_response_complete(self) -> None:
         super().on_response_complete()
+        self._replying = False
         if self._unanswered:
             self._unanswered.popleft()
         self._idle_until = self.loop.time() + self.timeout_keep_alive
