@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-from collections import Counter
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from itertools import repeat
@@ -46,7 +45,7 @@ class KeyUses:
 
     def _log(self, failure_of_all: _Failure | None) -> None:
         """A line for each key, version and status. Of a result it sees only whether it is one."""
-        counts: Counter[_Outcome] = Counter()
+        counts: dict[_Outcome, int] = {}
         reasons: dict[_Outcome, str] = {}
         keys, results = self.keys or repeat(None), self.results or repeat(None)
         for item, key, result in zip(self._request.items, keys, results, strict=False):
@@ -60,7 +59,7 @@ class KeyUses:
             error = key if isinstance(key, RingmillError) else result
             failure = _describe(error) if isinstance(error, RingmillError) else failure_of_all
             outcome = name, version, failure[0] if failure else ""
-            counts[outcome] += 1
+            counts[outcome] = counts.get(outcome, 0) + 1
             if failure:
                 reasons.setdefault(outcome, failure[1])
         for outcome, items in counts.items():

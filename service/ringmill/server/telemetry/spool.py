@@ -20,7 +20,8 @@ class Spool:
         """`describe_gap` makes the line that stands in the place of so many lost ones."""
         self.lost_lines = 0
         self._describe_gap = describe_gap
-        self._changed = threading.Condition()
+        self._lock = threading.RLock()  # A finalizer may log while it is held.
+        self._changed = threading.Condition(self._lock)
         self._queue = bytearray()
         self._gap = 0
         self._writing_since = math.inf
@@ -37,7 +38,9 @@ class Spool:
 
     def put(self, lines: bytes) -> None:
         """Takes whole lines."""
-        with self._changed:
+        with self._lock:
+            if not self._queue:
+                self._changed.notify_all()
             # A gap stays open until it is reported, so that its report stands in the right place.
             if self._gap or len(self._queue) + len(lines) > _MAX_BYTES:
                 count = lines.count(b"\n")
@@ -45,10 +48,9 @@ class Spool:
                 self.lost_lines += count
             else:
                 self._queue += lines
-            self._changed.notify_all()
 
     def flush(self, seconds: float) -> None:
-        with self._changed:
+        with self._lock:
             self._changed.wait_for(lambda: not self._has_work(), seconds)
 
     def _has_work(self) -> bool:
@@ -56,14 +58,14 @@ class Spool:
 
     def _write(self, descriptor: int, lock_descriptor: int) -> None:
         while True:
-            with self._changed:
+            with self._lock:
                 self._changed.wait_for(self._has_work)
                 lines = bytes(self._queue)
             self._writing_since = time.monotonic()
             with _locked(lock_descriptor):
                 write_whole(descriptor, lines)
             self._writing_since = math.inf
-            with self._changed:
+            with self._lock:
                 del self._queue[: len(lines)]
                 if self._gap:
                     self._queue += self._describe_gap(self._gap)
