@@ -144,9 +144,11 @@ def test_an_idle_grpc_client_may_ping_as_often_as_it_likes(server):
     assert b"too_many_pings" not in received
 
 
+@pytest.mark.slow
 def test_pings_do_not_cut_off_a_long_call(server):
+    """A server with gRPC's defaults would end it after about three seconds."""
     api = Grpc(server)
-    items = items_lasting(api, 1.5)
+    items = items_lasting(api, 6)
     pings = [("grpc.keepalive_time_ms", 100), ("grpc.http2.max_pings_without_data", 0)]
     with grpc.insecure_channel(server.target, [*CHANNEL_OPTIONS, *pings]) as api.channel:
         assert len(api.call("modexp", items=items)["results"]) == len(items)

@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import signal
 import socket
 import subprocess
 import sys
@@ -140,11 +141,30 @@ def test_a_stuck_log_does_not_hold_up_shutdown(workers, pipe):
         assert server.process.wait(10) == 0
 
 
-def test_what_is_queued_is_written_at_exit(pipe):
-    with running_server(stderr=pipe.writer) as server:
-        live_a_keys_life(server)
-        server.process.terminate()
-        assert events_of(pipe.read_until(lambda lines: len(lines) == len(LIFE))) == LIFE
+LAST_WORDS = """
+import os
+from ringmill.server.telemetry.logs import Log, audit
+
+Log()
+for _ in range(1000):
+    audit("key_used", "app")
+print("printed")
+os.write(1, b"native\\n")
+"""
+
+
+def test_what_is_queued_is_written_at_exit():
+    ended = subprocess.run([sys.executable, "-c", LAST_WORDS], capture_output=True, timeout=60)
+    *audited, printed, native = ended.stderr.splitlines()
+    assert events_of(audited) == ["key_used"] * 1000
+    assert (printed, native, ended.stdout) == (b"printed", b"native", b"")
+
+
+def test_a_crash_can_be_traced():
+    with running_server(env={"PYTHONFAULTHANDLER": 1}) as server:
+        resource.prlimit(server.process.pid, resource.RLIMIT_CORE, (0, 0))
+        server.process.send_signal(signal.SIGABRT)
+        server.wait_for_log("Fatal Python error: Aborted")
 
 
 @pytest.mark.parametrize("redirection", ["2>/dev/full", "2>&-"])

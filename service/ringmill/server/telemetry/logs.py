@@ -1,6 +1,7 @@
 """The server's log: one JSON object a line, on standard error."""
 
 import atexit
+import faulthandler
 import json
 import logging
 import os
@@ -92,6 +93,8 @@ class Log:
         """Where the log goes, for workers to `join_log`."""
         join_log(self.descriptor)
         atexit.register(self._diverted.collect)  # Those that register last run first.
+        if faulthandler.is_enabled():  # Nobody empties the pipe of a process that has crashed.
+            faulthandler.enable(self.descriptor)
 
     def announce(self, banner: str) -> None:
         """The one thing that goes to standard output, after what start-up has logged."""
