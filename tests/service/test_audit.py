@@ -14,14 +14,13 @@ from ringmill import (
     Tls,
 )
 from tests.support.access import events, request, token_table
+from tests.support.builds import needs_rtl
 from tests.support.certificates import Authority, client_context
-from tests.support.scraping import Scrape, wait_for
+from tests.support.scraping import wait_for
 from tests.support.servers import running_server
-from tests.support.waiting import wait_until
 from tests.support.wire import Grpc, Rest
 
 KEM = "ML-KEM-768"
-LONG_ITEM = {"base": 3, "exponent": 2**16384 - 1, "modulus": 2**16384 - 3}
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +30,8 @@ def data_dir(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def audited(data_dir):
-    with running_server("--data-dir", data_dir, "--queue-size", 1) as running:
+    flags = ("--data-dir", data_dir, "--queue-size", 1, "--simulation-seconds", "inf")
+    with running_server(*flags) as running:
         yield running
 
 
@@ -130,21 +130,20 @@ def test_a_tampered_ciphertext_is_a_use_and_a_refused_one_is_none(audited, clien
     assert honest | {"time": ""} == tampered | {"time": ""}
 
 
+@needs_rtl
 @pytest.mark.parametrize("transport", [Rest, Grpc])
 def test_a_use_that_is_overloaded_or_abandoned_says_so(audited, client, transport):
     name = client.create_key(f"queued-{transport.name}", KEM).name
-    api, items = transport(audited), [{"key": name}] * 1024
-    before = Scrape(audited).total("engine_busy_seconds_total")
-    running = api.start("modexp", items=[LONG_ITEM] * 64)
-    wait_until(lambda: Scrape(audited).total("engine_busy_seconds_total") > before)
-    waiting = api.start("encaps", items=items)
+    api = transport(audited)
+    long_work = {"engine": "xnet", "items": [{"key": name}] * 1024}
+    running_and_waiting = [api.start("encaps", **long_work) for _ in range(2)]
     wait_for(audited, 1, "engine_queue_depth")
-    assert api.refusal("encaps", items=items).overloaded
-    waiting.abandon()
+    assert api.refusal("encaps", **long_work).overloaded
+    for pending in running_and_waiting:
+        pending.abandon()
 
-    logged = outcomes(audited, "key_use_failed", 2, "status", "items", "version", key=name)
-    running.abandon()
-    assert logged == [("RESOURCE_EXHAUSTED", 1024, 1), ("CANCELLED", 1024, 1)]
+    logged = outcomes(audited, "key_use_failed", 3, "status", "items", "version", key=name)
+    assert sorted(logged) == [("CANCELLED", 1024, 1)] * 2 + [("RESOURCE_EXHAUSTED", 1024, 1)]
     assert not events(audited, "key_used", key=name)
 
 
