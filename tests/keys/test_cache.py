@@ -10,9 +10,9 @@ from contextlib import contextmanager
 import pytest
 
 from ringmill import Client, KeyStateError, NotFoundError
-from ringmill.keys.cache import KeyCache, ReadyKey
-from ringmill.keys.keyring import Keyring
 from ringmill.keys.schema import State
+from ringmill.keys.serving.cache import KeyCache, ReadyKey
+from ringmill.keys.serving.keyring import Keyring
 from ringmill.keys.store import Store
 from ringmill.server.telemetry.metrics import Metrics
 from tests.keys.databases import KEM, store_keys

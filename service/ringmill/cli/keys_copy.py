@@ -15,7 +15,7 @@ from ringmill.cli import options, serve
 from ringmill.errors import DataLossError
 
 if TYPE_CHECKING:
-    from ringmill.keys.copying import Copy
+    from ringmill.keys.backup.copying import Copy
 
 _PIPE = "-"
 
@@ -50,7 +50,7 @@ def copy(
     It needs no running server. It finds the server's store and master key as `serve` does.
     """
     # Imported here, so that client commands start without SQLAlchemy.
-    from ringmill.keys.copying import copy_store
+    from ringmill.keys.backup.copying import copy_store
     from ringmill.keys.places import Place
     from ringmill.server.settings import load_key_location
 

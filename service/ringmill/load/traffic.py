@@ -13,7 +13,7 @@ from ringmill.load.checker import Checker
 from ringmill.load.messages import Answer
 from ringmill.load.plan import Plan
 from ringmill.load.tally import Row, Strain, Tally
-from ringmill.load.transport import Sender, Transport
+from ringmill.load.transport import LoadTransport, Sender
 from ringmill_accel import RingmillError
 from ringmill_accel.workloads import Case, Work, draw_work, make_cases
 
@@ -37,7 +37,7 @@ class _Request(NamedTuple):
     send: Sender
 
 
-def _prepare(work: Work, seed: int, transport: Transport) -> list[_Request]:
+def _prepare(work: Work, seed: int, transport: LoadTransport) -> list[_Request]:
     cases = cycle(make_cases(work, seed))
     batches = [list(islice(cases, work.batch)) for _ in range(0, work.cases, work.batch)]
     send = transport.sender(work)
@@ -56,7 +56,7 @@ def _prepare(work: Work, seed: int, transport: Transport) -> list[_Request]:
 class Traffic:
     """Making one prepares and encodes every request, so that the run has only to send them."""
 
-    def __init__(self, plan: Plan, process: int, work: Sequence[Work], transport: Transport):
+    def __init__(self, plan: Plan, process: int, work: Sequence[Work], transport: LoadTransport):
         self.tally = Tally()
         self._plan = plan
         self._process = process

@@ -12,7 +12,7 @@ Sender = Callable[[bytes], Awaitable[Answer]]
 """Sends an encoded request. A failure is a `RingmillError`. The caller bounds the time."""
 
 
-class Transport(Protocol):
+class LoadTransport(Protocol):
     async def engines(self) -> list[Fields]:
         """Connects, and gives each engine's `name`, `operations` and `algorithms`."""
 

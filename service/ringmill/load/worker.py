@@ -16,7 +16,7 @@ import uvloop
 from ringmill.errors import UnavailableError
 from ringmill.load.plan import Plan, fit
 from ringmill.load.traffic import Traffic
-from ringmill.load.transport import Transport
+from ringmill.load.transport import LoadTransport
 from ringmill_accel import RingmillError
 
 _CONNECT_SECONDS = 5
@@ -35,7 +35,7 @@ def work(plan: Plan, process: int, pipe: Connection) -> None:
             pipe.send(error)
 
 
-def _open(plan: Plan) -> Transport:
+def _open(plan: Plan) -> LoadTransport:
     # aiohttp is slow to import, and gRPC has no need of it.
     if plan.rest:
         from ringmill.load.over_rest import RestTransport

@@ -10,8 +10,8 @@ from typing import Any
 
 import uvloop
 
-from ringmill.keys.keyring import Keyring
 from ringmill.keys.places import Place
+from ringmill.keys.serving.keyring import Keyring
 from ringmill.keys.startup import prepare_store
 from ringmill.keys.store import Store
 from ringmill.server import ports

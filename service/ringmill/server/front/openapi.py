@@ -9,7 +9,7 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from ringmill.api.endpoints import ENDPOINTS, KEY_CALLS, LISTINGS, Endpoint, Fields, annotation
 from ringmill.api.json_wire import NUMBER_LIMIT
 from ringmill.constants import MAX_BATCH_ITEMS
-from ringmill.keys.keyring import NAME_PATTERN
+from ringmill.keys.serving.keyring import NAME_PATTERN
 from ringmill.server.front.examples import example_request
 from ringmill.v1 import error_pb2
 

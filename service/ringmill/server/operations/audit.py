@@ -10,8 +10,8 @@ from typing import Self
 from ringmill.api.items import KeyedInputs
 from ringmill.api.requests import Request
 from ringmill.errors import status_of
-from ringmill.keys.cache import ReadyKey
-from ringmill.keys.keyring import is_name
+from ringmill.keys.serving.cache import ReadyKey
+from ringmill.keys.serving.keyring import is_name
 from ringmill.keys.store import KeyVersion
 from ringmill.server.access.caller import Caller
 from ringmill.server.operations.stored_keys import FoundKey

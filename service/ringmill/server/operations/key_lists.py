@@ -8,8 +8,8 @@ from itertools import islice
 from ringmill.api.endpoints import Fields
 from ringmill.constants import MAX_PAGE_SIZE
 from ringmill.keys import files
-from ringmill.keys.calls import Purpose
-from ringmill.keys.keyring import Keyring
+from ringmill.keys.serving.calls import Purpose
+from ringmill.keys.serving.keyring import Keyring
 from ringmill.keys.store import KeyVersion, Page
 
 _DESCRIBED_AT_ONCE = 16

@@ -10,9 +10,9 @@ from ringmill.api.items import KeyGenInputs
 from ringmill.api.requests import Request
 from ringmill.errors import PermissionDeniedError, UnavailableError
 from ringmill.keys import files
-from ringmill.keys.keyring import Keyring, check_name
 from ringmill.keys.pairs import recover_pair
 from ringmill.keys.schema import State
+from ringmill.keys.serving.keyring import Keyring, check_name
 from ringmill.keys.store import KeyVersion
 from ringmill.server.access.caller import Caller
 from ringmill.server.operations.audit import KeyChange

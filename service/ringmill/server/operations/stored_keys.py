@@ -6,8 +6,8 @@ from typing import Any
 from ringmill.api.items import KeyedInputs, RequestItem, VersionedEncapsulation
 from ringmill.api.requests import Request
 from ringmill.errors import OverloadedError, UnavailableError
-from ringmill.keys.cache import ReadyKey
-from ringmill.keys.keyring import Keyring, check_name
+from ringmill.keys.serving.cache import ReadyKey
+from ringmill.keys.serving.keyring import Keyring, check_name
 from ringmill.server.access.caller import Caller
 from ringmill.server.roster import ships_with_ringmill
 from ringmill.server.scheduling.pool import Pool

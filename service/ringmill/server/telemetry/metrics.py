@@ -20,7 +20,7 @@ from prometheus_client import (
 from ringmill.api.endpoints import KEY_CALLS, OPERATIONS
 from ringmill.api.items import item_class
 from ringmill.api.requests import Transport
-from ringmill.keys.keyring import KeyringMeters
+from ringmill.keys.serving.keyring import KeyringMeters
 from ringmill.server.telemetry.logs import SPOOL
 from ringmill.server.telemetry.shared_values import SheetCollector
 from ringmill_accel import EngineInfo, EngineKind, Outcome

@@ -13,8 +13,8 @@ from typing import TypeVar
 from prometheus_client import Gauge
 
 from ringmill.errors import OverloadedError, UnavailableError
+from ringmill.keys.serving.threads import Threads
 from ringmill.keys.store import NOTHING_CHANGED, UNKNOWN_OUTCOME, Store, StoreFailedError
-from ringmill.keys.threads import Threads
 
 _log = logging.getLogger("ringmill.keys")
 

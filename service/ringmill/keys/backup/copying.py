@@ -15,13 +15,13 @@ from sqlalchemy.exc import DBAPIError, StatementError
 
 from ringmill.errors import AlreadyExistsError, DataLossError, UnavailableError
 from ringmill.keys import disk
+from ringmill.keys.backup.snapshot import snapshot
 from ringmill.keys.damage import DamageError, check_tables, holds_keys, revision_of, table_names
 from ringmill.keys.database import Location, cause, master_key_ids
 from ringmill.keys.migrations import lock_tables, migrate
 from ringmill.keys.places import Place, open_file, transaction
 from ringmill.keys.schema import VERSIONS
 from ringmill.keys.sealing import Binding, MasterKeys
-from ringmill.keys.snapshot import snapshot
 from ringmill_accel import InvalidArgumentError
 
 _ROWS_AT_ONCE = 500

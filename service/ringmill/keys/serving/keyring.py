@@ -10,9 +10,9 @@ from typing import NamedTuple, Self, TypeVar
 from prometheus_client import Counter, Gauge
 
 from ringmill.errors import OverloadedError, UnavailableError
-from ringmill.keys.cache import KeyCache, ReadyKey
-from ringmill.keys.calls import Purpose, StoreCalls
 from ringmill.keys.pairs import expand_seed
+from ringmill.keys.serving.cache import KeyCache, ReadyKey
+from ringmill.keys.serving.calls import Purpose, StoreCalls
 from ringmill.keys.store import Store, require_enabled
 from ringmill_accel import InvalidArgumentError, KeyPair
 

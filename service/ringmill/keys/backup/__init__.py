@@ -1,0 +1,1 @@
+"""`ringmill keys copy`, which needs no server."""
