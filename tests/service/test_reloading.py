@@ -11,7 +11,7 @@ import httpx
 import pytest
 
 from ringmill.watched import Watched
-from tests.support.access import events, let_files_be_noticed, save
+from tests.support.access import events, let_files_be_noticed, request, save, token_table
 from tests.support.certificates import Authority
 from tests.support.scraping import wait_for
 from tests.support.servers import running_server
@@ -50,6 +50,25 @@ def test_a_revocation_that_could_not_be_read_at_first_takes_effect(tmp_path):
     assert "Too many open files" in failure["reason"]
 
 
+def test_one_broken_file_holds_back_no_revocation_in_the_other(tmp_path):
+    (token := tmp_path / "token").write_text("owner")
+    (config := tmp_path / "ringmill.toml").write_text(token_table("app", "app"))
+    with running_server("--token-file", token, "--config", config) as server:
+
+        def admits(token):
+            return request(server, "/v1/engines", token=token).status_code == 200
+
+        assert admits("owner")
+        assert admits("app")
+        token.unlink()
+        save(config, "")
+        wait_until(lambda: not admits("app"))
+        save(config, "[[tokens")
+        save(token, "heir")
+        wait_until(lambda: not admits("owner"))
+        assert admits("heir")
+
+
 def test_any_exception_is_retried_and_its_text_is_not_logged(tmp_path, caplog):
     (path := tmp_path / "value").write_text("1")
     divisor = 1
@@ -74,7 +93,11 @@ def following(request, tmp_path_factory):
     (master := folder / "given.key").write_text(secrets.token_hex(32))
     flags = ("--token-file", token, "--tls-cert", certificate, "--tls-key", key)
     with running_server(*flags, "--master-key-file", master, "--workers", request.param) as server:
-        yield server, request.param, {"tokens": token, "certificates": key, "master_keys": master}
+        yield (
+            server,
+            request.param,
+            {"token_file": token, "certificates": key, "master_keys": master},
+        )
 
 
 def test_an_idle_server_shows_which_reloads_fail_and_logs_each_once(following):

@@ -28,15 +28,15 @@ _log = logging.getLogger("ringmill")
 class Authenticator:
     def __init__(self, settings: Settings, engine_names: Iterable[str]) -> None:
         engines = list(engine_names)
+        # Each file is followed alone, so that a broken one holds back no revocation in the other.
+        self._owner = Watched("token_file", [settings.token_file], partial(_load_owner, settings))
         self._callers = Watched(
-            "tokens",
-            (settings.config, settings.token_file),
-            partial(_load_callers, settings, engines),
+            "tokens", [settings.config], partial(_load_callers, settings, engines, self._owner)
         )
         self._needs_token = settings.has_tokens
         self._web_pages = WebPageGuard(settings.allowed_host)
         self._mutual_tls = settings.tls_client_ca is not None
-        self.watched: list[Watched[Any]] = [self._callers]
+        self.watched: list[Watched[Any]] = [self._owner, self._callers]
         self.tls = None
         if certificate := settings.tls_cert:
             key = settings.tls_key or certificate
@@ -54,8 +54,11 @@ class Authenticator:
                 "or send the header `Authorization: Bearer TOKEN`"
             )
         # Only hashes are compared, so the time that it takes says nothing of a token.
-        if caller := self._callers.current().get(credentials.hash_token(token.strip())):
+        digest = credentials.hash_token(token.strip())
+        if caller := self._callers.current().get(digest):
             return caller
+        if digest == self._owner.current():
+            return _OWNER
         raise UnauthenticatedError("the token is not one of this server's, or has been revoked")
 
     def refuse_web_pages(self, origin: str | None, host: str = "", local_address: str = "") -> None:
@@ -94,16 +97,25 @@ def _stays_on_loopback(host: str) -> bool:
         raise InvalidArgumentError(f"cannot find the address of {host!r}; check --host") from None
 
 
-def _load_callers(settings: Settings, engines: list[str]) -> dict[str, Caller]:
-    """By their token's hash."""
-    callers = {}
-    if settings.token is not None:
-        token = credentials.clean_token(settings.token.get_secret_value(), "RINGMILL_TOKEN")
-        callers[credentials.hash_token(token)] = _OWNER
+def _load_owner(settings: Settings) -> str | None:
+    """The hash of the owner's token, if there is one."""
     if settings.token_file:
-        callers[credentials.hash_token(credentials.read_token(settings.token_file))] = _OWNER
+        return credentials.hash_token(credentials.read_token(settings.token_file))
+    if settings.token is None:
+        return None
+    token = credentials.clean_token(settings.token.get_secret_value(), "RINGMILL_TOKEN")
+    return credentials.hash_token(token)
+
+
+def _load_callers(
+    settings: Settings, engines: list[str], owner: Watched[str | None]
+) -> dict[str, Caller]:
+    """Those of `[[tokens]]`, by their token's hash."""
+    callers: dict[str, Caller] = {}
+    owners_hash = owner.refresh()
     for entry in read_tokens(settings.config) if settings.config else settings.tokens:
-        if twin := callers.get(entry.sha256):
+        twin = _OWNER if entry.sha256 == owners_hash else callers.get(entry.sha256)
+        if twin:
             raise InvalidArgumentError(f"{twin.name} and {entry.name} have the same token")
         callers[entry.sha256] = _caller(entry, engines)
     return callers
