@@ -115,3 +115,18 @@ def test_endless_short_work_does_not_starve_a_long_job():
         return order.begun
 
     assert asyncio.run(run())[:3] == ["long", 0, 2]
+
+
+def test_short_work_passes_a_batch_that_has_overtaken_a_longer_one():
+    async def run():
+        order = Order()
+        order.arrive("longest", 0.02)
+        order.arrive("long", 0.004)
+        order.turns.wait(order.tickets["longest"])
+        await asyncio.sleep(0.03)  # Past the time for which the longest lets others pass.
+        order.arrive("short", 0.0001)
+        for _ in range(2):
+            order.turns.wait(order.tickets[order.begun[-1]])
+        return order.begun
+
+    assert asyncio.run(run()) == ["longest", "long", "longest", "short"]

@@ -31,8 +31,10 @@ class Ticket:
     """Lets it start, or go on."""
     ask_to_pause: Callable[[], object]
     arrived: float = field(default_factory=time.monotonic)
+    waiting_since: float = 0
+    """When it arrived, or last paused."""
     overtaken_until: float = math.inf
-    """A job that arrives later stays behind it, until it has had a turn."""
+    """A job that begins to wait later stays behind it, until it has had a turn."""
     turn_began: float = 0
     pause_timer: asyncio.Handle | None = None
 
@@ -49,6 +51,7 @@ class Turns:
     def wait(self, ticket: Ticket) -> None:
         """For a job that has arrived, or has paused."""
         self._remove(ticket)
+        ticket.waiting_since = time.monotonic()
         bisect.insort(self._waiting, ticket, key=attrgetter("arrived"))
         self._give_turns()
 
@@ -79,9 +82,8 @@ class Turns:
         chosen, *later = self._waiting
         deadline = math.inf
         for ticket in later:
-            if ticket.arrived > min(deadline, chosen.overtaken_until):
-                break
-            if may_overtake(ticket.seconds, chosen.seconds):
+            in_time = ticket.waiting_since <= min(deadline, chosen.overtaken_until)
+            if in_time and may_overtake(ticket.seconds, chosen.seconds):
                 courtesy = min(chosen.seconds, _LONGEST_COURTESY_SECONDS)
                 chosen.overtaken_until = min(chosen.overtaken_until, time.monotonic() + courtesy)
                 deadline = min(deadline, chosen.overtaken_until)
