@@ -9,6 +9,7 @@ import sqlite3
 import stat
 import subprocess
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import count
@@ -174,6 +175,24 @@ def test_keys_that_do_not_open_stop_the_copy_unless_that_is_waived(store, new_st
     waived = run(*store.flags, "--to", address(target), "--no-open")
     assert "not opened" in waived.stderr
     assert target.contents() == store.contents()
+
+
+def test_a_long_check_does_not_outlast_the_source(store, monkeypatch):
+    """The source's transaction is idle meanwhile, which PostgreSQL would take for a stall."""
+
+    def dawdle(connection, cursor, statement, *_):
+        if statement.startswith("SELECT count(DISTINCT"):
+            dawdled.append(time.sleep(2))
+
+    fill(store.location, 1)
+    dawdled = []
+    monkeypatch.setattr(Location.connect, "__defaults__", (2,))
+    event.listen(Engine, "after_cursor_execute", dawdle)
+    try:
+        assert copy(*store.flags, "--to", "backup.db")["keys"] == 1
+    finally:
+        event.remove(Engine, "after_cursor_execute", dawdle)
+    assert dawdled
 
 
 def test_rows_that_change_on_the_way_are_noticed(store):

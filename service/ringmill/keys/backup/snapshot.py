@@ -28,6 +28,8 @@ def snapshot(place: Place, scratch: Path) -> Iterator[Connection]:
     else:
         with transaction(Location(database_url=place.url).connect()) as connection:
             connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            # It is idle while the copy is checked, and holds no lock that a writer waits for.
+            connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '1h'")
             yield connection
 
 
