@@ -27,6 +27,7 @@ from tests.support.scraping import Scrape, get, wait_for
 from tests.support.servers import failure_to_start, running_server
 from tests.support.stores import PostgresqlStore, SqliteStore, running_postgresql
 from tests.support.waiting import wait_until
+from tests.support.wire import Grpc
 
 PROMISED_SECONDS = 10
 """For an answer, and with the default drain for an exit."""
@@ -194,6 +195,22 @@ def test_a_change_that_waits_for_the_store_is_drained(store):
             server.process.terminate()
             time.sleep(2.5)  # Replies alone would have been given two seconds.
         assert disabling.result().state == "disabled"
+
+
+@on("sqlite")
+def test_a_creation_that_waits_for_an_engine_is_drained(store):
+    with serving(store, "--drain-seconds", 50) as (server, client), ThreadPoolExecutor() as threads:
+        huge = {"base": 3, "exponent": 2**16384 - 1, "modulus": 2**16384 - 3}
+        with locked(store):
+            hogs = [Grpc(server).start("modexp", items=[huge] * 16) for _ in range(2)]
+            wait_for(server, 1, "engine_queue_depth", engine="software")
+            creation = threads.submit(client.create_key, "late", "sntrup761")
+            wait_for(server, 2, "engine_queue_depth", engine="software")
+            server.process.terminate()
+            for hog in hogs:
+                hog.abandon()
+            time.sleep(3)  # The engine falls idle, and the creation goes on to the store.
+        assert creation.result().version == 1
 
 
 @pytest.mark.slow

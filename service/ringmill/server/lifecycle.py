@@ -4,6 +4,7 @@ import asyncio
 import gc
 import signal
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from typing import Any
@@ -171,7 +172,10 @@ async def _keep_watch(
 
 async def _drain(pool: Pool, keyring: Keyring, seconds: float, hurry: asyncio.Event) -> None:
     async def drain_both() -> None:
-        await asyncio.gather(pool.drain(seconds), keyring.calls.drain(seconds))
+        """The store comes last, since a new key goes there after its engine."""
+        end = time.monotonic() + seconds
+        await pool.drain(seconds)
+        await keyring.calls.drain(end - time.monotonic())
 
     ends = [asyncio.create_task(drain_both()), asyncio.create_task(hurry.wait())]
     await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
