@@ -36,7 +36,11 @@ def post(server, path, body):
 def call(server, method, payload):
     """The status's name, its reason and its message."""
     with Grpc(server).channel as channel:
-        error = channel.unary_unary(f"/ringmill.v1.{method}").future(payload).exception()
+        error = (
+            channel.unary_unary(method if method[0] == "/" else f"/ringmill.v1.{method}")
+            .future(payload)
+            .exception()
+        )
     if not error:
         return "OK", "", ""
     reason = dict(error.trailing_metadata()).get("ringmill-reason", "")
@@ -71,6 +75,22 @@ def test_two_hundred_of_the_largest_requests_at_once(sender):
         assert endings["answered"]
         assert peak_bytes(server.process.pid) < 10**9
         assert send(None) == "answered"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "method",
+    [
+        "/grpc.health.v1.Health/Check",
+        "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
+    ],
+)
+def test_the_services_that_need_no_token_are_bounded_too(method):
+    payload = with_length(1, bytes(LARGE))
+    with running_server() as server, ThreadPoolExecutor(100) as clients:
+        endings = clients.map(lambda _: call(server, method, payload)[0], range(100))
+        assert set(endings) == {"RESOURCE_EXHAUSTED"}
+        assert peak_bytes(server.process.pid) < 500 * MIB
 
 
 @pytest.fixture(scope="module")

@@ -71,3 +71,17 @@ def test_other_parameters_pass_where_no_key_changes(http, key):
     assert http.post("/v1/modexp?_=17&utm_source=x", json=POWER).json()["result"] == "0x0017"
     for path in (key, "/v1/keys", "/v1/engines"):
         assert http.get(f"{path}?_=17").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("query", "body", "words"),
+    [
+        ("page_size=1", {"page_size": 2}, "leave it out of the body"),
+        ("page_size=1&page_size=2", None, "more than once"),
+        ("page_size=9999999999", None, "a whole number below a billion"),
+        ("page_size=-1", None, "a whole number"),
+    ],
+)
+def test_an_unclear_parameter_is_explained(http, query, body, words):
+    error = refusal(http.request("GET", f"/v1/keys?{query}", json=body))
+    assert (error["field"], words in error["message"]) == ("page_size", True)

@@ -159,7 +159,10 @@ class JsonWire(Wire):
         body = _parse(payload) if self._needs_body or payload.strip() else {}
         if not in_url:
             return _read_object(body, self._request_fields, "the request")
-        return _read_object(body, self._request_fields - in_url.keys(), "the request") | in_url
+        given = _read_object(body, self._request_fields, "the request")
+        if name := min(given.keys() & in_url.keys(), default=""):
+            raise InvalidArgumentError(f"{name} is in the URL; leave it out of the body", name)
+        return given | in_url
 
     def items(self, batch: Fields) -> Sequence[Any]:
         if not isinstance(items := batch.get("items"), list):

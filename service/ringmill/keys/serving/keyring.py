@@ -1,6 +1,7 @@
 """One worker's view of the store: keys ready for use, and never a second out of date."""
 
 import asyncio
+import logging
 import re
 import time
 from collections.abc import Callable
@@ -24,6 +25,7 @@ _TRUSTED_SECONDS = 0.9
 _COMPARED_AT_ONCE = 2000
 
 _T = TypeVar("_T")
+_log = logging.getLogger("ringmill")
 
 
 class KeyringMeters(NamedTuple):
@@ -114,6 +116,10 @@ class Keyring:
                 seen, self._trusted_until = epoch, asked + _TRUSTED_SECONDS
             except (UnavailableError, OverloadedError):
                 # It may come back from a standby or a backup, with other keys at these versions.
+                seen = None
+            except Exception:  # The poll must go on, or the cache would never be trusted again.
+                if seen is not None:
+                    _log.exception("bug", extra={"fields": {"where": "while polling the store"}})
                 seen = None
             await asyncio.sleep(asked + _POLL_SECONDS - time.monotonic())
 

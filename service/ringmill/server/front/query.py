@@ -12,7 +12,7 @@ from ringmill_accel import InvalidArgumentError
 from ringmill_accel.names import fold
 
 _CONDITIONS = (b"if-match", b"if-none-match", b"if-unmodified-since")
-_LONGEST_COUNT = len(str(2**32))
+_LONGEST_COUNT = 9
 
 
 def _field_names(message: Descriptor) -> Iterator[str]:
@@ -89,5 +89,7 @@ def _value(field: ApiField, text: str) -> str | int:
     if field.kind is not Kind.COUNT:
         return text
     if not (text.isascii() and text.isdigit() and len(text) <= _LONGEST_COUNT):
-        raise InvalidArgumentError(f"{field.name} must be a whole number, such as 100", field.name)
+        raise InvalidArgumentError(
+            f"{field.name} must be a whole number below a billion, such as 100", field.name
+        )
     return int(text)

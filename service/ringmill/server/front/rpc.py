@@ -7,8 +7,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 import grpc
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
+from grpc_health.v1 import health_pb2
 
 from ringmill.api.proto_wire import ProtoWire
 from ringmill.constants import MAX_MESSAGE_BYTES
@@ -24,14 +23,16 @@ from ringmill.server.access.authenticator import Authenticator
 from ringmill.server.access.caller import Caller
 from ringmill.server.front.handlers import Backend, Handler, make_handlers
 from ringmill.server.front.memory import SMALL_BYTES, Reservation
+from ringmill.server.front.open_services import OpenServices
 from ringmill.server.front.uploads import UPLOAD_OPTIONS, Uploads
 from ringmill.server.operations.context import Context
 from ringmill.server.settings import Settings
 from ringmill.server.telemetry.logs import begin_request
-from ringmill_accel import RingmillError
+from ringmill_accel import InvalidArgumentError, RingmillError
 
 # A call that outlives its connection's age may be a long simulation at the back of a queue.
 _LAST_CALL_SECONDS = 3600
+_MESSAGES_AT_ONCE = 12
 
 
 def grpc_options(settings: Settings) -> list[tuple[str, int]]:
@@ -59,7 +60,7 @@ class RpcServer:
     def __init__(self, backend: Backend, authenticator: Authenticator, settings: Settings) -> None:
         self._authenticator = authenticator
         self._budget = backend.memory
-        self._uploads = Uploads(settings.client_timeout_seconds)
+        self._uploads = Uploads(settings.client_timeout_seconds, _MESSAGES_AT_ONCE)
         self._services: dict[str, dict[str, Any]] = defaultdict(dict)
         for handler in make_handlers(ProtoWire, backend):
             method = handler.endpoint.method
@@ -69,12 +70,10 @@ class RpcServer:
             )
 
         self._server = grpc.aio.server(options=grpc_options(settings))
-        for service, methods in self._services.items():
+        open_services = OpenServices(self._services, settings.client_timeout_seconds)
+        self._health = open_services.health
+        for service, methods in (self._services | open_services.handlers()).items():
             self._server.add_registered_method_handlers(service, methods)
-        self._health = health.aio.HealthServicer()
-        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
-        names = [*self._services, health.SERVICE_NAME, reflection.SERVICE_NAME]
-        reflection.enable_server_reflection(names, self._server)
 
     async def start(self, address: str) -> int:
         """Returns the port."""
@@ -115,6 +114,8 @@ class RpcServer:
             caller = self._identify(headers, call)
             record.caller = caller.name
             payload = await self._uploads.receive(call)
+            if payload is None:
+                raise InvalidArgumentError("the call has no message")
             record.restart_clock()
             memory.grow(len(payload))
             return await handler.answer(payload, Context(caller, record.labels), memory)

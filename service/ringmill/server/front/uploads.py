@@ -10,11 +10,10 @@ from typing import Any
 
 from ringmill.errors import OverloadedError
 from ringmill.server.front.refusals import too_slow
-from ringmill_accel import InvalidArgumentError, RingmillError
+from ringmill_accel import RingmillError
 
 UPLOAD_OPTIONS = (("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 64 * 1024))
 
-_AT_ONCE = 12
 _WAITING = 1024
 _PATIENCE_SECONDS = 2
 """How long a message may take to arrive while others wait for its place."""
@@ -24,15 +23,16 @@ _CHECK_SECONDS = 0.25
 class Uploads:
     """Lives on the event loop. One timer serves every call, which is cheaper than one each."""
 
-    def __init__(self, client_seconds: int) -> None:
+    def __init__(self, client_seconds: int, at_once: int) -> None:
         self._client_seconds = client_seconds
-        self._free = _AT_ONCE
+        self._at_once = self._free = at_once
         self._reading: dict[asyncio.Timeout, float] = {}
         self._waiting: dict[asyncio.Future[None], float] = {}
         """Both with the time at which each began, oldest first."""
         self._checking = False
 
-    async def receive(self, call: Any) -> bytes:
+    async def receive(self, call: Any) -> bytes | None:
+        """None at the end of the stream."""
         if not self._checking:
             self._check_soon()
         if self._free:
@@ -49,9 +49,7 @@ class Uploads:
         finally:
             self._reading.pop(deadline, None)
             self._pass_place_on()
-        if not isinstance(payload, bytes):
-            raise InvalidArgumentError("the call has no message")
-        return payload
+        return payload if isinstance(payload, bytes) else None
 
     async def _wait_for_place(self) -> None:
         if len(self._waiting) >= _WAITING:
@@ -101,7 +99,7 @@ class Uploads:
             if now - began >= self._client_seconds:
                 self._turn_away(place)
         self._checking = False
-        if self._free < _AT_ONCE:
+        if self._free < self._at_once:
             self._check_soon()
 
 
