@@ -130,4 +130,5 @@ def test_the_single_server_needs_its_token_and_keeps_keys_across_a_restart(tmp_p
     with running_server(env=variables) as server, Client(server.target, token=token) as client:
         received = client.decaps(key="orders", key_version=1, ciphertext=sent.ciphertext)
     assert received.shared_secret == sent.shared_secret
-    assert [path.name for path in keys.iterdir()] == ["keys.db"], "the master key stays apart"
+    kept = {path.name for path in keys.iterdir()}
+    assert kept == {"keys.db", "store.marker"}, "the master key stays apart"
