@@ -29,7 +29,7 @@ class HardwareCost:
 
     @property
     def device_us(self) -> float:
-        """The time that silicon would take at the assumed clock."""
+        """The core's part of the operation's time, at the assumed clock."""
         return self.cycles / self.clock_mhz
 
 

@@ -51,8 +51,8 @@ module ntt_sequencer
     lead = weighs || (transform_i && Twiddles == Computed) ? index_t'(MultiplierStages) : '0;
   end
 
-  // The paper's designs let the pipeline empty after each layer. The default waits only until the
-  // middle of the last layer has been written.
+  // The paper's designs let the pipeline empty after each layer, only to match its counts. The
+  // default waits just until the middle of the last layer has been written.
   localparam index_t Drain = index_t'(PipelineStages);
   always_comb begin
     if (last_layer || Twiddles != MergedTable) gap = Drain;

@@ -173,6 +173,7 @@ def test_tables_and_a_plot(tmp_path):
     lines = command("orourke", "--plot", str(picture)).stdout.splitlines()
     assert lines[0] == "mont-compact: O'Rourke and Sunar 2003, Table 2"
     assert ":paper N = 128 33,281 33,281 0 16,769" in [" ".join(line.split()) for line in lines]
+    assert [line.split("†")[1].split()[0] for line in lines if "†" in line] == ["N", "The"]
     assert lines[-1].endswith("Of 10 figures: 10 exact, 0 more within 5%, 0 beyond.")
     assert all(words in picture.read_text() for words in ("mont-compact", "our default"))
 
@@ -188,6 +189,7 @@ def test_json():
         "work": "N = 20",
         "counted": "kernel",
         "paper": 881,
+        "derived": False,
         "measured": 881,
         "gap_percent": 0,
         "default_engine": "mont-compact",

@@ -25,6 +25,8 @@ class Figure:
     experiment: Experiment
     cycles: int
     """As the paper has it."""
+    derived: bool = False
+    """Whether the paper does not print it, and we worked it out from its counts or formula."""
 
     @property
     def core(self) -> str:

@@ -132,7 +132,7 @@ def _antognazza() -> Iterator[Figure]:
         _ANTOGNAZZA, "Tables 1 and 3", "a whole operation, which it counts as 12 products"
     )
     encaps = _kem(Operation.ENCAPS, "Kyber768", Count.ALL)
-    yield Figure(table, "xnet:paper", "Kyber768 encaps", encaps, 12 * 583)
+    yield Figure(table, "xnet:paper", "Kyber768 encaps", encaps, 12 * 583, derived=True)
 
 
 def _harris() -> Iterator[Figure]:
@@ -144,7 +144,7 @@ def _harris() -> Iterator[Figure]:
 
     table = Table(_HARRIS, "Table 2", "a whole operation, which it counts as 2,050 products")
     modexp = Experiment(ModExpWork(bits=1024), Count.ALL)
-    yield Figure(table, "mont-scalable", "1024-bit modexp", modexp, 2050 * 1167)
+    yield Figure(table, "mont-scalable", "1024-bit modexp", modexp, 2050 * 1167, derived=True)
 
 
 def _orourke() -> Iterator[Figure]:
@@ -161,7 +161,7 @@ def _orourke() -> Iterator[Figure]:
 
     # The table prints the time of N = 500. This is what the paper's formula gives for 503.
     table = Table(_OROURKE, "Table 3", "the kernel, in NTRU's product")
-    yield Figure(table, "mont-compact:paper", "N = 503, cyclic", cyclic(503), 508_031)
+    yield Figure(table, "mont-compact:paper", "N = 503, cyclic", cyclic(503), 508_031, derived=True)
 
 
 def _xu() -> Iterator[Figure]:

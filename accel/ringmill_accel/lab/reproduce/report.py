@@ -8,6 +8,8 @@ from ringmill_accel.lab.reproduce.figures import NOTABLE_GAP_PERCENT, Row
 from ringmill_accel.lab.reproduce.papers import HEADLINES
 from ringmill_accel.lab.tables import print_line, print_table
 
+_DERIVED = "† "
+
 
 class ReproductionReport(LabReport):
     """With `markdown`, the rows must be of `HEADLINES`."""
@@ -35,6 +37,7 @@ def _describe(row: Row) -> Document:
         "work": figure.label,
         "counted": figure.experiment.count,
         "paper": figure.cycles,
+        "derived": figure.derived,
         "measured": row.measured,
         "gap_percent": round(row.gap_percent, 2),
         "default_engine": figure.core,
@@ -43,12 +46,15 @@ def _describe(row: Row) -> Document:
 
 
 def _print_markdown(rows: Sequence[Row]) -> None:
-    print_line("| Paper | Engine | Work | Published | Its design here | Our default |")
+    print_line(
+        "| Paper | Engine | Work | Published | The paper's design, in our RTL | Our default |"
+    )
     print_line("|---|---|---|--:|--:|--:|")
     for row in rows:
         figure = row.figure
         labels = f"{figure.table.paper} | `{figure.core}` | {HEADLINES[figure]}"
-        print_line(f"| {labels} | {figure.cycles:,} | {row.measured:,} | {row.default:,} |")
+        published = f"{_DERIVED if figure.derived else ''}{figure.cycles:,}"
+        print_line(f"| {labels} | {published} | {row.measured:,} | {row.default:,} |")
 
 
 def _print_papers(rows: Sequence[Row]) -> None:
@@ -57,6 +63,8 @@ def _print_papers(rows: Sequence[Row]) -> None:
         print_line(f"{core}: {table.paper}, {table.name}\nCycles of {table.caption}\n")
         print_table(headings, [_cells(row) for row in group], labels=2)
         print_line()
+    if any(row.figure.derived for row in rows):
+        print_line(f"{_DERIVED}The paper prints a time. We derived the cycles from its formula.")
     exact = sum(row.measured == row.figure.cycles for row in rows)
     notable = sum(row.has_notable_gap for row in rows)
     print_line(
@@ -71,4 +79,5 @@ def _cells(row: Row) -> tuple[str | int, ...]:
     figure = row.figure
     design = figure.engine.removeprefix(figure.core) or figure.core
     gap = f"{row.gap_percent:+.1f}%" if row.gap_percent else "0"
-    return design, figure.label, figure.cycles, row.measured, gap, row.default
+    work = f"{_DERIVED if figure.derived else ''}{figure.label}"
+    return design, work, figure.cycles, row.measured, gap, row.default
