@@ -60,6 +60,8 @@ def fuzz(session, operation, engines):
         bodies = [case.body]
         if example:
             bodies += grafts(example | engine, case.body)
+            if isinstance(case.body, dict):  # Its optional fields, on required ones that are valid.
+                bodies.append(case.body | example | engine)
         for case.body in bodies:
             response = case.call(session=session, timeout=60)
             assert response.status_code < 500, case.as_curl_command()
