@@ -1,4 +1,4 @@
-"""The Yosys scripts of the area figures. docs/area.md explains them."""
+"""The Yosys scripts of the lab. docs/area.md and docs/timing.md explain them."""
 
 # An array that is tiny, or that has more write ports than a RAM has, is registers.
 _SMALL_ARRAYS = "memory_map t:$mem_v2 r:WR_PORTS>2 r:SIZE<16 %u %i"
@@ -53,4 +53,30 @@ tee -q -o cells.report stat -json
 setattr -mod -unset keep_hierarchy
 flatten -noscopeinfo
 tee -q -o path.report ltp t:$lut t:LUT* t:INV t:CARRY4 t:MUXF* w:*
+"""
+
+# ABC's default script saves area by turning fast adders into ripple adders.
+_FOR_SPEED = "-script +strash;dch;map,-G,250;topo;buffer;upsize;dnsize"
+
+# Only a module that is repeated stays apart, to be mapped once. RAMs are cut out at their pins.
+TIMED_CELLS = f"""
+setattr -mod -unset keep_hierarchy A:repeated %n
+flatten -noscopeinfo
+{_COARSE}
+read_liberty -lib ram_pins.lib
+techmap -map ram_pins.v
+memory_map
+{_GENERIC}
+rename -wire t:$_DFF*
+dfflibmap -liberty cells.lib
+abc -liberty cells.lib -constr abc.constraints {_FOR_SPEED}
+setundef -zero
+splitnets
+opt_clean -purge
+write_verilog -noattr -noexpr -nohex -nodec -simple-lhs netlist.v
+"""
+
+ECP5 = """
+setattr -mod -unset keep_hierarchy
+synth_lattice -family ecp5 -json netlist.json
 """

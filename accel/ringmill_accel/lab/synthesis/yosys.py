@@ -104,9 +104,7 @@ def synthesize(
         sources.copy_to(work)
         sources.run(_ELABORATE, work)
         modules = json.loads((work / "design.json").read_bytes())["modules"]
-        sharing = [f"chtype -map {copy} {first}" for copy, first in _find_copies(modules).items()]
-        start_again = ["read_rtlil design.il", *sharing, f"hierarchy -top {design.top}"]
-        sources.run("\n".join([*start_again, script]), work)
+        sources.run(f"{_share_copies(design.top, _find_copies(modules))}\n{script}", work)
         if then:
             then.run(work)
         reports = {path.stem: path.read_text() for path in work.glob("*.report")}
@@ -137,6 +135,18 @@ def _with_includes(design: Manifest) -> dict[Path, bytes]:
             places = (f / os.fsdecode(name) for f in (path.parent, *_include_folders(design)))
             waiting += [Path(os.path.normpath(place)) for place in places if place.is_file()]
     return contents
+
+
+def _share_copies(top: str, originals: Mapping[str, str]) -> str:
+    """Reads the design again, with one module for all its copies, which is marked `repeated`."""
+    return "\n".join(
+        [
+            "read_rtlil design.il",
+            *(f"chtype -map {copy} {original}" for copy, original in originals.items()),
+            *(f"setattr -mod -set repeated 1 {name}" for name in sorted({*originals.values()})),
+            f"hierarchy -top {top}",
+        ]
+    )
 
 
 def _find_copies(modules: dict[str, Any]) -> dict[str, str]:

@@ -4,7 +4,13 @@ from pathlib import Path
 
 import click
 
-from ringmill.cli.lab.common import Output, engine_argument, output_options, show_progress
+from ringmill.cli.lab.common import (
+    Output,
+    engine_argument,
+    liberty_option,
+    output_options,
+    show_progress,
+)
 from ringmill_accel import find_design
 from ringmill_accel.lab.synthesis.area import measure_area
 from ringmill_accel.lab.synthesis.report import AreaReport
@@ -12,11 +18,7 @@ from ringmill_accel.lab.synthesis.report import AreaReport
 
 @click.command()
 @engine_argument
-@click.option(
-    "--liberty",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Also map to this library's cells, for µm².",
-)
+@liberty_option(help="Also map to this library's cells, for µm².")
 @output_options()
 def area(engine: str, liberty: Path | None, output: Output) -> None:
     """Synthesize a core with Yosys, and count its LUTs and gates.

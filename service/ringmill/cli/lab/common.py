@@ -21,6 +21,9 @@ engine_argument = click.argument("engine", type=options.as_name)
 engines_option = partial(
     click.option, "--engine", "-e", "engines", metavar="NAME", type=options.as_name, multiple=True
 )
+liberty_option = partial(
+    click.option, "--liberty", type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
 seed_option = click.option("--seed", type=click.IntRange(0), default=0, help="Of the inputs.")
 
 

@@ -1,0 +1,1 @@
+"""`lab timing`: a design's highest clock. docs/timing.md has the method."""
