@@ -38,15 +38,13 @@ def test_short_work_passes_the_longest_legal_batches():
 )
 def test_a_batch_that_was_overtaken_has_the_same_answers_and_cycles(server, engine, bits):
     api, modulus = Grpc(server), 2**bits - 1
-    items = [{"base": 2, "exponent": modulus - shift, "modulus": modulus} for shift in range(32)]
+    items = [{"base": 2, "exponent": modulus - shift, "modulus": modulus} for shift in range(64)]
     alone = api.call("modexp", engine=engine, items=items)
 
-    done = {"name": "operations_total", "engine": engine, "operation": "modexp"}
-    before, overtakers = Scrape(server).total(**done), 0
-    batch = api.start("modexp", engine=engine, items=items)
-    while Scrape(server).total(**done) == before + overtakers:
+    batch, overtakers = api.start("modexp", engine=engine, items=items), 0
+    while not batch.is_done():
         api.call("modexp", engine=engine, **items[0])
-        overtakers += 1
+        overtakers += not batch.is_done()
     shared = batch.result()
 
     assert overtakers > 2

@@ -67,6 +67,8 @@ class RefusedError(Exception):
 class Pending(NamedTuple):
     result: Callable[[], dict]
     abandon: Callable[[], object]
+    is_done: Callable[[], bool] | None = None
+    """Only gRPC can tell without waiting."""
 
 
 class Transport:
@@ -135,7 +137,7 @@ class Grpc(Transport):
             response_deserializer=GetMessageClass(method.output_type).FromString,
         )
         future = send.future(message.SerializeToString())
-        return Pending(lambda: self._finish(future), future.cancel)
+        return Pending(lambda: self._finish(future), future.cancel, future.done)
 
     def _finish(self, future):
         if error := future.exception():
