@@ -30,6 +30,7 @@ test: build ## Run the tests. ARGS: more arguments for pytest
 	$(PYTEST) -m 'not slow and not deploy and not image and not packaging' $(ARGS)
 
 test-slow: build ## Run the tests that are too long for `make test`
+	@TIMING=1 tools/system-packages.sh
 	$(PYTEST) -m slow $(ARGS)
 
 test-sanitized: build ## Run the engines' tests under AddressSanitizer and UndefinedBehaviorSanitizer

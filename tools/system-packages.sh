@@ -34,6 +34,10 @@ has_libcrypto_headers || missing libssl-dev openssl@3
   missing postgresql postgresql
 [ "${POSTGRESQL:-0}" = 0 ] || has pgbouncer || [ -x /usr/sbin/pgbouncer ] ||
   missing pgbouncer pgbouncer
+if [ "${TIMING:-0}" != 0 ]; then
+  has sta || missing opensta
+  [ -d /usr/share/qflow/tech/osu018 ] || missing qflow-tech-osu018
+fi
 if [ "${DEPLOY:-0}" != 0 ]; then
   has prometheus || missing prometheus prometheus
   has haproxy || [ -x /usr/sbin/haproxy ] || missing haproxy haproxy

@@ -19,7 +19,7 @@ class HardwareCost:
     cycles: int
     """Clock edges that the harness drove. The steps' cycles add up to this."""
     clock_mhz: float
-    """Assumed, not timed."""
+    """The engine's `clock_timed` says whether it is timed or assumed."""
     simulator_us: float
     units: Mapping[str, int]
     """Busy cycles, by unit."""
@@ -29,7 +29,7 @@ class HardwareCost:
 
     @property
     def device_us(self) -> float:
-        """The core's part of the operation's time, at the assumed clock."""
+        """The core's part of the operation's time, at that clock."""
         return self.cycles / self.clock_mhz
 
 

@@ -29,6 +29,8 @@ class EngineInfo:
     kind: EngineKind = EngineKind.SOFTWARE
     clock_mhz: float = 0
     units: tuple[str, ...] = ()
+    clock_timed: bool = False
+    """Whether `clock_mhz` comes from timing the design. Otherwise it is assumed."""
 
 
 class Pause(NamedTuple):

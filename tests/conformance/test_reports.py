@@ -60,6 +60,7 @@ def test_the_listing_has_what_each_engine_declares(api):
         assert listed["operations"] == list(engine.operations)
         assert listed.get("algorithms", []) == [kem.name for kem in engine.algorithms]
         assert listed.get("clock_mhz", 0) == engine.clock_mhz
+        assert listed.get("clock_timed", False) == engine.clock_timed
         assert listed["healthy"]
 
 

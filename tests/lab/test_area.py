@@ -6,7 +6,7 @@ import pytest
 
 from ringmill_accel import find_design
 from ringmill_accel.lab.synthesis.area import count_gates
-from tests.support.lab_commands import lab, lab_json
+from tests.support.lab_commands import lab, lab_json, write_design
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
@@ -66,16 +66,6 @@ library(tiny) {
   }
 }
 """
-
-
-def write_design(folder, verilog, more=""):
-    (folder / "tiny.sv").write_text(verilog)
-    manifest = folder / "manifest.toml"
-    manifest.write_text(
-        'top = "tiny"\ncommand_set = "ring"\nclock_mhz = 100\n'
-        f'sources = ["ringmill:ram.sv", "tiny.sv"]\n{more}'
-    )
-    return manifest
 
 
 @pytest.fixture(scope="module")

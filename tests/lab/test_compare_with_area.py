@@ -9,6 +9,7 @@ import pytest
 
 from ringmill_accel import find_design
 from ringmill_accel.lab.synthesis.area import count_gates
+from ringmill_accel.lab.timing import liberty
 from tests.support.builds import needs_rtl
 from tests.support.lab_commands import lab, lab_json
 
@@ -26,6 +27,10 @@ def test_more_elements_buy_cycles_with_gates(tmp_path):
     assert 0 < small["gates"] < large["gates"]
     assert small["pareto"] is large["pareto"] is True
     assert small["cycles_x_gates"] == small["cycles"] * small["gates"]
+    assert small["area"] == small["gates"] + round(1.5 * small["ram_bits"])
+    assert small["device_us_x_area"] == pytest.approx(small["device_us"] * small["area"], rel=1e-4)
+    assert (small["timed"], small["clock_source"]) == (True, "timing")
+    assert small["clock_mhz"] == lab_json("timing", DESIGN)["mhz"]
     assert ">p=32, w=16<" in plot.read_text()
 
 
@@ -34,6 +39,13 @@ def test_compare_shows_ram_bits_beside_gates():
     result = lab(f"compare modexp {WORK} --engine {DESIGN}")
     assert re.search(rf" {area.gates:,} +{area.ram_bits:,} ", result.stdout)
     assert "--no-area leaves it out" in result.stderr
+
+
+def test_a_core_that_cannot_be_timed_keeps_its_manifests_clock(monkeypatch, tmp_path):
+    monkeypatch.setattr(liberty, "OSU_018", tmp_path / "absent.lib")
+    result = lab(f"compare modexp {WORK} --only {DESIGN}")
+    assert f"{find_design(DESIGN).clock_mhz:g} assumed" in result.stdout
+    assert re.search(r"keeps its manifest's clock: .* apt install qflow-tech", result.stderr)
 
 
 def test_total_area_counts_every_instance(tmp_path):

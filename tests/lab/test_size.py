@@ -92,6 +92,40 @@ def test_where_each_kind_of_work_goes(size):
     assert report["resources"][0]["utilisation"] == pytest.approx(646 / 100_000 / 3, abs=1e-4)
 
 
+@needs_rtl
+def test_one_operation_shows_who_lost_and_what_software_would_need():
+    flags = "field_multiply --field p256 --no-area --requests 5000 --clock-mhz 1 --rate 1 --p99 1s"
+    report = lab_json(f"size {flags}")
+    [work] = report["work"]
+    [beaten] = work["beaten"]
+    assert (report["scenario"], work["engine"]) == ("field_multiply P-256", "mont-scalable")
+    assert beaten["engine"] == "mont-compact"
+    assert beaten["device_us"] == beaten["cycles"] > work["cycles"]
+    assert (report["software_alone"]["met"], report["software_alone"]["host_cores"]) == (True, 1)
+
+    printed = lab(f"size {flags}").stdout
+    assert re.search(r"^ +mont-compact +1 given .* lost$", printed, re.MULTILINE)
+    assert "Host cores for software alone: 1," in printed
+
+
+def test_software_alone_may_miss_the_target():
+    flags = "modexp --engine software --no-area --requests 5000 --rate 1 --p99 1us"
+    software = lab_json(f"size {flags}", status=1)["software_alone"]
+    assert (software["met"], software["host_cores"]) == (False, None)
+    assert "even with no waiting" in software["reason"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("encaps --scenario rsa", "an OPERATION or --scenario, and not both"),
+        ("--bits 2048", "--bits describes an OPERATION"),
+    ],
+)
+def test_traffic_that_is_named_in_two_ways_is_refused(arguments, message):
+    assert message in lab(f"size {arguments} --rate 1 --p99 1", status=2).stderr
+
+
 def test_work_that_its_engine_cannot_do_is_an_error(size):
     result = size("--rate 1 --p99 1", PRODUCTS + 'engine = "pyca"\n', status=1, read=lab)
     assert "cannot size field_multiply P-256: engine pyca cannot do" in result.stderr

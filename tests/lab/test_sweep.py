@@ -61,9 +61,9 @@ def test_the_front_keeps_ties_and_drops_what_is_beaten_in_either_way():
     beaten = {"slower": (41, 4), "larger": (40, 5), "both": (95, 10)}
     entries = [
         SimpleNamespace(
-            name=name, cost=SimpleNamespace(cycles=cycles), area=SimpleNamespace(gates=gates)
+            name=name, cost=SimpleNamespace(device_us=us), area=SimpleNamespace(with_ram=area)
         )
-        for name, (cycles, gates) in (places | beaten).items()
+        for name, (us, area) in (places | beaten).items()
     ]
     assert pareto_front(entries) == places.keys()
 
@@ -71,7 +71,8 @@ def test_the_front_keeps_ties_and_drops_what_is_beaten_in_either_way():
 def test_a_design_that_the_rtl_refuses_does_not_stop_the_sweep():
     result = lab(f"sweep {TINY} p=1..2 --bits 128 --no-area")
     assert "modexp 128 public on " in result.stdout
-    assert re.search(r"^p +cycles +host µs +total µs\n.*\n2 +[\d,]+ ", result.stdout, re.MULTILINE)
+    table = r"^p +cycles +MHz +device µs +host µs\n.*\n2 +[\d,]+ +[\d.]+ assumed "
+    assert re.search(table, result.stdout, re.MULTILINE)
     assert re.search(r"Refused on mont-scalable:w=2,p=1,\S+: .*multiple of W", result.stderr)
 
 

@@ -81,6 +81,8 @@ def test_a_source_may_be_a_shipped_file(write):
         ({"include_folders": '["gone"]'}, "which is not a folder"),
         ({"command_set": '"rsa"'}, f"choose from {', '.join(COMMAND_SET_NAMES)}"),
         *(({"clock_mhz": bad}, "clock_mhz must be") for bad in ("0", "nan", "inf", "true", '"1"')),
+        ({"clock_timed": '"yes"'}, "clock_timed must be true or false"),
+        ({"variants": "{ a = { clock_mhz = 0 } }"}, "variants.a.clock_mhz must be"),
         ({"watchdog_cycles": "-1"}, "watchdog_cycles must be a number above 0"),
         ({"name": '"a:b"'}, "name may hold only"),
         ({"name": '"a.toml"'}, "name may hold only"),

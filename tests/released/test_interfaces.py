@@ -14,6 +14,12 @@ from tests.support.servers import running_server
 
 pytestmark = pytest.mark.xdist_group("released")
 
+# Wrong results that were corrected. docs/compatibility.md explains each.
+CORRECTED = {
+    f"commands > ringmill lab {command} > --clock-mhz: default is gone"
+    for command in ("compare", "size", "sweep")
+}
+
 
 @pytest.fixture(scope="module")
 def today():
@@ -26,7 +32,8 @@ def recorded(release, interface):
 
 @pytest.mark.parametrize("interface", ["python", "commands", "rest", "grpc", "metrics"])
 def test_nothing_released_is_gone(release, interface, today):
-    assert list(breaks(recorded(release, interface), today[interface], (interface,))) == []
+    found = breaks(recorded(release, interface), today[interface], (interface,))
+    assert [problem for problem in found if problem not in CORRECTED] == []
 
 
 def test_buf_finds_no_breaking_change(release):

@@ -18,6 +18,7 @@ def test_a_variant_is_served_under_any_spelling():
             100,
             [],
         )
+        assert not listed.clock_timed
         reply = client.poly_multiply(
             "cyclic", 7, [1, 2, 3], [0, 1, 0], engine="XNET:gamma=1, lanes=4"
         )

@@ -87,7 +87,7 @@ def open_design(
 def open_engine(name: str, clock_mhz: float | None = None, progress: Progress = silent) -> Engine:
     """Opens an engine by its name, or by the path of a manifest.
 
-    `clock_mhz` replaces the clock that a simulated one assumes.
+    `clock_mhz` replaces the clock of a simulated one, and is called assumed.
     A design that does not ship compiled is built, once, and `progress` gets a line for each stage.
     A plug-in that fails to load gives an engine that does nothing, with the reason in its `fault`.
     """

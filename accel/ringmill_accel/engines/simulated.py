@@ -48,6 +48,7 @@ class SimulatedEngine(Engine):
             kind=EngineKind.RTL,
             clock_mhz=clock_mhz or manifest.clock_mhz,
             units=_name_units(manifest, self.design.count_units()),
+            clock_timed=manifest.clock_timed and not clock_mhz,
         )
         self._schemes = load_schemes(choose_instruction_set())
 

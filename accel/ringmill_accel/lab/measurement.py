@@ -1,33 +1,35 @@
-"""What one request costs on one engine: its cycles, the host's time beside them, and the gates."""
+"""What one request costs on one engine: its cycles and clock, the host's time, and the gates."""
 
-import time
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import cycle, islice
 
-from ringmill_accel.engine import Engine
+from ringmill_accel.engine import Engine, EngineKind
 from ringmill_accel.engines import open_engine
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.errors import EngineFaultError, RingmillError
+from ringmill_accel.lab.clocks import Clock, Clocks
+from ringmill_accel.lab.host import measure_host
 from ringmill_accel.lab.report import Document
 from ringmill_accel.lab.synthesis.area import Gates, count_gates
 from ringmill_accel.simulation.compiler import Progress, silent
 from ringmill_accel.workloads import Work, make_cases
 
-_LEAST_RUNS = 3
-_LEAST_SECONDS = 0.1
-_USUAL_RUNS = 20
-_USUAL_SECONDS = 2
-_LONG_SECONDS = 3
+INPUTS = 3
 
 
 @dataclass(frozen=True)
 class Cost:
-    """Of one request. Software has no cycles, so all of its time is the host's."""
+    """Of one request. Software has no cycles and no clock, so all of its time is the host's."""
 
-    cycles: int
-    device_us: float
     host_us: float
+    host_phases: Mapping[str, float] = field(default_factory=dict)
+    cycles: int = 0
+    clock: Clock | None = None
+
+    @property
+    def device_us(self) -> float:
+        return self.cycles / self.clock.mhz if self.clock else 0
 
     @property
     def total_us(self) -> float:
@@ -36,8 +38,12 @@ class Cost:
     def describe(self) -> Document:
         return {
             "cycles": self.cycles or None,
+            "clock_mhz": self.clock and self.clock.mhz,
+            "timed": bool(self.clock and self.clock.timed),
+            "clock_source": self.clock and self.clock.source,
             "device_us": round(self.device_us, 3),
             "host_us": round(self.host_us, 3),
+            "host_phases": {name: round(us, 3) for name, us in self.host_phases.items()},
             "total_us": round(self.total_us, 3),
             "host_share": round(self.host_us / self.total_us, 4),
         }
@@ -47,71 +53,51 @@ class Cost:
 class Method:
     """How `compare`, `sweep` and `size` measure."""
 
-    clock_mhz: float
+    clocks: Clocks
     area: bool
     """Whether to count gates."""
     seed: int = 0
     progress: Progress = silent
 
-    def trial(self, work: Work) -> "Trial":
-        return Trial(work, self.clock_mhz, self.seed, self.progress)
-
 
 class Trial:
-    """One kind of work, with the same inputs and clock for every engine that is measured on it."""
+    """One kind of work, with the same inputs for every engine that is measured on it."""
 
-    def __init__(
-        self, work: Work, clock_mhz: float, seed: int = 0, progress: Progress = silent
-    ) -> None:
+    def __init__(self, work: Work, method: Method) -> None:
         self.work = work
-        self.clock_mhz = clock_mhz
-        self._cases = make_cases(work.model_copy(update={"cases": _LEAST_RUNS}), seed)
-        self._turns = cycle(self._cases)
-        self._progress = progress
+        self.method = method
+        self._cases = make_cases(work.model_copy(update={"cases": INPUTS}), method.seed)
 
     def refusal(self, engine: Engine) -> RingmillError | None:
         return engine.refusal(self._cases[0].item)
 
-    def measure(self, engine: Engine) -> Cost:
-        """Raises the engine's refusal, or `EngineFaultError` for a wrong answer.
+    def measure(self, engine: Engine, inputs: int = INPUTS) -> Cost:
+        """The most cycles and the least host time of so many inputs.
 
-        The host's time is wall time, to which other programs can only add, so the best run counts.
+        Raises the engine's refusal, or `EngineFaultError` for a wrong answer.
         """
-        stage = f"{engine.info.name}: {self.work.label}"
-        self._progress(stage)
-        runs: list[Cost] = []
-        start = time.monotonic()
-        while not _is_enough(len(runs), seconds := time.monotonic() - start):
-            if seconds > _LONG_SECONDS and len(runs) < _LEAST_RUNS:
-                self._progress(f"{stage}: run {len(runs) + 1} of {_LEAST_RUNS}")
-            runs.append(self._run(engine))
-        return replace(max(runs, key=lambda run: run.cycles), host_us=min(r.host_us for r in runs))
+        self.method.progress(f"{engine.info.name}: {self.work.label}")
+        runs = [self._run(engine, first) for first in range(inputs)]
+        quickest = min(runs, key=lambda run: run.host_us)
+        return replace(quickest, cycles=max(run.cycles for run in runs))
 
-    def glance(self, engine: Engine) -> Cost:
-        """From one run, so its host time is only an upper bound."""
-        self._progress(f"{engine.info.name}: trying {self.work.label}")
-        return self._run(engine)
-
-    def _run(self, engine: Engine) -> Cost:
-        cases = list(islice(self._turns, self.work.batch))
-        outcome = engine.run([case.item for case in cases])
-        for case, result in zip(cases, outcome.results, strict=True):
+    def _run(self, engine: Engine, first: int) -> Cost:
+        cases = list(islice(cycle(self._cases), first, first + self.work.batch))
+        host = measure_host(engine, [case.item for case in cases])
+        for case, result in zip(cases, host.outcome.results, strict=True):
             if isinstance(result, RingmillError):
                 raise result
             if not case.accepts(result):
                 raise EngineFaultError(
                     f"engine {engine.info.name} gave a wrong answer to {self.work.label}"
                 )
-        if core := outcome.hardware:
-            device_us = core.cycles / self.clock_mhz
-            return Cost(core.cycles, device_us, max(0, outcome.wall_us - core.simulator_us))
-        return Cost(0, 0, outcome.wall_us)
+        if core := host.outcome.hardware:
+            return Cost(host.us, host.phases, core.cycles, self.method.clocks.of(engine, core))
+        return Cost(host.us, host.phases)
 
 
-def _is_enough(runs: int, seconds: float) -> bool:
-    if runs >= _USUAL_RUNS:
-        return seconds >= _LEAST_SECONDS
-    return runs >= _LEAST_RUNS and seconds >= _USUAL_SECONDS
+def core_names(engines: Iterable[Engine]) -> list[str]:
+    return [engine.info.name for engine in engines if engine.info.kind is EngineKind.RTL]
 
 
 def announce_synthesis(designs: int, progress: Progress) -> None:
@@ -133,4 +119,16 @@ def open_engines(names: Iterable[str], progress: Progress) -> list[Engine]:
 
 
 def describe_area(area: Gates | None) -> Document:
-    return {"gates": area.gates if area else None, "ram_bits": area.ram_bits if area else None}
+    return {
+        "gates": area and area.gates,
+        "ram_bits": area and area.ram_bits,
+        "area": area and area.with_ram,
+    }
+
+
+def format_clock(row: Document) -> str:
+    """For a table, from what `Cost.describe` gave."""
+    if row["clock_mhz"] is None:
+        return "-"
+    kind = "timed" if row["timed"] else "given" if row["clock_source"] == "given" else "assumed"
+    return f"{row['clock_mhz']:g} {kind}"

@@ -50,6 +50,7 @@ class Variant:
     name: str
     description: str
     parameters: Mapping[str, int]
+    clock_mhz: float
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,8 @@ class Manifest:
     """Where `include looks, in order."""
     watchdog_seconds: float = _WATCHDOG_SECONDS
     """A user's simulation whose clock stands still for longer has hung."""
+    clock_timed: bool = False
+    """Whether `clock_mhz` was timed for these very parameters. Otherwise it is assumed."""
 
     @property
     def library_name(self) -> str:
@@ -143,6 +146,7 @@ def _interpret(table: Table, path: Path, ships: bool) -> Manifest:
         path=None if ships else path,
         include_folders=() if ships else _find_include_folders(table, path.parent, sources),
         watchdog_seconds=table.positive("watchdog_seconds", _WATCHDOG_SECONDS),
+        clock_timed=table.flag("clock_timed"),
     )
 
 
@@ -208,9 +212,10 @@ def _read_variant(table: Table, name: str, declared: list[str]) -> Variant:
     entries = table.table("variants")[name]
     if not _NAME.fullmatch(name) or not isinstance(entries, dict):
         raise table.wrong("variants", f"must hold tables, whose names are {_NAME_RULE}")
-    variant = Table(entries, ("description", "parameters"), f"variants.{name}.")
+    variant = Table(entries, ("description", "parameters", "clock_mhz"), f"variants.{name}.")
     description = variant.text("description", f"The variant {name}")
-    return Variant(name, description, _read_parameters(variant, declared))
+    clock_mhz = variant.positive("clock_mhz", table.positive("clock_mhz"))
+    return Variant(name, description, _read_parameters(variant, declared), clock_mhz)
 
 
 def _as_declared(written: str, declared: Iterable[str]) -> str:

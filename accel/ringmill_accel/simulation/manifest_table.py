@@ -11,6 +11,7 @@ _EXAMPLES = {
     "top": '"my_core"',
     "command_set": '"montgomery"',
     "clock_mhz": "100",
+    "clock_timed": "true",
     "wrapper": '"start-done"',
     "name": '"my-core"',
     "description": '"A radix-4 multiplier"',
@@ -58,6 +59,12 @@ class Table:
         value: float = self._get(key, default)
         if type(value) not in (int, float) or not 0 < value < 2**63:
             raise self.wrong(key, "must be a number above 0 and below 2^63, with no quotes")
+        return value
+
+    def flag(self, key: str) -> bool:
+        value = self._get(key, False)
+        if not isinstance(value, bool):
+            raise self.wrong(key, "must be true or false, with no quotes")
         return value
 
     def table(self, key: str) -> dict[str, Any]:

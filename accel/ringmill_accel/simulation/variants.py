@@ -34,6 +34,8 @@ def choose_variant(core: Manifest, choice: str) -> Manifest:
         name=f"{core.name}:{','.join([*(variant.name for variant in bases), *settings])}",
         description="; ".join([base.description, *settings]),
         parameters={**core.parameters, **base.parameters, **assigned},
+        clock_mhz=base.clock_mhz,
+        clock_timed=False,
     )
 
 

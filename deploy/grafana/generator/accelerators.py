@@ -47,7 +47,7 @@ def build() -> Dashboard:
         "Simulation": _simulation(),
         "Shadows": _shadows(),
     }
-    description = "Cycles and utilisation of the simulated cores. Their clocks are assumed."
+    description = "Cycles and utilisation of the simulated cores."
     return assemble("Accelerators", description, "engine_cycles_total", rows)
 
 
@@ -108,9 +108,10 @@ def _overview() -> list[stat.Panel]:
             total(f"ringmill_shadow_mismatches_total{{{ENGINE}}}"),
         ).thresholds(colours("green", red=1)),
         figure(
-            "Assumed clocks",
-            "The paper's, or `--clock-mhz`; the highest, if replicas differ. None has been timed, "
-            "and every device time on this page rests on them.",
+            "Clocks",
+            "A default core's clock is timed on a 0.18 µm library. A variant's, or one set with "
+            "`--clock-mhz`, is assumed. Every device time on this page rests on them. If replicas "
+            "differ, this is the highest.",
             "hertz",
             f"max by (engine) (ringmill_engine_clock_hertz{{{ENGINE}}})",
             each="engine",
@@ -130,7 +131,7 @@ def _utilisation() -> list[timeseries.Panel]:
         ).max(1),
         lines(
             "Device: how busy would one chip be?",
-            "Cycles a second ÷ the assumed clock: the share of one real core that all this "
+            "Cycles a second ÷ the core's clock: the share of one real core that all this "
             "traffic would need. A request's cycles count when it ends.",
             SHARE,
             {"{{engine}}": _device_seconds("engine")},
@@ -151,7 +152,7 @@ def _costs() -> table.Panel:
     on_each_row = f"0 * {cycles} + on (operation, algorithm) group_left () {_software_time()}"
     return grid(
         "Mean cost of an item",
-        "Over the time shown. Device: cycles ÷ the assumed clock. Host: the driver, and the part "
+        "Over the time shown. Device: cycles ÷ the core's clock. Host: the driver, and the part "
         "of the scheme that stays in software. Software: the same operation and algorithm on that "
         "engine, if it had any. Arithmetic (`none`) mixes all sizes of operand, so it compares "
         "only if both engines get the same ones.",
@@ -183,13 +184,13 @@ def _against_software() -> list[bargauge.Panel]:
     return [
         relative(
             "Device time ÷ software's time",
-            "The core alone, at its assumed clock. This flatters a core that leaves work, such as "
+            "The core alone, at its clock. This flatters a core that leaves work, such as "
             "hashing, to the host.",
             device,
         ),
         relative(
             "Device and host time ÷ software's time",
-            "The core at its assumed clock, and then the host's measured work, with no overlap. "
+            "The core at its clock, and then the host's measured work, with no overlap. "
             "A crowded machine inflates the host's time, so read this under a light load.",
             f"{device} + {_host_seconds(_JOB, ALL_SHOWN)}",
         ),
@@ -265,7 +266,7 @@ def _simulation() -> list[timeseries.Panel]:
         ),
         lines(
             "Slower than silicon",
-            "Time in the simulator ÷ the device's time at its assumed clock.",
+            "Time in the simulator ÷ the device's time at its clock.",
             TIMES,
             {"{{engine}}": ratio(simulating, _device_seconds("engine"))},
             logarithmic=True,

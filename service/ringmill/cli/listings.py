@@ -21,7 +21,7 @@ def engines(client: Client, as_json: bool) -> None:
         (
             engine.name,
             engine.kind,
-            f"{engine.clock_mhz:g} MHz" if engine.clock_mhz else "",
+            _clock(engine.clock_mhz, engine.clock_timed),
             ", ".join(engine.operations),
             len(engine.algorithms),
             "yes" if engine.healthy else "no",
@@ -57,3 +57,7 @@ def algorithms(client: Client, as_json: bool) -> None:
         for kem in listed
     ]
     print_table(("algorithm", "standard", "level", "public key", "private key", "ciphertext"), rows)
+
+
+def _clock(mhz: float, timed: bool) -> str:
+    return f"{mhz:g} MHz, {'timed' if timed else 'assumed'}" if mhz else ""

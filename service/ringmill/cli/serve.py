@@ -97,7 +97,7 @@ def given_settings(flags: Mapping[str, object]) -> dict[str, object]:
     metavar="ENGINE=MHZ",
     type=_for_engine(float, "MHZ"),
     multiple=True,
-    help="The clock that a simulated engine assumes. Repeatable.",
+    help="Assume this clock for a simulated engine. Repeatable.",
 )
 @_setting(
     "--queue-size",

@@ -1,4 +1,4 @@
-"""One kind of work on many engines, under one clock."""
+"""One kind of work on many engines."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,6 +13,7 @@ from ringmill_accel.lab.measurement import (
     Trial,
     announce_synthesis,
     area_of,
+    core_names,
     open_engines,
 )
 from ringmill_accel.lab.synthesis.area import Gates
@@ -65,12 +66,16 @@ class Comparison:
                 self.failed[entry.name] = error.message
 
 
-def compare(work: Work, more: Iterable[str], method: Method) -> Comparison:
-    """The default engines that can do the work, and those named in `more`; the quickest first."""
-    trial, progress = method.trial(work), method.progress
-    usual = open_engines(default_engine_names(), progress)
-    offered = [engine for engine in usual if work.operation in engine.info.operations]
+def compare(work: Work, only: Iterable[str], more: Iterable[str], method: Method) -> Comparison:
+    """The engines in `only`, or else every default one, and those in `more`; the quickest first."""
+    trial, progress = Trial(work, method), method.progress
+    offered = open_engines(only, progress) or [
+        engine
+        for engine in open_engines(default_engine_names(), progress)
+        if work.operation in engine.info.operations
+    ]
     engines = {each.info.name: each for each in offered + open_engines(more, progress)}
+    method.clocks.expect(core_names(engines.values()))
     comparison = Comparison(trial)
     for engine in engines.values():
         comparison.add(engine)

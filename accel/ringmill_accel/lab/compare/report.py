@@ -1,8 +1,8 @@
 """The reports of `compare` and `sweep`."""
 
-from ringmill_accel.lab.compare.comparison import Comparison
+from ringmill_accel.lab.compare.comparison import Comparison, Entry
 from ringmill_accel.lab.compare.sweep import Grid, pareto_front
-from ringmill_accel.lab.measurement import describe_area
+from ringmill_accel.lab.measurement import describe_area, format_clock
 from ringmill_accel.lab.report import Document, LabReport
 from ringmill_accel.lab.tables import figure, print_line, print_table
 
@@ -13,6 +13,7 @@ class ComparisonReport(LabReport):
         self.warnings = [
             *(f"Refused on {name}: {reason}" for name, reason in comparison.refused.items()),
             *(f"Failed on {name}: {reason}" for name, reason in comparison.failed.items()),
+            *(f"Warning: {warning}" for warning in comparison.trial.method.clocks.warnings),
         ]
         self.passed = not comparison.failed
         if not comparison.entries:
@@ -48,69 +49,82 @@ class SweepReport(ComparisonReport):
 def _describe(comparison: Comparison) -> Document:
     return {
         "work": comparison.trial.work.label,
-        "clock_mhz": comparison.trial.clock_mhz,
-        "rows": [
-            {
-                "engine": entry.name,
-                **entry.cost.describe(),
-                **describe_area(entry.area),
-                "cycles_x_gates": entry.area and entry.cost.cycles * entry.area.gates,
-                "total_us_x_gates": entry.area and round(entry.cost.total_us * entry.area.gates),
-            }
-            for entry in comparison.entries
-        ],
+        "clock_mhz": comparison.trial.method.clocks.for_all,
+        "rows": [_describe_entry(entry) for entry in comparison.entries],
         "refused": comparison.refused,
         "failed": comparison.failed,
     }
 
 
+def _describe_entry(entry: Entry) -> Document:
+    cost, area = entry.cost, entry.area
+    return {
+        "engine": entry.name,
+        **cost.describe(),
+        **describe_area(area),
+        "device_us_x_area": area and round(cost.device_us * area.with_ram),
+        "total_us_x_area": area and round(cost.total_us * area.with_ram),
+        "cycles_x_gates": area and cost.cycles * area.gates,
+        "total_us_x_gates": area and round(cost.total_us * area.gates),
+    }
+
+
 def _print_comparison(report: Document) -> None:
-    print_line(f"{report['work']}, with every core at an assumed {report['clock_mhz']:g} MHz\n")
+    print_line(f"{report['work']}\n")
     print_table(
-        ("engine", "cycles", "device µs", "host µs", "total µs", "host's share"),
+        ("engine", "cycles", "MHz", "device µs", "host µs", "total µs"),
         [
             (
                 row["engine"],
                 figure(row["cycles"]),
-                figure(row["device_us"] or None),
-                figure(row["host_us"]),
-                figure(row["total_us"]),
-                f"{row['host_share']:.1%}",
+                format_clock(row),
+                *map(figure, (row["device_us"] or None, row["host_us"], row["total_us"])),
             )
             for row in report["rows"]
         ],
         labels=1,
     )
-    if cores := [row for row in report["rows"] if row["gates"] is not None]:
+    if itemised := [row for row in report["rows"] if row["host_phases"]]:
         print_line()
         print_table(
-            ("engine", "gates", "RAM bits", "cycles × Mgates", "total µs × Mgates"),
-            [
-                (
-                    row["engine"],
-                    figure(row["gates"]),
-                    figure(row["ram_bits"]),
-                    figure(row["cycles_x_gates"] / 1e6),
-                    figure(row["total_us_x_gates"] / 1e6),
-                )
-                for row in cores
-            ],
+            ("host µs of", *itemised[0]["host_phases"]),
+            [(row["engine"], *map(figure, row["host_phases"].values())) for row in itemised],
             labels=1,
         )
+    if cores := [row for row in report["rows"] if row["area"] is not None]:
+        print_line()
+        _print_areas(cores)
+
+
+def _print_areas(cores: list[Document]) -> None:
+    print_table(
+        ("engine", "gates", "RAM bits", "area", "× device ms", "× total ms"),
+        [
+            (
+                row["engine"],
+                *(figure(row[key]) for key in ("gates", "ram_bits", "area")),
+                *(figure(row[key] / 1000) for key in ("device_us_x_area", "total_us_x_area")),
+            )
+            for row in cores
+        ],
+        labels=1,
+    )
+    print_line("\nThe area is in gates, and counts 1.5 for each bit of RAM.")
 
 
 def _print_sweep(report: Document) -> None:
     if not (rows := report["rows"]):
         return
-    print_line(f"{report['work']} on {report['core']}, at an assumed {report['clock_mhz']:g} MHz\n")
-    headings = [*rows[0]["parameters"], "cycles", "host µs", "total µs"]
-    has_area = any(row["gates"] is not None for row in rows)
+    print_line(f"{report['work']} on {report['core']}\n")
+    headings = [*rows[0]["parameters"], "cycles", "MHz", "device µs", "host µs"]
+    has_area = any(row["area"] is not None for row in rows)
     if has_area:
-        headings += ["gates", "RAM bits", "front"]
+        headings += ["area", "front"]
 
     def cells(row: Document) -> list[str]:
-        times = [*row["parameters"].values(), row["cycles"], row["host_us"], row["total_us"]]
-        area = [figure(row["gates"]), figure(row["ram_bits"]), "*" if row["pareto"] else ""]
-        return [*map(figure, times), *(area if has_area else [])]
+        counts = map(figure, (*row["parameters"].values(), row["cycles"]))
+        times = map(figure, (row["device_us"], row["host_us"]))
+        area = [figure(row["area"]), "*" if row["pareto"] else ""]
+        return [*counts, format_clock(row), *times, *(area if has_area else [])]
 
     print_table(headings, [cells(row) for row in rows], labels=0)

@@ -8,7 +8,7 @@ from itertools import product
 from ringmill_accel.engines import find_design, open_design
 from ringmill_accel.errors import EngineFaultError, InvalidArgumentError, TooLargeError
 from ringmill_accel.lab.compare.comparison import Comparison, Entry
-from ringmill_accel.lab.measurement import Method
+from ringmill_accel.lab.measurement import Method, Trial
 from ringmill_accel.names import Names
 from ringmill_accel.simulation.manifest import Manifest
 from ringmill_accel.workloads import Work
@@ -77,7 +77,8 @@ def _read_run(name: str, text: str) -> Sequence[int]:
 
 def sweep(grid: Grid, work: Work, method: Method) -> Comparison:
     """Builds and measures each design. A missing tool stops the sweep; a bad design does not."""
-    comparison = Comparison(method.trial(work))
+    method.clocks.expect(grid.designs)
+    comparison = Comparison(Trial(work, method))
     for number, design in enumerate(grid.designs.values(), 1):
         method.progress(f"design {number} of {len(grid.designs)}")
         try:
@@ -92,8 +93,10 @@ def sweep(grid: Grid, work: Work, method: Method) -> Comparison:
 
 
 def pareto_front(entries: Iterable[Entry]) -> set[str]:
-    """The designs that no other matches in both cycles and gates while beating in one."""
-    places = {entry.name: (entry.cost.cycles, entry.area.gates) for entry in entries if entry.area}
+    """The designs that no other matches in both device time and area while beating in one."""
+    places = {
+        entry.name: (entry.cost.device_us, entry.area.with_ram) for entry in entries if entry.area
+    }
     return {
         name
         for name, place in places.items()

@@ -1,8 +1,8 @@
 """The report of `size`."""
 
-from ringmill_accel.lab.measurement import Method, describe_area
+from ringmill_accel.lab.measurement import Method, describe_area, format_clock
 from ringmill_accel.lab.report import Document, LabReport
-from ringmill_accel.lab.size.sizing import Goal, Sizing
+from ringmill_accel.lab.size.sizing import Goal, Placement, Sizing
 from ringmill_accel.lab.tables import figure, print_line, print_table
 
 
@@ -12,7 +12,7 @@ class SizingReport(LabReport):
             "scenario": scenario,
             "rate": goal.rate,
             "p99_target_us": goal.p99_us,
-            "clock_mhz": method.clock_mhz,
+            "clock_mhz": method.clocks.for_all,
             "requests": goal.requests,
             **_describe(sizing, method.area),
             "warnings": sizing.warnings,
@@ -48,41 +48,64 @@ def _describe(sizing: Sizing, with_area: bool) -> Document:
         "total_ram_bits": sum(count * area.ram_bits for count, area in areas)
         if has_total
         else None,
+        "total_area": sum(count * area.with_ram for count, area in areas) if has_total else None,
         "bottleneck": sizing.bottleneck.name if sizing.bottleneck else None,
         "latency_us": sizing.latency_us or None,
         "work": [
             {
                 "work": placement.work.label,
-                "engine": placement.engine.info.name,
                 "weight": placement.work.weight,
-                **placement.cost.describe(),
+                **_describe_placement(placement),
                 "p99_us": sizing.work_p99_us.get(place),
+                "beaten": [_describe_placement(rival) for rival in placement.beaten],
             }
             for place, placement in enumerate(sizing.placements)
         ],
+        "software_alone": sizing.software_alone and _describe_software(sizing.software_alone),
+    }
+
+
+def _describe_placement(placement: Placement) -> Document:
+    return {"engine": placement.engine.info.name, **placement.cost.describe()}
+
+
+def _describe_software(sizing: Sizing) -> Document:
+    return {
+        "met": not sizing.unreachable,
+        "reason": sizing.unreachable or None,
+        "host_cores": sizing.pools[0].instances if sizing.pools else None,
+        "latency_us": sizing.latency_us or None,
+        "host_us": [round(placement.cost.host_us, 3) for placement in sizing.placements],
     }
 
 
 def _print_sizing(report: Document) -> None:
-    print_line(
-        f"{report['scenario']} at {report['rate']:,.10g} requests a second, "
-        f"with every core at an assumed {report['clock_mhz']:g} MHz\n"
-    )
-    print_table(
-        ("work", "engine", "device µs", "host µs", "p99 µs"),
-        [
-            (
-                row["work"],
-                row["engine"],
-                *map(figure, (row["device_us"] or None, row["host_us"], row["p99_us"])),
-            )
-            for row in report["work"]
-        ],
-        labels=2,
-    )
-    if not report["met"]:
-        return
+    print_line(f"{report['scenario']} at {report['rate']:,.10g} requests a second\n")
+    _print_work(report)
     print_line()
+    if report["met"]:
+        _print_resources(report)
+    software = report["software_alone"]
+    if software["met"]:
+        p99 = figure(software["latency_us"]["p99"])
+        print_line(f"Host cores for software alone: {software['host_cores']:,}, with p99 {p99} µs.")
+    else:
+        print_line(f"Software alone cannot meet the target: {software['reason']}.")
+
+
+def _print_work(report: Document) -> None:
+    def cells(label: str, row: Document, p99: str) -> tuple[str, ...]:
+        times = map(figure, (row["device_us"] or None, row["host_us"]))
+        return (label, row["engine"], format_clock(row), *times, p99)
+
+    rows = []
+    for work in report["work"]:
+        rows.append(cells(work["work"], work, figure(work["p99_us"])))
+        rows += [cells("", rival, "lost") for rival in work["beaten"]]
+    print_table(("work", "engine", "MHz", "device µs", "host µs", "p99 µs"), rows, labels=2)
+
+
+def _print_resources(report: Document) -> None:
     has_area = report["total_gates"] is not None
     areas = {"gates each": "gates", "RAM bits each": "ram_bits"} if has_area else {}
     print_table(
@@ -102,6 +125,7 @@ def _print_sizing(report: Document) -> None:
     print_line(f"\nLatency in µs: {latencies}. The target is p99 {report['p99_target_us']:,.10g}.")
     if has_area:
         print_line(
-            "Total area: {total_gates:,} gates, {total_ram_bits:,} RAM bits.".format(**report)
+            "Total area: {total_gates:,} gates and {total_ram_bits:,} RAM bits, "
+            "or {total_area:,} gates in all.".format(**report)
         )
     print_line(f"Bottleneck: {report['bottleneck']}.")

@@ -1,18 +1,20 @@
 """How many cores a scenario's traffic needs: each kind of work is measured, then all are queued."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from ringmill_accel.engine import Engine, EngineKind
 from ringmill_accel.engines import default_engine_names, open_engine
-from ringmill_accel.errors import InvalidArgumentError, RingmillError
+from ringmill_accel.errors import InvalidArgumentError, RingmillError, TooLargeError
 from ringmill_accel.lab.measurement import (
+    INPUTS,
     Cost,
     Method,
     Trial,
     announce_synthesis,
     area_of,
+    core_names,
     open_engines,
 )
 from ringmill_accel.lab.size.queueing import (
@@ -46,6 +48,8 @@ class Placement:
     work: Work
     engine: Engine
     cost: Cost
+    beaten: tuple["Placement", ...] = ()
+    """The same work on the other engines that could have had it."""
 
     @property
     def demand(self) -> Demand:
@@ -75,6 +79,8 @@ class Sizing:
     work_p99_us: dict[int, float] = field(default_factory=dict)
     """By place in `placements`. Work that is too rare to have come up is missing."""
     warnings: list[str] = field(default_factory=list)
+    software_alone: "Sizing | None" = None
+    """The same traffic and target with no accelerator."""
 
     @property
     def bottleneck(self) -> Pool | None:
@@ -92,10 +98,25 @@ def size(scenario: Scenario, chosen: Sequence[str], goal: Goal, method: Method) 
     placements, notes = _place(scenario, chosen, method)
     method.progress(f"simulating the queues of {goal.requests:,} requests")
     sizing = _queue(placements, goal, method.seed)
-    sizing.warnings[:0] = notes
+    sizing.warnings[:0] = [*notes, *method.clocks.warnings]
+    sizing.software_alone = _size_software(placements, goal, method)
     if method.area:
         sizing.add_areas(method.progress)
     return sizing
+
+
+def _size_software(placements: Sequence[Placement], goal: Goal, method: Method) -> Sizing:
+    software = open_engine("software")
+    moved = [
+        each
+        if each.engine.info.name == software.info.name
+        else Placement(each.work, software, Trial(each.work, method).measure(software))
+        for each in placements
+    ]
+    try:
+        return _queue(moved, replace(goal, host_cores=None), method.seed)
+    except TooLargeError as error:
+        return Sizing(moved, error.message)
 
 
 def _place(
@@ -115,7 +136,7 @@ def _place(
     plans: list[tuple[Trial, list[Engine]]] = []
     notes = []
     for work in scenario.work:
-        trial = method.trial(work)
+        trial = Trial(work, method)
         if work.engine and not chosen:
             try:
                 if refusal := trial.refusal(open_one(work.engine)):
@@ -132,16 +153,21 @@ def _place(
             notes.append(f"{work.label} runs in software, since no engine in question can do it")
     if not plans:
         raise InvalidArgumentError(f"nothing of {scenario.name} can run: {notes[0]}")
+    method.clocks.expect(core_names(engine for _, engines in plans for engine in engines))
     return [_quickest(*plan) for plan in plans], list(dict.fromkeys(notes))
 
 
 def _quickest(trial: Trial, engines: Sequence[Engine]) -> Placement:
-    if len(engines) > 1:  # A slow core is also slow to simulate, so it gets only one run.
-        glances = {engine: trial.glance(engine) for engine in engines}
-        best = min(cost.total_us for cost in glances.values())
-        engines = [engine for engine, cost in glances.items() if cost.device_us <= best]
-    options = (Placement(trial.work, engine, trial.measure(engine)) for engine in engines)
-    return min(options, key=lambda placement: placement.cost.total_us)
+    def rank(rivals: Sequence[Engine], inputs: int) -> list[Placement]:
+        options = (Placement(trial.work, each, trial.measure(each, inputs)) for each in rivals)
+        return sorted(options, key=lambda placement: placement.cost.total_us)
+
+    # A slow core is also slow to simulate, so one that cannot win gets only one input.
+    glanced = rank(engines, inputs=1) if len(engines) > 1 else []
+    hopeless = [each for each in glanced if each.cost.device_us > glanced[0].cost.total_us]
+    hopeful = [engine for engine in engines if all(engine is not each.engine for each in hopeless)]
+    best, *others = rank(hopeful, INPUTS)
+    return replace(best, beaten=(*others, *hopeless))
 
 
 def _queue(placements: Sequence[Placement], goal: Goal, seed: int) -> Sizing:

@@ -33,6 +33,7 @@ _TRANSISTORS = {
 }
 _LATCH, _LATCH_TRANSISTORS = r"\$_DLATCH", 12
 _FLIP_FLOP, _FLIP_FLOP_TRANSISTORS = r"\$_DFF", 20
+_SRAM_TRANSISTORS = 6
 
 _LOGIC_LUTS = r"\$lut|LUT\d|INV|SRL"
 _LUTS_IN_RAM = {
@@ -59,6 +60,11 @@ class Gates:
     latches: int
     ram_bits: int
     memories: tuple[Memory, ...]
+
+    @property
+    def with_ram(self) -> int:
+        """The whole design in NAND2 equivalents, with each bit of RAM as an SRAM cell."""
+        return self.gates + round(self.ram_bits * _SRAM_TRANSISTORS / _TRANSISTORS["$_NAND_"])
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,8 @@ read_liberty -lib ram_pins.lib
 techmap -map ram_pins.v
 memory_map
 {_GENERIC}
-rename -wire t:$_DFF*
+rename -wire t:$_DFF* t:$_DLATCH*
+tee -q -o untimable.txt select -list t:$_DFF_N* t:$_DFFSR_N* t:$_DLATCH*
 dfflibmap -liberty cells.lib
 abc -liberty cells.lib -constr abc.constraints {_FOR_SPEED}
 setundef -zero
@@ -78,5 +79,7 @@ write_verilog -noattr -noexpr -nohex -nodec -simple-lhs netlist.v
 
 ECP5 = """
 setattr -mod -unset keep_hierarchy
-synth_lattice -family ecp5 -json netlist.json
+synth_lattice -family ecp5 -run :check
+rename -wire t:TRELLIS_FF -suffix $flip_flop
+synth_lattice -family ecp5 -run check: -json netlist.json
 """

@@ -86,6 +86,11 @@ def _sta_version() -> str:
 
 def _run_sta(name: str, work: Path) -> None:
     """OpenSTA goes on after it has dropped a constraint, and exits with 0, so its words decide."""
+    if untimable := (work / "untimable.txt").read_text().split():
+        raise UnsupportedError(
+            f"only rising edges of clk_i can be timed, and in {name} "
+            f"{_rtl_name(untimable[0].rpartition('/')[2])} is held by a latch or a falling edge"
+        )
     output = run_tool("OpenSTA", [*_STA, "-exit", "opensta.tcl"], work).stdout
     lines = output.splitlines()
     if complaints := _COMPLAINT.findall(output)[:_MOST_COMPLAINTS]:
@@ -107,4 +112,4 @@ def _read_path(line: str) -> TimedPath:
 
 def _rtl_name(cell: str) -> str:
     """A flip-flop is named after the signal that it drives, and a RAM's pin after its array."""
-    return re.sub(r"\\|\$_DFF\w+$|\.ram_pin$", "", cell).replace("/", ".")
+    return re.sub(r"\\|\$_D(?:FF|LATCH)\w+$|\.ram_pin$", "", cell).replace("/", ".")

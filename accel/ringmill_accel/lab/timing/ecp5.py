@@ -55,8 +55,13 @@ def _critical_path(name: str, report: dict[str, Any]) -> TimedPath:
         raise EngineFaultError(f"{name} needs paths between registers, all on one edge of clk_i")
     (steps,) = clocked
     return TimedPath(
-        start=steps[0]["from"]["cell"],
-        end=steps[-1]["to"]["cell"],
+        start=_rtl_name(steps[0]["from"]["cell"]),
+        end=_rtl_name(steps[-1]["to"]["cell"]),
         ns=round(sum(step["delay"] for step in steps), 3),
         cells=sum(step["type"] == "logic" for step in steps),
     )
+
+
+def _rtl_name(cell: str) -> str:
+    """A flip-flop is named after the signal that it drives, and a RAM's block after its array."""
+    return re.sub(r"(?:\.\d+)*(?:\$.*)?$", "", cell, count=1)

@@ -1,5 +1,6 @@
 """What timing a design gives, whatever the target."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -30,7 +31,8 @@ class Timing:
 
     @property
     def mhz(self) -> float:
-        return 1000 / self.paths[0].ns
+        """Rounded down to a tenth."""
+        return math.floor(10_000 / self.paths[0].ns) / 10
 
 
 def slowest_by_end(paths: Iterable[TimedPath]) -> tuple[TimedPath, ...]:

@@ -12,7 +12,7 @@ class TimingReport(LabReport):
         self.document = {
             "engine": engine,
             "target": timing.target,
-            "mhz": round(timing.mhz, 2),
+            "mhz": timing.mhz,
             "critical_path": critical,
             "next_paths": others,
             "method": timing.method,

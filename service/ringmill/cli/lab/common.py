@@ -7,15 +7,19 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from ringmill.cli import options
 from ringmill.cli.plots import PlotFile, plot_option
 from ringmill.cli.printing import print_json
+from ringmill_accel.lab.clocks import Clocks, GivenClocks
 from ringmill_accel.lab.measurement import Method
 from ringmill_accel.lab.report import LabReport
 
 Callback = Callable[..., None]
 Decorator = Callable[[Callback], Callback]
+
+_MEGAHERTZ = options.Number(0.001, 100_000)
 
 engine_argument = click.argument("engine", type=options.as_name)
 engines_option = partial(
@@ -46,28 +50,44 @@ def with_options(command: Callback, *decorators: Decorator) -> Callback:
     return command
 
 
+def was_given(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT
+
+
+def _read_clocks(
+    context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]
+) -> GivenClocks:
+    """A variant's name may hold `=` too, so the clock is what follows the last."""
+    parts = (text.rpartition("=") for text in texts)
+    return [
+        (name.strip() if equals else None, _MEGAHERTZ.convert(mhz, parameter, context))
+        for name, equals, mhz in parts
+    ]
+
+
 def method_options(command: Callback) -> Callback:
     """Gives the command a `method`."""
 
     @wraps(command)
-    def with_method(clock_mhz: float, area: bool, seed: int, **arguments: Any) -> None:
+    def with_method(clock_mhz: GivenClocks, area: bool, seed: int, **arguments: Any) -> None:
         if area:
             require_extra("pyosys")
-        command(method=Method(clock_mhz, area, seed, show_progress), **arguments)
+        clocks = Clocks(clock_mhz, may_time=area, progress=show_progress)
+        command(method=Method(clocks, area, seed, show_progress), **arguments)
 
     return with_options(
         with_method,
         click.option(
             "--clock-mhz",
-            type=options.Number(0.001, 100_000),
-            default=250,
-            show_default=True,
-            help="The clock that every core is assumed to have.",
+            metavar="[ENGINE=]MHZ",
+            multiple=True,
+            callback=_read_clocks,
+            help="Assume this clock for every core, or for one, in place of its own. Repeatable.",
         ),
         click.option(
             "--area/--no-area",
             default=True,
-            help="Count gates. The first synthesis of a large core takes minutes.",
+            help="Count gates and time the clocks. The first synthesis of a large core takes minutes.",
         ),
         seed_option,
     )

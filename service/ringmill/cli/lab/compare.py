@@ -14,14 +14,26 @@ from ringmill_accel.lab.measurement import Method
 @click.argument("operation", type=options.as_name)
 @work_options
 @engines_option(help="Add a variant, or the path of a manifest. Repeatable.")
+@click.option(
+    "--only",
+    metavar="NAME",
+    type=options.as_name,
+    multiple=True,
+    help="Run this engine, in place of all the default ones. Repeatable.",
+)
 @method_options
 @output_options(plot=True)
 def compare(
-    operation: str, engines: tuple[str, ...], method: Method, output: Output, **work_flags: object
+    operation: str,
+    engines: tuple[str, ...],
+    only: tuple[str, ...],
+    method: Method,
+    output: Output,
+    **work_flags: object,
 ) -> None:
     """Run one operation on every engine that can do it.
 
     The exit status is 1 if an engine gives a wrong answer.
     """
     work = choose_work(operation, work_flags)
-    output.show(ComparisonReport(comparison.compare(work, engines, method)))
+    output.show(ComparisonReport(comparison.compare(work, only, engines, method)))

@@ -1,6 +1,7 @@
 """`ringmill lab size`."""
 
 import re
+from collections.abc import Mapping
 
 import click
 
@@ -11,9 +12,11 @@ from ringmill.cli.lab.common import (
     method_options,
     output_options,
     require_extra,
+    was_given,
 )
+from ringmill.cli.lab.work import choose_work, flag, list_usual_work, work_options
 from ringmill_accel.lab.measurement import Method
-from ringmill_accel.workloads import load_scenario
+from ringmill_accel.workloads import Scenario, load_scenario
 
 _DURATION = re.compile(r"([0-9]{0,12}\.?[0-9]{1,12})\s*([uµμm]?s)?", re.IGNORECASE)
 _MICROSECONDS = {"s": 1e6, "ms": 1e3}
@@ -26,7 +29,20 @@ def _microseconds(context: click.Context, parameter: click.Parameter, text: str)
     return float(duration[1]) * _MICROSECONDS.get((duration[2] or "ms").lower(), 1)
 
 
-@click.command()
+def _choose_traffic(operation: str | None, flags: Mapping[str, object], scenario: str) -> Scenario:
+    if operation is None:
+        if given := [key for key in flags if was_given(key)]:
+            raise click.UsageError(f"{flag(given[0])} describes an OPERATION, so name one")
+        return load_scenario(scenario)
+    if was_given("scenario"):
+        raise click.UsageError("give an OPERATION or --scenario, and not both")
+    work = choose_work(operation, flags)
+    return Scenario(work.label, (work,))
+
+
+@click.command(epilog=list_usual_work())
+@click.argument("operation", type=options.as_name, required=False)
+@work_options
 @options.scenario
 @click.option("--rate", type=options.Number(0.01, 10**9), required=True, help="Requests a second.")
 @click.option(
@@ -53,6 +69,7 @@ def _microseconds(context: click.Context, parameter: click.Parameter, text: str)
 @method_options
 @output_options()
 def size(
+    operation: str | None,
     scenario: str,
     rate: float,
     p99_us: float,
@@ -61,16 +78,19 @@ def size(
     requests: int,
     method: Method,
     output: Output,
+    **work_flags: object,
 ) -> None:
     """Find how many cores some traffic needs, to meet a 99th percentile of latency.
 
+    The traffic is one OPERATION, or else a scenario.
     The exit status is 1 if no number of cores can meet it.
     """
     require_extra("numpy")
     from ringmill_accel.lab.size import sizing
     from ringmill_accel.lab.size.report import SizingReport
 
-    traffic, goal = load_scenario(scenario), sizing.Goal(rate, p99_us, host_cores, requests)
+    traffic = _choose_traffic(operation, work_flags, scenario)
+    goal = sizing.Goal(rate, p99_us, host_cores, requests)
     output.show(
         SizingReport(traffic.name, goal, method, sizing.size(traffic, engines, goal, method))
     )

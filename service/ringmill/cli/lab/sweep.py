@@ -33,7 +33,7 @@ def sweep(
     output: Output,
     **work_flags: object,
 ) -> None:
-    """Vary a core's parameters, and find the Pareto front of cycles and gates.
+    """Vary a core's parameters, and find the Pareto front of device time and area.
 
     VALUES is a list or a range: w=4,8,16, alus=1..4, p=16..64:16, or p=8..128:x2 to double.
     Every combination is built and checked, up to 64. Those that the RTL refuses are listed.
@@ -43,5 +43,5 @@ def sweep(
     preferred = {**command_set.fitting_work, **command_set.quick_work}
     work = choose_work(operation or str(preferred["operation"]), work_flags, preferred)
     if output.plot and not method.area:
-        raise click.UsageError("--plot draws cycles against gates, so leave out --no-area")
+        raise click.UsageError("--plot draws time against area, so leave out --no-area")
     output.show(SweepReport(grid, sweeping.sweep(grid, work, method)))

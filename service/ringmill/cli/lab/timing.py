@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import click
-from click.core import ParameterSource
 
 from ringmill.cli import options
 from ringmill.cli.lab.common import (
@@ -12,6 +11,7 @@ from ringmill.cli.lab.common import (
     liberty_option,
     output_options,
     show_progress,
+    was_given,
 )
 from ringmill_accel import find_design
 from ringmill_accel.lab.timing.asic import RamTimes, time_on_cells
@@ -69,7 +69,7 @@ def timing(
 
 def _refuse_given(*names: str) -> None:
     for name in names:
-        if click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT:
+        if was_given(name):
             raise click.UsageError(
                 f"--{name.replace('_', '-')} is for --target asic: an ECP5 has cells and RAMs of "
                 "its own"

@@ -28,8 +28,8 @@ def choose_work(
     kind = WORK_KINDS[operation]
     given = {key: value for key, value in flags.items() if value is not None and value is not False}
     if foreign := [key for key in given if key not in kind.model_fields]:
-        own = ", ".join(map(_flag, _own_keys(operation)))
-        raise click.UsageError(f"{_flag(foreign[0])} is not for {operation}, which takes {own}")
+        own = ", ".join(map(flag, _own_keys(operation)))
+        raise click.UsageError(f"{flag(foreign[0])} is not for {operation}, which takes {own}")
     fitting = {key: value for key, value in (preferred or {}).items() if key in kind.model_fields}
     return read_work({**kind.usual, **fitting, **given, "operation": operation})
 
@@ -47,7 +47,7 @@ def _own_keys(operation: Operation) -> list[str]:
 def _option(key: str) -> Decorator:
     operations = [operation for operation in Operation if key in _own_keys(operation)]
     field = WORK_KINDS[operations[0]].model_fields[key]
-    flags = _flag(key), *_SHORT_FLAGS.get(key, ())
+    flags = flag(key), *_SHORT_FLAGS.get(key, ())
     text = f"{', '.join(operations)}: {field.description}."
     if field.annotation is bool:
         return click.option(*flags, is_flag=True, help=text)
@@ -56,5 +56,5 @@ def _option(key: str) -> Decorator:
     return click.option(*flags, metavar="NAME", help=text)
 
 
-def _flag(key: str) -> str:
+def flag(key: str) -> str:
     return "--" + key.replace("_", "-")

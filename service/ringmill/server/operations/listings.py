@@ -29,6 +29,7 @@ def _describe(lane: Lane) -> Fields:
         "operations": info.operations,
         "algorithms": [algorithm.name for algorithm in info.algorithms],
         "clock_mhz": info.clock_mhz,
+        "clock_timed": info.clock_timed,
         "units": info.units,
         "healthy": not lane.fault,
         "reason": lane.fault,

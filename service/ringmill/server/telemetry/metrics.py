@@ -180,7 +180,7 @@ class Metrics:
         self.in_flight_bytes = gauge("in_flight_bytes", "Bytes of large requests and replies.")
         self._instances = gauge("engine_instances", "Queued requests that run at once.", "engine")
         self._clock = gauge(
-            "engine_clock_hertz", "A simulated core's assumed clock.", "engine", merge="livemax"
+            "engine_clock_hertz", "A simulated core's clock.", "engine", merge="livemax"
         )
         self.keyring = KeyringMeters(
             gauge("key_store_up", "0 during an outage of the key store.", merge="livemin"),
