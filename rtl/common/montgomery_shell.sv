@@ -1,6 +1,8 @@
 // All of a Montgomery core but its multiplier: the port, the operand RAMs and the other commands.
 //
 // A command is decoded in its first cycle, while the RAMs fetch word 0, and runs from its second.
+// The last word of a sum or product is written while the status leaves, before any command can
+// read it.
 module montgomery_shell
   import port_pkg::*;
   import montgomery_pkg::*;
@@ -69,7 +71,7 @@ module montgomery_shell
   status_e status;
   operation_e decoded, operation_q;
   word_t operand, result;
-  logic running, done, operand_valid, result_ready;
+  logic running, done, operand_valid, result_ready, has_modulus_q;
 
   logic receiving, sending, adding, reducing;
   assign receiving = operation_q inside {SetModulus, Load};
@@ -100,7 +102,7 @@ module montgomery_shell
       .Modes        (Modes)
   ) u_decoder (
       .command_i    (command),
-      .has_modulus_i(bits_o != '0),
+      .has_modulus_i(has_modulus_q),
       .mode_i       (mode_o),
       .operation_o  (decoded),
       .status_o     (status)
@@ -112,20 +114,26 @@ module montgomery_shell
   assign arguments = command.arguments;
 
   slot_t to;
-  index_t last_word;
   assign to = slot_t'(arguments.to);
-  assign last_word = index_t'((bits_o - 1'b1) >> 6);
+
+  index_t last_word_q;
 
   always_ff @(posedge clk_i) begin
     if (!rst_ni || done) operation_q <= Idle;
     else if (running) operation_q <= decoded;
 
-    if (!rst_ni || wipe_o) {mode_o, bits_o} <= '0;
-    else if (running && decoded == SetModulus) {mode_o, bits_o} <= {arguments.mode, arguments.size};
+    if (!rst_ni || wipe_o) begin
+      {has_modulus_q, mode_o, bits_o, last_word_q} <= '0;
+    end else if (running && decoded == SetModulus) begin
+      has_modulus_q <= 1'b1;
+      mode_o        <= arguments.mode;
+      bits_o        <= arguments.size;
+      last_word_q   <= index_t'((arguments.size - 1'b1) >> 6);
+    end
   end
 
-  // A wipe sweeps only as far as commands have reached. These marks have no reset, because the RAMs
-  // keep their operands through one; whatever value they power up with is safe.
+  // A wipe sweeps only as far as commands have reached. The RAMs keep their words through a reset,
+  // so after one it sweeps them all.
 
   index_t used_word_q;
   slot_t  used_slot_q;
@@ -133,11 +141,14 @@ module montgomery_shell
   assign writes_slot = reducing || operation_q inside {Load, Select};
 
   always_ff @(posedge clk_i) begin
-    if (wipe_o && done) begin
+    if (!rst_ni) begin
+      used_word_q <= '1;
+      used_slot_q <= '1;
+    end else if (wipe_o && done) begin
       used_word_q <= '0;
       used_slot_q <= '0;
     end else begin
-      if (operation_q == SetModulus && last_word > used_word_q) used_word_q <= last_word;
+      if (operation_q == SetModulus && last_word_q > used_word_q) used_word_q <= last_word_q;
       if (writes_slot && to > used_slot_q) used_slot_q <= to;
     end
   end
@@ -152,8 +163,8 @@ module montgomery_shell
     unique case (operation_q)
       Describe: {end_slot, end_word} = {slot_t'(0), index_t'($size(Description) - 1)};
       Wipe:     {end_slot, end_word} = {used_slot_q, used_word_q};
-      Select:   {end_slot, end_word} = {slot_t'(arguments.size - 1'b1), last_word};
-      default:  {end_slot, end_word} = {slot_t'(0), last_word};
+      Select:   {end_slot, end_word} = {slot_t'(arguments.size - 1'b1), last_word_q};
+      default:  {end_slot, end_word} = {slot_t'(0), last_word_q};
     endcase
   end
 
@@ -188,29 +199,40 @@ module montgomery_shell
 
   always_ff @(posedge clk_i) selected_q <= operation_q == Select && !at_last_slot ? selected : '0;
 
+  // Sums and differences are made from registered words, a cycle behind the sweep.
+
+  word_t left_q, right_q, sum, combined;
+  logic subtracting, summing_q, carry_q, carry_d;
+
+  assign subtracting = operation_q == Subtract && mode_o != ModeBinary;
+  assign {carry_d, sum} = 65'(left_q) + 65'(right_q) + 65'(carry_q);
+  assign combined = mode_o == ModeBinary ? left_q ^ right_q : sum;
+
+  always_ff @(posedge clk_i) begin
+    summing_q <= adding;
+    left_q    <= adding ? x_o : '0;
+    right_q   <= adding ? y_o ^ {64{subtracting}} : '0;
+    carry_q   <= summing_q ? carry_d : subtracting;
+  end
+
   // Sums, differences and products all pass through the reducer.
 
-  word_t sum, complement, combined, reduced, reducer_m;
+  word_t reduced, reducer_m;
   index_t reduced_word, reducer_m_address;
-  logic carry_q, carry_d, collecting, reduced_valid;
-
-  assign complement = {64{operation_q == Subtract}};
-  assign {carry_d, sum} = {1'b0, x_o ^ complement} + {1'b0, y_o} + 65'(carry_q);
-  assign combined = mode_o == ModeBinary ? x_o ^ y_o : sum ^ complement;
-
-  always_ff @(posedge clk_i) carry_q <= adding && carry_d;
+  logic collecting, reduced_valid;
 
   montgomery_reducer #(
-      .IndexBits(IndexBits)
+      .IndexBits(IndexBits),
+      .DoneEarly(1'b1)
   ) u_reducer (
       .clk_i,
       .run_i          (reducing),
-      .last_word_i    (last_word),
-      .is_difference_i(operation_q == Subtract),
+      .last_word_i    (last_word_q),
+      .is_difference_i(subtracting),
       .is_polynomial_i(mode_o != ModePrime),
-      .value_i        (adding ? combined : product_i),
-      .value_carry_i  (adding ? carry_d : product_carry_i),
-      .value_valid_i  (adding || (multiply_o && product_valid_i)),
+      .value_i        (summing_q ? combined : product_i),
+      .value_carry_i  (summing_q ? carry_d ^ subtracting : product_carry_i),
+      .value_valid_i  (summing_q || (multiply_o && product_valid_i)),
       .collecting_o   (collecting),
       .m_address_o    (reducer_m_address),
       .m_i            (reducer_m),
@@ -255,7 +277,7 @@ module montgomery_shell
   ) u_slots (
       .clk_i,
       .write_i        (write),
-      .write_address_i({wipe_o ? slot : to, reducing ? reduced_word : word}),
+      .write_address_i({wipe_o ? slot : to, reduced_valid ? reduced_word : word}),
       .write_data_i   (write_data),
       .read_address_i ('{x_address, y_address}),
       .read_data_o    (slot_words)

@@ -4,16 +4,19 @@ package compact_pkg;
 
   typedef enum logic [3:0] {
     Invert,      // derives m' = -1 / m[0], a bit in each cycle
-    Setup,
+    Setup,       // also zeroes c's last RAM word
     Open,        // step 2: S = a[0] b[j] + c[0]
     Quotient,    // step 3: U = S m'
     Cancel,      // steps 4 and 5: column 0, whose low word is zero
     Accumulate,  // steps 7 and 9: columns 1 to N
     Write,       // step 8; when pipelined, a part of Accumulate
     Close,       // step 11; likewise
-    Pad,         // writes c[N], and zeros up to the end of a RAM word
+    Pad,         // writes c[N], if c's last RAM word has room for it
     Fetch,
     Emit         // hands c to the shell
   } stage_e;
+
+  // Cycles from a column's words leaving the RAMs to its result entering one, in compact_pipeline.
+  localparam int PipelineDelay = 2;
 
 endpackage

@@ -83,6 +83,7 @@ module mont_compact
       .IndexBits(IndexBits)
   ) u_multiplier (
       .clk_i,
+      .rst_ni,
       .run_i          (multiply),
       .bits_i         (bits),
       .mode_i         (mode),

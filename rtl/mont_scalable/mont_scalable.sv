@@ -82,6 +82,7 @@ module mont_scalable
       .IndexBits(IndexBits)
   ) u_multiplier (
       .clk_i,
+      .rst_ni,
       .run_i          (multiply),
       .bits_i         (bits),
       .binary_i       (mode == ModeBinary),

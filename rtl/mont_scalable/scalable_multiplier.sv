@@ -14,6 +14,7 @@ module scalable_multiplier
     parameter int IndexBits = 6
 ) (
     input logic  clk_i,
+    input logic  rst_ni,
     input logic  run_i,
     input size_t bits_i,
     input logic  binary_i,
@@ -53,27 +54,36 @@ module scalable_multiplier
   // Counts the bits of X, or the cycles of the last pass.
   typedef logic [$clog2(MaxBits + Latency + 64)-1:0] count_t;
 
+  // What follows from the modulus's length. It settles in two cycles, before a product can start.
+
+  count_t words_q, span, last_cycle_q;  // e, max(e, KernelWords), and the last cycle of a pass
+  logic [$clog2(QueueDepth)-1:0] last_entry_q;
+  logic queued, queued_q;  // the paper's case I
+  assign queued = words_q > count_t'(KernelWords);
+  assign span = !queued ? count_t'(KernelWords) :
+                words_q > count_t'(MinQueuedWords) ? words_q : count_t'(MinQueuedWords);
+
+  always_ff @(posedge clk_i) begin
+    words_q      <= count_t'((bits_i + size_t'(W - 1)) / size_t'(W));
+    queued_q     <= queued;
+    last_cycle_q <= span + count_t'(ExtraWords - 1);
+    last_entry_q <= $bits(last_entry_q)'(span - count_t'(MinQueuedWords));
+  end
+
   // The sequencer. In cycle j of a pass, word j and its bit j / Stagger of X enter the kernel.
 
-  count_t words, span;  // e, and max(e, KernelWords)
-  logic queued;  // the paper's case I
-  assign words = count_t'((bits_i + size_t'(W - 1)) / size_t'(W));
-  assign queued = words > count_t'(KernelWords);
-  assign span = !queued ? count_t'(KernelWords) :
-                words > count_t'(MinQueuedWords) ? words : count_t'(MinQueuedWords);
-
   count_t cycle_q, cycle_d, x_bit_q, x_bit_d;
-  logic first_pass_q, x_remains, next_x_bit, next_pass;
-  assign x_remains = x_bit_q < count_t'(bits_i);
+  logic first_pass_q, x_remains_q, next_x_bit, next_pass;
   assign next_x_bit = cycle_q < count_t'(KernelWords) && (Stagger == 1 || cycle_q[0]);
-  assign next_pass = x_remains && cycle_q == span + count_t'(ExtraWords - 1);
+  assign next_pass = x_remains_q && cycle_q == last_cycle_q;
   assign cycle_d = !run_i || next_pass ? '0 : cycle_q + 1'b1;
-  assign x_bit_d = !run_i ? '0 : x_bit_q + count_t'(next_x_bit);
+  assign x_bit_d = !run_i ? '0 : next_x_bit ? x_bit_q + 1'b1 : x_bit_q;
 
   always_ff @(posedge clk_i) begin
     cycle_q      <= cycle_d;
     x_bit_q      <= x_bit_d;
     first_pass_q <= !run_i || (first_pass_q && !next_pass);
+    x_remains_q  <= !run_i || (x_remains_q && !(next_x_bit && x_bit_q + 1'b1 == count_t'(bits_i)));
   end
 
   assign x_address_o = IndexBits'(x_bit_d >> 6);
@@ -81,7 +91,7 @@ module scalable_multiplier
 
   // From word 0 in the first element, to the last pass's last word in the last element.
   assign kernel_busy_o = run_i && !(first_pass_q && cycle_q == '0) &&
-                         cycle_q < words + count_t'(Latency - Stagger + 1);
+                         cycle_q < words_q + count_t'(Latency - Stagger + 1);
 
   // The kernel. Z is below 2M, so it has one word more than M.
 
@@ -89,9 +99,9 @@ module scalable_multiplier
   logic start, x, feeding_operands, feeding_z;
   assign lane_offset = 6'(cycle_q * W);
   assign start = cycle_q == '0;
-  assign x = x_remains && x_i[6'(x_bit_q)];
-  assign feeding_operands = cycle_q < words;
-  assign feeding_z = cycle_q <= words && !first_pass_q;
+  assign x = x_remains_q && x_i[6'(x_bit_q)];
+  assign feeding_operands = cycle_q < words_q;
+  assign feeding_z = cycle_q <= words_q && !first_pass_q;
 
   // A polynomial's top term is not stored. It may fall in the word after M's last.
   logic [W-1:0] top_term, y, m;
@@ -100,8 +110,8 @@ module scalable_multiplier
   assign m = (feeding_operands ? m_i[lane_offset+:W] : '0) | top_term;
 
   logic [W-1:0] sum, carry, waiting_sum, waiting_carry, fed_sum, fed_carry;
-  assign fed_sum   = !feeding_z ? '0 : queued ? waiting_sum : sum;
-  assign fed_carry = !feeding_z ? '0 : queued ? waiting_carry : carry;
+  assign fed_sum   = !feeding_z ? '0 : queued_q ? waiting_sum : sum;
+  assign fed_carry = !feeding_z ? '0 : queued_q ? waiting_carry : carry;
 
   // The carry-propagate adder.
 
@@ -160,8 +170,9 @@ module scalable_multiplier
       .Depth(QueueDepth)
   ) u_queue (
       .clk_i,
-      .run_i (run_i && queued),
-      .last_i($clog2(QueueDepth)'(span - count_t'(MinQueuedWords))),
+      .rst_ni,
+      .run_i (run_i && queued_q),
+      .last_i(last_entry_q),
       .word_i(entering),
       .word_o(waiting),
       .wipe_i,
@@ -171,7 +182,7 @@ module scalable_multiplier
   // The last pass runs on, while its result is gathered into RAM words.
 
   logic draining, at_last_lane;
-  assign draining = !x_remains && cycle_q >= count_t'(Latency);
+  assign draining = !x_remains_q && cycle_q >= count_t'(Latency);
   assign at_last_lane = lane_offset == 6'((Latency - 1) * W);
   assign product_carry_o = z[0];
 

@@ -8,6 +8,7 @@ module scalable_queue #(
     localparam int AddressBits = $clog2(Depth)
 ) (
     input logic                   clk_i,
+    input logic                   rst_ni,
     input logic                   run_i,
     input logic [AddressBits-1:0] last_i,
 
@@ -15,7 +16,7 @@ module scalable_queue #(
     output logic [Width-1:0] word_o,
 
     input  logic wipe_i,
-    output logic dirty_o  // has no reset, because the RAM keeps its words through one
+    output logic dirty_o  // a reset sets it, because the RAM keeps its words through one
 );
 
   logic [AddressBits-1:0] pointer_q;
@@ -27,7 +28,7 @@ module scalable_queue #(
 
   always_ff @(posedge clk_i) begin
     pointer_q <= (run_i && pointer_q != last_i) || (wiping && !wiped) ? pointer_q + 1'b1 : '0;
-    dirty_o   <= run_i || (dirty_o && !wiped);
+    dirty_o   <= !rst_ni || run_i || (dirty_o && !wiped);
   end
 
   ram #(
