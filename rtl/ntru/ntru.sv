@@ -63,7 +63,7 @@ module ntru
   // The arguments are three 16-bit fields: an address and a length, or n, log2 q and the weight.
   logic [2:0][15:0] fields;
   set_t set;
-  logic span_ok, set_ok, accepted, computing;
+  logic span_ok, set_ok;
   assign fields = command.arguments[47:0];
   assign set = '{n: index_t'(fields[0]), q_bits: 4'(fields[1]), weight: 10'(fields[2])};
   assign span_ok = fields[1] != '0 && int'(fields[0]) + int'(fields[1]) <= MemoryWords;
@@ -78,43 +78,63 @@ module ntru
       default: status = StatusUnknownCommand;
     endcase
   end
-  assign accepted = running && status == StatusOk;
-  assign computing = accepted && command.opcode inside {[OpKeyPair : OpRun]};
 
-  // Words moved, or instructions started. `store` spends its first cycle reading ahead.
-  address_t count_q;
-  logic primed_q, counts, last_word;
-  assign last_word = 16'(count_q) == fields[1] - 1'b1;
+  // A command spends its first cycle being checked, in which `store` also reads ahead.
+  typedef enum logic [2:0] {
+    Checking,
+    Describing,
+    Wiping,
+    Loading,
+    Storing,
+    Computing
+  } job_e;
 
-  // `wipe` skips the pages that have not been written since the last one. A reset forgets nothing.
-  logic [2**$bits(page_t)-1:0] written_q;
-  page_t page;
-  logic wiping, skips_page;
-  assign wiping = accepted && command.opcode == OpWipe;
-  assign page = page_t'(count_q >> 5);
-  assign skips_page = wiping && !written_q[page];
-
-  always_ff @(posedge clk_i) begin
-    count_q  <= running ? (skips_page ? count_q | 11'd31 : count_q) + 11'(counts) : '0;
-    primed_q <= running;
+  job_e job_q, job_d;
+  always_comb begin
+    unique case (command.opcode)
+      OpDescribe: job_d = Describing;
+      OpWipe:     job_d = Wiping;
+      OpLoad:     job_d = Loading;
+      OpStore:    job_d = Storing;
+      default:    job_d = Computing;
+    endcase
+    if (!rst_ni || !running || done) job_d = Checking;
   end
 
-  // `run` takes its instructions from the port, a field to a byte. The register that holds one
-  // keeps the port's ready signal from depending on its data.
-  instruction_t scheduled, given_q, instruction;
-  logic given_valid_q, instruction_valid, instruction_ready, finished;
-  assign instruction = command.opcode == OpRun ? given_q : scheduled;
-  assign instruction_valid = computing && (command.opcode != OpRun || given_valid_q);
+  // Words moved, or instructions fetched.
+  address_t count_q;
+  logic counts, last_word;
+  assign last_word = 16'(count_q) == fields[1] - 1'b1;
+
+  // `wipe` skips the pages that are known to be clean. After a reset none is.
+  logic [2**$bits(page_t)-1:0] dirty_q;
+  page_t page;
+  logic skips_page;
+  assign page = page_t'(count_q >> 5);
+  assign skips_page = job_q == Wiping && !dirty_q[page];
 
   always_ff @(posedge clk_i) begin
-    if (!computing) begin
-      given_valid_q <= 1'b0;
-      given_q       <= '0;
-    end else if (operand_ready && operand_valid) begin
-      given_valid_q <= 1'b1;
-      given_q <= {operand[32], operand[29:24], operand[21:16], operand[13:8], operand[7:0]};
+    job_q   <= job_d;
+    count_q <= running ? (skips_page ? count_q | 11'd31 : count_q) + 11'(counts) : '0;
+  end
+
+  // The next instruction comes from the schedule, or for `run` from the port, a field to a byte.
+  instruction_t scheduled, given, instruction_q;
+  logic idle, is_run, fetches, instruction_valid_q, instruction_ready, finished;
+  assign given = {operand[32], operand[29:24], operand[21:16], operand[13:8], operand[7:0]};
+  assign idle = !rst_ni || job_q != Computing;
+  assign is_run = command.opcode == OpRun;
+  assign fetches = !instruction_valid_q && (!is_run || operand_valid);
+
+  always_ff @(posedge clk_i) begin
+    if (idle) begin
+      instruction_valid_q <= 1'b0;
+      instruction_q       <= '0;
+    end else if (fetches) begin
+      instruction_valid_q <= 1'b1;
+      instruction_q       <= is_run ? given : scheduled;
     end else if (instruction_ready) begin
-      given_valid_q <= 1'b0;
+      instruction_valid_q <= 1'b0;
     end
   end
 
@@ -126,7 +146,7 @@ module ntru
   );
 
   access_t processor_access, access;
-  word_t read_data[1];
+  word_t processor_data, write_data, read_data[1];
 
   // Its registers are cleared between commands, so `wipe` has only the memory to see to.
   ntru_processor #(
@@ -137,24 +157,23 @@ module ntru
       .SorterLayers (SorterLayers)
   ) u_processor (
       .clk_i,
-      .clear_i            (!computing),
+      .clear_i            (idle),
       .set_i              (set),
-      .instruction_i      (instruction),
-      .instruction_valid_i(instruction_valid),
+      .instruction_i      (instruction_q),
+      .instruction_valid_i(instruction_valid_q),
       .instruction_ready_o(instruction_ready),
       .finished_o         (finished),
       .access_o           (processor_access),
+      .write_data_o       (processor_data),
       .read_data_i        (read_data[0]),
       .multiplying_o      (activity_o[1]),
       .multiplier_busy_o  (activity_o[2]),
       .side_busy_o        (activity_o[6:3])
   );
 
-  assign operand_ready = accepted && (command.opcode == OpLoad ||
-                                      (command.opcode == OpRun && !given_valid_q));
-  assign result_valid = accepted && (command.opcode == OpDescribe ||
-                                     (command.opcode == OpStore && primed_q));
-  assign result = command.opcode == OpDescribe ? Description[count_q[0]] : read_data[0];
+  assign operand_ready = job_q == Loading || (job_q == Computing && is_run && !instruction_valid_q);
+  assign result_valid = job_q inside {Describing, Storing};
+  assign result = job_q == Describing ? Description[count_q[0]] : read_data[0];
 
   address_t address;
   assign address = address_t'(fields[0]) + count_q;
@@ -162,44 +181,49 @@ module ntru
   always_comb begin
     access = '0;
     counts = 1'b0;
-    done   = running;
-    if (accepted) begin
-      unique case (command.opcode)
-        OpDescribe: begin
-          counts = result_ready;
-          done   = counts && count_q[0];
-        end
-        OpWipe: begin
-          counts = 1'b1;
-          if (!skips_page) access = write(count_q, '0);
-          done = &page && (skips_page || &count_q[4:0]);
-        end
-        OpLoad: begin
-          counts = operand_valid;
-          if (counts) access = write(address, operand);
-          done = counts && last_word;
-        end
-        OpStore: begin
-          counts = result_valid && result_ready;
-          access = read(address + address_t'(counts));
-          done   = counts && last_word;
-        end
-        default: begin
-          counts = instruction_valid && instruction_ready;
-          access = processor_access;
-          done   = finished;
-        end
-      endcase
-    end
+    unique case (job_q)
+      Describing: begin
+        counts = result_ready;
+        done   = counts && count_q[0];
+      end
+      Wiping: begin
+        counts = 1'b1;
+        access = '{valid: !skips_page, write: !skips_page, address: count_q};
+        done   = &page && (skips_page || &count_q[4:0]);
+      end
+      Loading: begin
+        counts = operand_valid;
+        access = '{valid: counts, write: counts, address: address};
+        done   = counts && last_word;
+      end
+      Storing: begin
+        counts = result_ready;
+        access = read(address + address_t'(counts));
+        done   = counts && last_word;
+      end
+      Computing: begin
+        counts = fetches;
+        access = processor_access;
+        done   = finished;
+      end
+      default: begin
+        if (running && command.opcode == OpStore) access = read(address);
+        done = running && status != StatusOk;
+      end
+    endcase
   end
+
+  assign write_data = job_q == Computing ? processor_data : job_q == Loading ? operand : '0;
 
   // Reads and writes share one address, so this is a single-port memory.
   address_t bus_address[1];
   assign bus_address[0] = access.address;
   assign activity_o[0]  = access.valid;
 
+  // A page is clean once `wipe` has written its last word.
   always_ff @(posedge clk_i) begin
-    if (access.write) written_q[access.address[10:5]] <= !(wiping && &count_q[4:0]);
+    if (!rst_ni) dirty_q <= '1;
+    else if (access.write) dirty_q[access.address[10:5]] <= !(job_q == Wiping && &count_q[4:0]);
   end
 
   ram #(
@@ -208,7 +232,7 @@ module ntru
       .clk_i,
       .write_i        (access.write),
       .write_address_i(access.address),
-      .write_data_i   (access.data),
+      .write_data_i   (write_data),
       .read_address_i (bus_address),
       .read_data_o    (read_data)
   );

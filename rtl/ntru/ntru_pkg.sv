@@ -82,38 +82,23 @@ package ntru_pkg;
     return operation inside {[Sample : Check]} ? Converter : NoUnit;
   endfunction
 
-  // One cycle's use of the bus. A read's word arrives in the next cycle.
+  // One cycle's use of the bus. The words that it moves travel apart from it.
   typedef struct packed {
     logic     valid;
     logic     write;
     address_t address;
-    word_t    data;
   } access_t;
-
-  localparam int ControlBits = 57;  // the inverter's need, which is the greatest
-  typedef logic [ControlBits-1:0] control_t;
-  typedef word_t [3:0] registers_t;
-
-  // A side unit is a function from its registers to this. The move happens whole, or, while the
-  // multiplier has the bus, not at all. Control registers start at zero.
-  typedef struct packed {
-    access_t    access;
-    logic [1:0] target;  // the register that a read fills
-    logic       done;
-    control_t   control;
-    registers_t registers;
-  } move_t;
 
   function automatic address_t at(page_t page, index_t word);
     return {page, 5'b0} + address_t'(word);
   endfunction
 
   function automatic access_t read(address_t address);
-    return '{valid: 1'b1, write: 1'b0, address: address, data: '0};
+    return '{valid: 1'b1, write: 1'b0, address: address};
   endfunction
 
-  function automatic access_t write(address_t address, word_t data);
-    return '{valid: 1'b1, write: 1'b1, address: address, data: data};
+  function automatic access_t write(address_t address);
+    return '{valid: 1'b1, write: 1'b1, address: address};
   endfunction
 
   function automatic coefficient_t mod_q(coefficient_t value, logic [3:0] q_bits);
@@ -153,13 +138,14 @@ package ntru_pkg;
     return (a & {2{b[0]}}) | (negate_trit(a) & {2{b[1]}});
   endfunction
 
-  // Every power of 4 is 1 mod 3, so this sums the digits in base 4.
-  function automatic trit_t mod_3(coefficient_t value);
-    trit_t sum = trit_t'(value[CoefficientBits-1]);
-    for (int i = 0; i < CoefficientBits / 2; i++) begin
-      sum = add_trit(sum, &value[2*i+:2] ? '0 : value[2*i+:2]);
+  // Every power of 4 is 1 mod 3, so this sums the digits in base 4, as a tree.
+  function automatic trit_t mod_3(logic [15:0] value);
+    trit_t [7:0] digits = value;
+    for (int i = 0; i < 8; i++) if (&digits[i]) digits[i] = '0;
+    for (int width = 4; width > 0; width /= 2) begin
+      for (int i = 0; i < width; i++) digits[i] = add_trit(digits[2*i], digits[2*i+1]);
     end
-    return sum;
+    return digits[0];
   endfunction
 
 endpackage

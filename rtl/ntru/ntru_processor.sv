@@ -1,7 +1,16 @@
 // Starts instructions on the state machines, and gives them the bus: the multiplier first.
+//
+// Each state machine is a sequencer, which never sees a word of data, and a datapath:
+//
+//   cycle 1   the sequencer asks for the bus, and gives an order
+//   cycle 2   the memory is addressed; the datapath obeys the order, and gives any word to write
+//   cycle 3   a word that was read arrives
+//
+// Only a sequencer ever waits, so no handshake can depend on what the memory holds.
 module ntru_processor
   import port_pkg::*;
   import ntru_pkg::*;
+  import ntru_units_pkg::*;
 #(
     parameter int Lanes         = 32,
     parameter bit Parallel      = 1'b1,
@@ -19,6 +28,7 @@ module ntru_processor
     output logic         finished_o,           // with the instruction Finish
 
     output access_t access_o,
+    output word_t   write_data_o,
     input  word_t   read_data_i,
 
     output logic                 multiplying_o,
@@ -39,24 +49,47 @@ module ntru_processor
   assign start = instruction_valid_i && instruction_ready_o;
   assign finished_o = start && finishes;
 
-  access_t multiplier_access, side_access;
+  access_t multiplier_access, side_access, access_q;
+  multiplier_order_t multiplier_order, multiplier_order_q;
+  word_t multiplier_data, side_data;
   index_t finished_words;
-  assign access_o = multiplier_access.valid ? multiplier_access : side_access;
 
-  ntru_multiplier #(
+  always_ff @(posedge clk_i) begin
+    if (clear_i) begin
+      access_q           <= '0;
+      multiplier_order_q <= '0;
+    end else begin
+      access_q           <= multiplier_access.valid ? multiplier_access : side_access;
+      multiplier_order_q <= multiplier_order;
+    end
+  end
+
+  assign access_o = access_q;
+  assign write_data_o = multiplier_order_q.writes ? multiplier_data : side_data;
+  assign multiplying_o = multiplier_order_q.multiplies;
+
+  ntru_multiplier_sequencer #(
       .Lanes(Lanes)
-  ) u_multiplier (
+  ) u_multiplier_sequencer (
       .clk_i,
       .clear_i,
       .n_i             (set_i.n),
-      .q_bits_i        (set_i.q_bits),
       .start_i         (start && for_multiplier),
       .instruction_i,
       .access_o        (multiplier_access),
-      .read_data_i,
+      .order_o         (multiplier_order),
       .busy_o          (multiplier_busy_o),
-      .multiplying_o,
       .finished_words_o(finished_words)
+  );
+
+  ntru_multiplier_datapath #(
+      .Lanes(Lanes)
+  ) u_multiplier (
+      .clk_i,
+      .q_bits_i    (set_i.q_bits),
+      .order_i     (multiplier_order_q),
+      .read_data_i,
+      .write_data_o(multiplier_data)
   );
 
   ntru_side_units #(
@@ -73,6 +106,7 @@ module ntru_processor
       .multiplier_words_i(finished_words),
       .access_o          (side_access),
       .bus_free_i        (!multiplier_access.valid),
+      .write_data_o      (side_data),
       .read_data_i,
       .active_o          (side_busy_o)
   );
