@@ -1,4 +1,7 @@
 // The NTT multiplier of Xu et al. (2023): two transform units, each with its own banked memory.
+//
+// Passes and writes run a cycle behind the command's control, so that decoding never reaches a RAM's
+// write port or a butterfly. That costs nothing: a command's last write lands with its status word.
 module ntt
   import port_pkg::*;
   import ntt_pkg::*;
@@ -81,13 +84,13 @@ module ntt
   );
 
   arguments_t arguments;
-  logic accepted, describing, wiping, loading_table, loading, storing, inverse, transform, computing;
+  logic accepted, describing, wiping, for_table, loading, storing, inverse, transform, computing;
   assign arguments = command.arguments[$bits(arguments_t)-1:0];
   assign accepted = running && status == StatusOk;
-  assign describing = accepted && command.opcode == OpDescribe;
-  assign wiping = accepted && command.opcode == OpWipe;
-  assign loading_table = accepted && command.opcode == OpLoadTable;
-  assign loading = accepted && command.opcode == OpLoad;
+  assign describing = running && command.opcode == OpDescribe;
+  assign wiping = running && command.opcode == OpWipe;
+  assign for_table = command.opcode == OpLoadTable;
+  assign loading = accepted && (for_table || command.opcode == OpLoad);
   assign storing = accepted && command.opcode == OpStore;
   assign inverse = command.opcode == OpInverse;
   assign transform = inverse || command.opcode == OpForward;
@@ -99,12 +102,12 @@ module ntt
   line_t [1:0] read_lines, computed_lines;
   line_t loaded_line;
   word_t stored_word;
-  index_t line;
+  index_t read_line, write_line;
   logic [3:0] log_length, log_lines;
   logic stored_valid, line_write, transfer_done;
-  assign log_length = wiping ? 4'(LogCapacity) : loading_table ? ring.layers : ring.log_n;
+  assign log_length = wiping ? 4'(LogCapacity) : for_table ? ring.layers : ring.log_n;
   assign log_lines = log_length - 4'($clog2(LineWidth));
-  assign operand_ready = loading || loading_table;
+  assign operand_ready = loading;
   assign result_valid = describing || stored_valid;
   assign result = describing ? Description[described_q] : stored_word;
 
@@ -113,7 +116,7 @@ module ntt
       .PerWord  (PerWord)
   ) u_transfer (
       .clk_i,
-      .loading_i      (operand_ready),
+      .loading_i      (loading),
       .storing_i      (storing),
       .wiping_i       (wiping),
       .last_line_i    (~(index_t'('1) << log_lines)),
@@ -122,16 +125,17 @@ module ntt
       .result_o       (stored_word),
       .result_valid_o (stored_valid),
       .result_ready_i (result_ready),
-      .line_o         (line),
+      .read_line_o    (read_line),
       .read_data_i    (read_lines[arguments.memories[1]]),
       .write_o        (line_write),
+      .write_line_o   (write_line),
       .write_data_o   (loaded_line),
       .done_o         (transfer_done)
   );
 
   twiddle_request_t request;
   row_t [1:0][1:0] pass_read_rows;
-  row_t [1:0] pass_write_rows, line_rows;
+  row_t [1:0] pass_write_rows;
   logic pass_read, read_is_sum, pass_write, pass_done;
 
   ntt_sequencer #(
@@ -140,6 +144,7 @@ module ntt
       .RowBits    (RowBits)
   ) u_sequencer (
       .clk_i,
+      .rst_ni,
       .active_i     (computing),
       .transform_i  (transform),
       .inverse_i    (inverse),
@@ -156,11 +161,16 @@ module ntt
 
   assign done = computing ? pass_done
               : describing ? result_ready && &described_q
-              : operand_ready || storing || wiping ? transfer_done : running;
+              : loading || storing || wiping ? transfer_done : running;
 
   // While it wipes, the zeros that enter the pipelines push everything else out.
-  logic enable;
-  assign enable = computing || wiping;
+  logic enable_q, transform_q, inverse_q;
+
+  always_ff @(posedge clk_i) begin
+    enable_q    <= computing || wiping;
+    transform_q <= transform;
+    inverse_q   <= inverse;
+  end
 
   residue_t [1:0][Butterflies-1:0] factors;
   logic [Butterflies-1:0] negate;
@@ -175,8 +185,8 @@ module ntt
         .clk_i,
         .ring_i      (ring),
         .request_i   (request),
-        .write_i     (loading_table && line_write),
-        .write_line_i(line),
+        .write_i     (for_table && line_write),
+        .write_line_i(write_line),
         .write_data_i(loaded_line),
         .factors_o   (shared),
         .negate_o    (negate)
@@ -184,7 +194,7 @@ module ntt
   end else if (Twiddles == EvenPowers) begin : g_even_powers
     ntt_even_powers u_powers (
         .clk_i,
-        .enable_i (enable),
+        .enable_i (enable_q),
         .ring_i   (ring),
         .request_i(request),
         .factors_o(factors),
@@ -197,7 +207,7 @@ module ntt
           .Unit(unit)
       ) u_powers (
           .clk_i,
-          .enable_i (enable),
+          .enable_i (enable_q),
           .ring_i   (ring),
           .request_i(request),
           .factor_o (factors[unit])
@@ -209,10 +219,10 @@ module ntt
       .Butterflies(Butterflies)
   ) u_datapath (
       .clk_i,
-      .enable_i     (enable),
+      .enable_i     (enable_q),
       .ring_i       (ring),
-      .transform_i  (transform),
-      .inverse_i    (inverse),
+      .transform_i  (transform_q),
+      .inverse_i    (inverse_q),
       .arguments_i  (arguments),
       .read_i       (pass_read),
       .read_is_sum_i(read_is_sum),
@@ -222,30 +232,45 @@ module ntt
       .rows_o       (computed_lines)
   );
 
-  row_t line_row;
-  assign line_row = row_t'({(wiping ? '0 : index_t'(arguments.a) << log_lines) | line, 1'b0});
-  assign line_rows = {line_row | row_t'(1), line_row};
+  function automatic row_t [1:0] rows_of(logic [3:0] slot, index_t line);
+    row_t first = row_t'(slot) << (ring.log_n - 4'($clog2(Butterflies))) | row_t'({line, 1'b0});
+    return {first | row_t'(1), first};
+  endfunction
+
+  row_t [1:0] write_rows_q;
+  logic write_computed_q;
+
+  always_ff @(posedge clk_i) begin
+    write_rows_q     <= pass_write ? pass_write_rows : rows_of(wiping ? '0 : arguments.a, write_line);
+    write_computed_q <= pass_write;
+  end
 
   for (genvar unit = 0; unit < 2; unit++) begin : g_memory
-    logic chosen;
+    logic chosen, write_q;
     assign chosen = arguments.memories[unit];
     // A unit is busy in a transform of its memory, and in every `multiply`.
     assign activity_o[unit] = computing && (chosen || !transform);
+
+    always_ff @(posedge clk_i) begin
+      if (!rst_ni) write_q <= 1'b0;
+      else write_q <= wiping || (chosen && (pass_write || (line_write && !for_table)));
+    end
 
     ntt_memory #(
         .Width(Butterflies * $bits(residue_t)),
         .Rows (2 ** RowBits)
     ) u_memory (
         .clk_i,
+        .rst_ni,
         .read_i      (pass_read || storing),
-        .read_rows_i (computing ? pass_read_rows[unit] : line_rows),
+        .read_rows_i (pass_read ? pass_read_rows[unit] : rows_of(arguments.a, read_line)),
         .read_data_o (read_lines[unit]),
-        .write_i     (wiping || (chosen && (pass_write || (loading && line_write)))),
-        .write_rows_i(computing ? pass_write_rows : line_rows),
-        .write_data_i(computing ? computed_lines[unit] : loaded_line)
+        .write_i     (write_q),
+        .write_rows_i(write_rows_q),
+        .write_data_i(write_computed_q ? computed_lines[unit] : loaded_line)
     );
   end
 
-  assign activity_o[2] = operand_ready || storing || wiping;
+  assign activity_o[2] = loading || storing || wiping;
 
 endmodule

@@ -23,11 +23,16 @@ module ntt_butterfly
   residue_t [MultiplierStages:0] kept_q;  // waits for the product
   logic negate_q;
 
+  // A local copy of the ring: sent to every butterfly, it would come too late for a multiplier.
+  residue_t modulus_q;
+  logic [15:0] modulus_inverse_q;
+  always_ff @(posedge clk_i) {modulus_q, modulus_inverse_q} <= {q_i, q_inverse_i};
+
   ntt_montgomery u_multiplier (
       .clk_i,
       .enable_i,
-      .q_i,
-      .q_inverse_i,
+      .q_i        (modulus_q),
+      .q_inverse_i(modulus_inverse_q),
       .a_i      (multiplicand_q),
       .b_i      (factor_q),
       .product_o(product)
@@ -40,12 +45,12 @@ module ntt_butterfly
       w_q      <= w_i;
       negate_q <= negate_i;
 
-      kept_q         <= {kept_q[MultiplierStages-1:0], inverse_i ? add_mod(u_q, v_q, q_i) : u_q};
-      multiplicand_q <= inverse_i ? subtract_mod(u_q, v_q, q_i) : v_q;
-      factor_q       <= negate_q ? q_i - w_q : w_q;  // a twiddle factor is never zero
+      kept_q         <= {kept_q[MultiplierStages-1:0], inverse_i ? add_mod(u_q, v_q, modulus_q) : u_q};
+      multiplicand_q <= inverse_i ? subtract_mod(u_q, v_q, modulus_q) : v_q;
+      factor_q       <= negate_q ? modulus_q - w_q : w_q;  // a twiddle factor is never zero
 
-      top_o    <= add_mod(kept_q[MultiplierStages], inverse_i ? '0 : product, q_i);
-      bottom_o <= inverse_i ? product : subtract_mod(kept_q[MultiplierStages], product, q_i);
+      top_o    <= add_mod(kept_q[MultiplierStages], inverse_i ? '0 : product, modulus_q);
+      bottom_o <= inverse_i ? product : subtract_mod(kept_q[MultiplierStages], product, modulus_q);
     end
   end
 

@@ -14,17 +14,20 @@ module ntt_computed_powers
     output residue_t factor_o
 );
 
-  residue_t coarse[32];
-  residue_t fine[64];  // the second half times R / n
+  typedef residue_t [31:0] rom_t;
 
-  initial begin
+  // Entry i is phi^(stride i) times the scale, and times R.
+  function automatic rom_t powers(int stride, int scale);
+    rom_t entries;
     for (int i = 0; i < 32; i++) begin
-      automatic int small_power = power(PaperPhi, i, PaperQ);
-      coarse[i] = residue_t'(times_r(power(PaperPhi, 32 * i, PaperQ), PaperQ));
-      fine[i] = residue_t'(times_r(small_power, PaperQ));
-      fine[32+i] = residue_t'(times_r(small_power * PaperScale % PaperQ, PaperQ));
+      entries[i] = residue_t'(times_r(power(PaperPhi, stride * i, PaperQ) * scale % PaperQ, PaperQ));
     end
-  end
+    return entries;
+  endfunction
+
+  localparam rom_t Coarse = powers(32, 1);
+  localparam rom_t Fine = powers(1, 1);
+  localparam rom_t ScaledFine = powers(1, PaperScale);
 
   index_t coefficient, exponent;
   assign coefficient = request_i.first + index_t'(Unit << (PaperLogN - 1));
@@ -35,8 +38,8 @@ module ntt_computed_powers
   residue_t coarse_q, fine_q;
 
   always_ff @(posedge clk_i) begin
-    coarse_q <= coarse[exponent[9:5]];
-    fine_q   <= fine[{request_i.inverse&&!request_i.transform, exponent[4:0]}];
+    coarse_q <= Coarse[exponent[9:5]];
+    fine_q   <= request_i.inverse && !request_i.transform ? ScaledFine[exponent[4:0]] : Fine[exponent[4:0]];
   end
 
   ntt_montgomery u_multiplier (

@@ -70,6 +70,8 @@ module ntt_decoder
     end else if (running_i && command_i.opcode == OpConfigure && ring_ok) begin
       configured_q <= 1'b1;
       ring_q       <= asked;
+      // These bits never vary. Saying so shortens every shift by log_n.
+      ring_q.log_n[3:2] <= 2'b10;
     end
   end
 

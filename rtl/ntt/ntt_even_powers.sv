@@ -19,19 +19,23 @@ module ntt_even_powers
   localparam residue_t StepUp = residue_t'(times_r(PaperPhi, PaperQ));
   localparam residue_t StepDown = residue_t'(times_r(PhiInverse, PaperQ));
 
-  // In block RAM, where it costs no LUTs.
-  (* rom_style = "block" *) residue_t powers[512];
+  typedef residue_t rom_t[512];
 
-  initial begin
-    automatic int up = times_r(1, PaperQ);
-    automatic int down = times_r(PaperScale, PaperQ);
+  function automatic rom_t even_powers();
+    rom_t entries;
+    int up = times_r(1, PaperQ);
+    int down = times_r(PaperScale, PaperQ);
     for (int i = 0; i < 256; i++) begin
-      powers[i] = residue_t'(up);
-      powers[256+i] = residue_t'(down);
+      entries[i] = residue_t'(up);
+      entries[256+i] = residue_t'(down);
       up = up * PaperPhi % PaperQ * PaperPhi % PaperQ;
       down = down * PhiInverse % PaperQ * PhiInverse % PaperQ;
     end
-  end
+    return entries;
+  endfunction
+
+  // On an FPGA this ROM goes into block RAM, where it costs no LUTs.
+  (* rom_style = "block" *) const rom_t powers = even_powers();
 
   residue_t [1:0] even_q;
 

@@ -9,6 +9,7 @@ module ntt_memory #(
     localparam int RowBits = $clog2(Rows)
 ) (
     input logic clk_i,
+    input logic rst_ni,  // for the assertions only
 
     input  logic                    read_i,
     input  logic [1:0][RowBits-1:0] read_rows_i,
@@ -49,8 +50,8 @@ module ntt_memory #(
   end
 
   ReadsNeverMeet :
-  assert property (@(posedge clk_i) !read_i || read_banks[0] != read_banks[1]);
+  assert property (@(posedge clk_i) disable iff (!rst_ni) !read_i || read_banks[0] != read_banks[1]);
   WritesNeverMeet :
-  assert property (@(posedge clk_i) !write_i || write_banks[0] != write_banks[1]);
+  assert property (@(posedge clk_i) disable iff (!rst_ni) !write_i || write_banks[0] != write_banks[1]);
 
 endmodule

@@ -1,6 +1,8 @@
 // Twiddle factors with phi merged in. Entry 2^layer + block is R psi^rev(that), for a root psi of
 // twice the table's length; so a table starts with the tables of all shorter transforms. The
 // inverses of a layer's factors are the same factors, negated and in reverse.
+//
+// A ROM holds the tables of three moduli, and a RAM the one that was loaded for any other.
 module ntt_merged_table
   import ntt_pkg::*;
 #(
@@ -13,7 +15,7 @@ module ntt_merged_table
 
     input logic                         write_i,
     input index_t                       write_line_i,
-    input residue_t [2*Butterflies-1:0] write_data_i,
+    input residue_t [2*Butterflies-1:0] write_data_i,  // a cycle after those two
 
     output residue_t [Butterflies-1:0] factors_o,  // a cycle after the request
     output logic     [Butterflies-1:0] negate_o
@@ -22,31 +24,39 @@ module ntt_merged_table
   localparam int LineEntries = 2 * Butterflies;
   localparam int LineBits = $clog2(LineEntries);
 
-  // A loaded table has the first 1,024 entries, and the built-in ones follow.
+  localparam int RamLines = 2 ** $bits(index_t) / LineEntries;
+
+  // Longest first, so that each table starts at a multiple of its length.
   localparam int BuiltIn = 3;
   localparam int Moduli[BuiltIn] = '{12289, 7681, 3329};
   localparam int Roots[BuiltIn] = '{1945, 62, 17};
   localparam int LogLengths[BuiltIn] = '{10, 8, 7};
-  localparam int Starts[BuiltIn+1] = '{1024, 2048, 2304, 2432};
-  localparam int Lines = Starts[BuiltIn] / LineEntries;
+  localparam int Starts[BuiltIn+1] = '{0, 1024, 1280, 1408};
+  localparam int RomLines = Starts[BuiltIn] / LineEntries;
 
-  residue_t [LineEntries-1:0] lines_q[Lines];
+  typedef residue_t [LineEntries-1:0] line_t;
+  typedef line_t rom_t[RomLines];
+  typedef logic [$clog2(RomLines)-1:0] rom_address_t;
+  typedef logic [$clog2(RamLines)-1:0] ram_address_t;
 
-  initial begin
+  function automatic rom_t built_in_tables();
+    rom_t lines;
     for (int t = 0; t < BuiltIn; t++) begin
-      automatic int factor = times_r(1, Moduli[t]);
+      int factor = times_r(1, Moduli[t]);
       for (int i = 0; i < 2 ** LogLengths[t]; i++) begin
-        automatic int entry = Starts[t] + int'(reversed(index_t'(i), LogLengths[t]));
-        lines_q[entry/LineEntries][entry%LineEntries] = residue_t'(factor);
+        int entry = Starts[t] + int'(reversed(index_t'(i), LogLengths[t]));
+        lines[entry/LineEntries][entry%LineEntries] = residue_t'(factor);
         factor = factor * Roots[t] % Moduli[t];
       end
     end
-  end
+    return lines;
+  endfunction
+
+  const rom_t rom = built_in_tables();
 
   // The entries that the lanes want all lie in one line.
   index_t [Butterflies-1:0] entries;
   logic [Butterflies-1:0] negate;
-  logic [11:0] start;
 
   always_comb begin
     for (int lane = 0; lane < Butterflies; lane++) begin
@@ -57,23 +67,50 @@ module ntt_merged_table
                                           : index_t'(1) << last_layer | own >> 1;
       negate[lane] = request_i.transform ? request_i.inverse : own[0];
     end
-    start = '0;
-    for (int t = 0; t < BuiltIn; t++) if (int'(ring_i.q) == Moduli[t]) start = 12'(Starts[t]);
   end
 
-  typedef logic [$clog2(Lines)-1:0] line_t;
+  logic built_in;
+  rom_address_t rom_address;
 
-  residue_t [LineEntries-1:0] line_q;
+  always_comb begin
+    built_in = 1'b0;
+    rom_address = '0;
+    for (int t = 0; t < BuiltIn; t++) begin
+      automatic int entry = Starts[t] | int'(entries[0]) & (2 ** LogLengths[t] - 1);
+      if (int'(ring_i.q) == Moduli[t]) {built_in, rom_address} = {1'b1, rom_address_t'(entry >> LineBits)};
+    end
+  end
+
+  logic write_q, built_in_q;
+  ram_address_t write_address_q, read_address[1];
+  line_t rom_line_q, line;
+  logic [$bits(line_t)-1:0] ram_line[1];
   logic [Butterflies-1:0][LineBits-1:0] places_q;
+  assign read_address[0] = ram_address_t'(entries[0] >> LineBits);
+
+  ram #(
+      .Width($bits(line_t)),
+      .Depth(RamLines)
+  ) u_loaded (
+      .clk_i,
+      .write_i        (write_q),
+      .write_address_i(write_address_q),
+      .write_data_i,
+      .read_address_i (read_address),
+      .read_data_o    (ram_line)
+  );
 
   always_ff @(posedge clk_i) begin
-    if (write_i) lines_q[line_t'(write_line_i)] <= write_data_i;
-    line_q <= lines_q[line_t'((start+12'(entries[0]))>>LineBits)];
+    write_q         <= write_i;
+    write_address_q <= ram_address_t'(write_line_i);
+    rom_line_q      <= rom[rom_address];
+    built_in_q      <= built_in;
+    negate_o        <= negate;
     for (int lane = 0; lane < Butterflies; lane++) places_q[lane] <= LineBits'(entries[lane]);
-    negate_o <= negate;
   end
 
-  always_comb for (int lane = 0; lane < Butterflies; lane++) factors_o[lane] = line_q[places_q[lane]];
+  assign line = built_in_q ? rom_line_q : ram_line[0];
+  always_comb for (int lane = 0; lane < Butterflies; lane++) factors_o[lane] = line[places_q[lane]];
 
   logic unused_inputs;
   assign unused_inputs = ^{ring_i.log_n, ring_i.q_inverse, write_line_i};

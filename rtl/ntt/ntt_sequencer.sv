@@ -12,6 +12,7 @@ module ntt_sequencer
     parameter int RowBits = 8
 ) (
     input logic clk_i,
+    input logic rst_ni,
 
     input logic       active_i,
     input logic       transform_i,
@@ -19,6 +20,7 @@ module ntt_sequencer
     input arguments_t arguments_i,
     input ring_t      ring_i,
 
+    // The request and the read are registered. The write is for the memories to register.
     output twiddle_request_t request_o,
 
     output logic                         read_o,
@@ -37,7 +39,7 @@ module ntt_sequencer
   index_t tick_q;
 
   logic [3:0] half_bits;  // log2 of the rows in half a polynomial
-  logic last_layer, two_beats, last_tick;
+  logic last_layer, two_beats;
   index_t steps, lead, gap, issuing, elapsed, step;
   assign half_bits = ring_i.log_n - 4'($clog2(Butterflies) + 1);
   assign steps = index_t'(1) << half_bits;
@@ -59,27 +61,30 @@ module ntt_sequencer
     else gap = steps >> 1 > Drain ? '0 : Drain + 1'b1 - (steps >> 1);
   end
 
-  logic [10:0] period;
-  assign period = 11'(lead) + 11'(issuing) + 11'(gap);
-  assign last_tick = 11'(tick_q) == period - 1'b1;
-  assign done_o = active_i && last_tick && last_layer;
+  // A layer is never shorter than its pipeline, so there is time to work out when it will end.
+  index_t last_but_one_q;
+  logic last_tick_q;
+  assign done_o = last_tick_q && last_layer;
 
   always_ff @(posedge clk_i) begin
-    tick_q  <= !active_i || last_tick ? '0 : tick_q + 1'b1;
-    layer_q <= !active_i ? '0 : layer_q + layer_t'(last_tick);
+    if (!active_i) begin
+      tick_q         <= '0;
+      layer_q        <= '0;
+      last_but_one_q <= '1;
+      last_tick_q    <= 1'b0;
+    end else begin
+      tick_q         <= last_tick_q ? '0 : tick_q + 1'b1;
+      layer_q        <= layer_q + layer_t'(last_tick_q);
+      last_but_one_q <= issuing + (lead + gap - index_t'(2));
+      last_tick_q    <= tick_q == last_but_one_q;
+    end
   end
 
+  logic read, read_is_sum;
   assign elapsed = tick_q - lead;
   assign step = elapsed >> two_beats;
-  assign read_o = active_i && elapsed < issuing;
-  assign read_is_sum_o = two_beats && !elapsed[0];
-
-  assign request_o = '{
-          transform: transform_i,
-          inverse: transform_i ? inverse_i : arguments_i.factor == InverseWeight,
-          layer: inverse_i ? ring_i.layers - 1'b1 - layer_q : layer_q,
-          first: tick_q * index_t'(Butterflies)
-      };
+  assign read = active_i && elapsed < issuing;
+  assign read_is_sum = two_beats && !elapsed[0];
 
   function automatic logic [1:0][RowBits-1:0] rows(logic [3:0] slot, index_t at, logic neighbours);
     row_t base = row_t'(slot) << (half_bits + 1'b1);
@@ -88,11 +93,23 @@ module ntt_sequencer
   endfunction
 
   // Layers go to and fro between slots a and b.
-  always_comb begin
-    automatic logic [3:0] source = layer_q[0] ? arguments_i.b : arguments_i.a;
-    read_rows_o[0] = rows(read_is_sum_o ? arguments_i.to : source, step, inverse_i);
-    read_rows_o[1] = !transform_i && arguments_i.factor == Polynomial
-        ? rows(arguments_i.b, step, 1'b0) : read_rows_o[0];
+  logic [3:0] source;
+  row_t [1:0] source_rows;
+  assign source = layer_q[0] ? arguments_i.b : arguments_i.a;
+  assign source_rows = rows(read_is_sum ? arguments_i.to : source, step, inverse_i);
+
+  always_ff @(posedge clk_i) begin
+    request_o <= '{
+        transform: transform_i,
+        inverse: transform_i ? inverse_i : arguments_i.factor == InverseWeight,
+        layer: inverse_i ? ring_i.layers - 1'b1 - layer_q : layer_q,
+        first: tick_q * index_t'(Butterflies)
+    };
+    read_o <= rst_ni && read;
+    read_is_sum_o <= read_is_sum;
+    read_rows_o[0] <= source_rows;
+    read_rows_o[1] <= !transform_i && arguments_i.factor == Polynomial
+        ? rows(arguments_i.b, step, 1'b0) : source_rows;
   end
 
   typedef struct packed {
@@ -106,7 +123,7 @@ module ntt_sequencer
   assign arrived = tags_q[PipelineStages-1];
 
   always_ff @(posedge clk_i) begin
-    tags_q <= {tags_q[PipelineStages-2:0], read_o && !read_is_sum_o, layer_q[0], step};
+    tags_q <= {tags_q[PipelineStages-2:0], read && !read_is_sum, layer_q[0], step};
     if (!active_i) for (int i = 0; i < PipelineStages; i++) tags_q[i].valid <= 1'b0;
   end
 

@@ -20,10 +20,12 @@ module ntt_transfer
     output logic  result_valid_o,
     input  logic  result_ready_i,
 
-    output index_t                   line_o,
+    output index_t                   read_line_o,
     input  residue_t [LineWidth-1:0] read_data_i,
+
     output logic                     write_o,
-    output residue_t [LineWidth-1:0] write_data_o,
+    output index_t                   write_line_o,
+    output residue_t [LineWidth-1:0] write_data_o,  // a cycle after those two
 
     output logic done_o
 );
@@ -36,20 +38,24 @@ module ntt_transfer
   logic primed_q;  // a store spends its first cycle reading ahead
   residue_t [LineWidth-1:0] gathered_q;
 
-  logic moves, ends_line;
+  logic moves, last_word, ends_line;
   assign result_valid_o = storing_i && primed_q;
   assign moves = loading_i ? operand_valid_i : result_valid_o && result_ready_i;
-  assign ends_line = wiping_i || (moves && word_q == WordBits'(Words - 1));
-  assign line_o = line_q + index_t'(storing_i && ends_line);
-  assign write_o = !storing_i && ends_line;
+  assign last_word = word_q == WordBits'(Words - 1);
+  assign ends_line = wiping_i || (moves && last_word);
   assign done_o = ends_line && line_q == last_line_i;
 
+  assign read_line_o = primed_q && result_ready_i && last_word ? line_q + 1'b1 : line_q;
+  assign write_o = !storing_i && ends_line;
+  assign write_line_o = line_q;
+  assign write_data_o = gathered_q;
+
+  residue_t [PerWord-1:0] arriving;
+
   always_comb begin
-    write_data_o = '0;
     result_o = '0;
-    if (loading_i) write_data_o = gathered_q >> PerWord * $bits(residue_t);
     for (int i = 0; i < PerWord; i++) begin
-      write_data_o[LineWidth-PerWord+i] = loading_i ? residue_t'(operand_i[16*i+:16]) : '0;
+      arriving[i] = residue_t'(operand_i[16*i+:16]);
       if (storing_i) result_o[16*i+:16] = 16'(read_data_i[PerWord*int'(word_q)+i]);
     end
   end
@@ -60,10 +66,11 @@ module ntt_transfer
       line_q <= '0;
       word_q <= '0;
     end else begin
-      line_q <= line_q + index_t'(ends_line);
-      word_q <= ends_line ? '0 : word_q + WordBits'(moves);
+      if (ends_line) line_q <= line_q + 1'b1;
+      if (moves) word_q <= last_word ? '0 : word_q + 1'b1;
     end
-    if (wiping_i || (loading_i && moves)) gathered_q <= write_data_o;
+    if (wiping_i) gathered_q <= '0;
+    else if (loading_i && moves) gathered_q <= $bits(gathered_q)'({arriving, gathered_q} >> $bits(arriving));
   end
 
   logic unused_operand;

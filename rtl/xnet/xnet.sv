@@ -4,6 +4,9 @@
 //                                                      v  each coefficient selects a multiple
 //   multiply --> scaler --> multiples of b[j] -----> lanes --> readout --> store
 //
+// The small register and the lanes run a cycle behind the sequencer. That costs nothing: a command's
+// last step lands with its status word.
+//
 // docs/xnet.md describes it, with the parameters that give the paper's designs.
 module xnet
   import port_pkg::*;
@@ -11,7 +14,7 @@ module xnet
 #(
     // The largest n. Area is in proportion.
     parameter int unsigned Lanes = 1277,
-    // Small coefficients loaded a cycle, 1 to 16. Costs only wires.
+    // Small coefficients loaded a cycle, 1 to 16. Costs only a register for them.
     parameter int unsigned Alpha = 16,
     // Large coefficients multiplied a cycle, 1 or 2. Each costs a selector and an adder a lane.
     parameter int unsigned Beta = 1,
@@ -93,7 +96,8 @@ module xnet
   ring_t       ring;
   reciprocal_t reciprocal;
   shift_t      shift;
-  count_t      position;
+  position_t   position;
+  count_t      unissued;
   logic clear, describing, load, feed, accumulate, drain;
   logic readout_wanted, readout_ready, readout_valid;
   word_t readout;
@@ -122,6 +126,7 @@ module xnet
       .reciprocal_o   (reciprocal),
       .shift_o        (shift),
       .position_o     (position),
+      .unissued_o     (unissued),
       .clear_o        (clear),
       .describing_o   (describing),
       .load_o         (load),
@@ -133,7 +138,7 @@ module xnet
 
   assign drain = readout_wanted && readout_ready;
   assign result_valid = describing || readout_valid;
-  assign result = describing ? Description[$clog2(DescriptionWords)'(position)] : readout;
+  assign result = describing ? Description[position] : readout;
   assign activity_o = {drain, accumulate, feed, load || accumulate};
 
   logic [Alpha-1:0][SmallWidth-1:0] small_word;
@@ -169,13 +174,13 @@ module xnet
   assign accumulate = &multiples_valid;
 
   for (genvar k = 0; k < Beta; k++) begin : gen_large
-    count_t index;
+    logic [1:0] field;
     logic [ModulusWidth-1:0] coefficient, scaled;
     logic scaled_valid;
 
     // A word stays on the port until all its coefficients have been fed.
-    assign index = position + count_t'(k);
-    assign coefficient = index < ring.n ? operand[index[1:0]*LargeField+:ModulusWidth] : '0;
+    assign field = 2'(position) + 2'(k);
+    assign coefficient = k == 0 || unissued > count_t'(k) ? operand[field*LargeField+:ModulusWidth] : '0;
 
     xnet_scaler #(
         .Width(ModulusWidth)

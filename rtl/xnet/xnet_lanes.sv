@@ -33,9 +33,13 @@ module xnet_lanes
   count_t full_banks;
   assign full_banks = n_i / count_t'(BankLanes);
 
-  logic [Gamma-1:0][SumWidth-1:0] lowest_sums[Banks+1];
+  // The banks act a cycle late. While they do, the next sums to leave are still one place up.
+  logic draining_q;
+  always_ff @(posedge clk_i) draining_q <= drain_i;
+
+  logic [1:0][Gamma-1:0][SumWidth-1:0] lowest_sums[Banks+1];
   assign lowest_sums[Banks] = '0;
-  assign sums_o = lowest_sums[0];
+  assign sums_o = lowest_sums[0][draining_q];
 
   for (genvar bank = 0; bank < Banks; bank++) begin : gen_bank
     localparam int unsigned First = bank * BankLanes;
@@ -71,7 +75,7 @@ module xnet_lanes
         .selectors_i(selectors),
         .multiples_i,
         .drain_i,
-        .sums_i     (lowest_sums[bank+1]),
+        .sums_i     (lowest_sums[bank+1][0]),
         .sums_o     (lowest_sums[bank])
     );
   end

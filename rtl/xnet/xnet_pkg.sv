@@ -15,6 +15,7 @@ package xnet_pkg;
   typedef logic [15:0] count_t;  // of coefficients
   typedef logic [15:0] modulus_t;
   typedef logic [3:0] shift_t;
+  typedef logic [2:0] position_t;  // in the description, or in a word of large coefficients
 
   typedef enum logic [1:0] {
     Cyclic     = 2'd0,  // x^n - 1

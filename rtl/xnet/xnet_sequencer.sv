@@ -27,7 +27,8 @@ module xnet_sequencer
     output ring_t       ring_o,
     output reciprocal_t reciprocal_o,
     output shift_t      shift_o,
-    output count_t      position_o,  // coefficients, or words of the description, issued so far
+    output position_t   position_o,  // of the next coefficient, or word of the description
+    output count_t      unissued_o,  // coefficients
 
     output logic clear_o,
     output logic describing_o,
@@ -43,7 +44,7 @@ module xnet_sequencer
   ring_t requested;
   logic  unused_arguments;
   assign requested = command_i.arguments[$bits(ring_t)-1:0];
-  assign shift_o = command_i.arguments[$bits(shift_t)-1:0];
+  assign shift_o = running_i ? shift_t'(command_i.arguments) : '0;  // the command has no reset
   assign unused_arguments = ^command_i.arguments[55:$bits(ring_t)];
 
   logic ring_fits, configured_q;
@@ -61,54 +62,71 @@ module xnet_sequencer
     endcase
   end
 
-  // A command issues `total` items, `stride` at a time, and ends when the last has retired.
-  count_t total, stride, issued_q, retired_q;
-  logic accepted, issuing, issue, retire;
-  assign accepted = running_i && status_o == StatusOk;
+  // `load`, `multiply` and `store` issue n coefficients, `stride` at a time, and end when the last
+  // has retired. They count down, so that finding the end takes a comparison with a constant.
+  count_t stride, unissued_q, unretired_q;
+  position_t position_q;
+  logic issued_all_q;
 
   always_comb begin
     unique case (command_i.opcode)
-      OpDescribe: {total, stride} = {count_t'(DescriptionWords), count_t'(1)};
-      OpLoad:     {total, stride} = {ring_o.n, count_t'(Alpha)};
-      OpMultiply: {total, stride} = {ring_o.n, count_t'(Beta)};
-      OpStore:    {total, stride} = {ring_o.n, count_t'(Gamma)};
-      default:    {total, stride} = {count_t'(1), count_t'(1)};
+      OpLoad:     stride = count_t'(Alpha);
+      OpMultiply: stride = count_t'(Beta);
+      OpStore:    stride = count_t'(Gamma);
+      default:    stride = count_t'(1);
     endcase
   end
 
-  logic wiping, configuring, loading, multiplying, storing;
-  assign issuing = accepted && issued_q < total;
-  assign describing_o = issuing && command_i.opcode == OpDescribe;
-  assign wiping = issuing && command_i.opcode == OpWipe;
-  assign configuring = issuing && command_i.opcode == OpConfigure;
+  logic issuing, wiping, configuring, loading, multiplying, storing;
+  assign issuing = running_i && configured_q && !issued_all_q;
+  assign describing_o = running_i && command_i.opcode == OpDescribe;
+  assign wiping = running_i && command_i.opcode == OpWipe;
+  assign configuring = running_i && command_i.opcode == OpConfigure && ring_fits;
   assign loading = issuing && command_i.opcode == OpLoad;
   assign multiplying = issuing && command_i.opcode == OpMultiply;
   assign storing = issuing && command_i.opcode == OpStore;
 
-  count_t issued_next;
   logic configure, word_used_up;
-  assign issued_next = issued_q + stride;
-  assign word_used_up = issued_next[$clog2(LargePerWord)-1:0] == '0 || issued_next >= total;
+  assign word_used_up = position_q[1:0] == 2'(LargePerWord - Beta) || unissued_q <= count_t'(Beta);
   assign operand_ready_o = configuring || loading || (multiplying && word_used_up);
 
-  assign position_o = issued_q;
+  assign position_o = position_q;
+  assign unissued_o = unissued_q;
   assign clear_o = wiping || !rst_ni;
   assign configure = configuring && operand_valid_i;
   assign load_o = loading && operand_valid_i;
   assign feed_o = multiplying && operand_valid_i;
   assign drain_valid_o = storing;
 
+  logic issue, retire, finished;
   assign issue = load_o || feed_o || (storing && drain_ready_i) || (describing_o && result_moves_i);
-  assign retire = wiping || configure || load_o || accumulate_i || result_moves_i;
-  assign done_o = !accepted || (retire && retired_q + stride >= total);
+  assign retire = load_o || accumulate_i || result_moves_i;
+  assign done_o = status_o != StatusOk || finished;
+
+  always_comb begin
+    unique case (command_i.opcode)
+      OpDescribe:  finished = result_moves_i && position_q == position_t'(DescriptionWords - 1);
+      OpConfigure: finished = operand_valid_i;
+      OpLoad:      finished = operand_valid_i && unretired_q <= count_t'(Alpha);
+      OpMultiply:  finished = accumulate_i && unretired_q <= count_t'(Beta);
+      OpStore:     finished = result_moves_i && unretired_q <= count_t'(Gamma);
+      default:     finished = 1'b1;
+    endcase
+  end
 
   always_ff @(posedge clk_i) begin
     if (!running_i) begin
-      issued_q  <= '0;
-      retired_q <= '0;
+      position_q   <= '0;
+      unissued_q   <= ring_o.n;
+      unretired_q  <= ring_o.n;
+      issued_all_q <= 1'b0;
     end else begin
-      if (issue) issued_q <= issued_next;
-      if (retire) retired_q <= retired_q + stride;
+      if (issue) begin
+        position_q   <= position_q + position_t'(stride);
+        unissued_q   <= unissued_q - stride;
+        issued_all_q <= unissued_q <= stride;
+      end
+      if (retire) unretired_q <= unretired_q - stride;
     end
   end
 
