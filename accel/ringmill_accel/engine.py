@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Generic, NamedTuple, NoReturn
 
-from ringmill_accel._native import Cancellation
+from ringmill_accel._native import Cancellation, Recording
 from ringmill_accel._native import PauseFlag as PauseFlag
 from ringmill_accel.algorithms import Algorithm
 from ringmill_accel.cost import Estimate, HardwareCost
@@ -51,6 +51,8 @@ class Call:
     hardware: HardwareCost | None = None
     """Left here by an engine that counts cycles."""
     pause: Pause | None = None
+    recording: Recording | None = None
+    """For the lab. An engine of native code keeps the call's draws and its core's replies there."""
 
     def before_item(self) -> None:
         """Lets shorter work go first, and raises if the call is cancelled. Hold no lock here."""

@@ -11,9 +11,9 @@ class Schemes:
     """One library. It has no state, so every engine and thread shares it."""
 
     def __init__(self, instruction_set: str) -> None:
-        library = str(installed.SCHEMES / f"{instruction_set}.so")
-        self.multiplier = _native.Multiplier(library)
-        self.find_kem = cache(partial(_native.Kem, library))
+        self.library = str(installed.SCHEMES / f"{instruction_set}.so")
+        self.multiplier = _native.Multiplier(self.library)
+        self.find_kem = cache(partial(_native.Kem, self.library))
 
 
 load_schemes = cache(Schemes)

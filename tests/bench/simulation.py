@@ -1,4 +1,4 @@
-"""How fast each core simulates, and what the engine adds to a bare Verilator loop."""
+"""The host's time beside each core, and how fast each simulates against a bare Verilator loop."""
 
 import ctypes
 import random
@@ -16,6 +16,7 @@ from ringmill_accel import Encaps, KeyGen, ModExp, find_algorithm
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.engines.software import SoftwareEngine
 from ringmill_accel.simulation import compiler
+from tests.bench import host_time
 from tests.support import ROOT
 from tests.support.manifests import MANIFESTS
 
@@ -89,11 +90,16 @@ def measure(core, work, seconds):
 @click.command(help=__doc__)
 @click.argument("cores", nargs=-1, type=click.Choice(list(WORK)))
 @click.option("--seconds", default=5.0, help="Of rounds, for each core.")
-def main(cores, seconds):
+@click.option("--host-only", is_flag=True, help="Leave out the bare loops, which take a build.")
+def main(cores, seconds, host_only):
+    console = Console(width=130)
+    console.print(host_time.tabulate(cores or WORK, seconds))
+    if host_only:
+        return
     table = Table("core", "operation", title=compiler.tool_versions()[0].strip())
     for heading in ("cycles", "million/s", "least ms", "median ms", "÷ bare loop"):
         table.add_column(heading, justify="right")
     with tempfile.TemporaryDirectory(prefix="ringmill-") as work:
         for core in cores or WORK:
             table.add_row(core, *measure(core, Path(work, core), seconds))
-    Console(width=110).print(table)
+    console.print(table)

@@ -1,6 +1,7 @@
 // Horner's rule, a bit at a time, with masks for its decisions.
 #include "bignum/modulus.hpp"
 #include "support/constant_time.hpp"
+#include "support/phases.hpp"
 
 namespace ringmill::bignum {
 namespace {
@@ -25,6 +26,7 @@ void BinaryModulus::multiply_by_x(Natural& residue) const {
 }
 
 Natural BinaryModulus::reduce(NaturalView operand) const {
+  const PhaseMark mark(Phase::arithmetic);
   // The top limbs that are too few to reach x^m need no reducing.
   const size_t ready = std::min(operand.size(), bits() / limb_bits);
   Natural residue(value().size());
@@ -37,6 +39,7 @@ Natural BinaryModulus::reduce(NaturalView operand) const {
 }
 
 Natural BinaryModulus::multiply(NaturalView a, NaturalView b) const {
+  const PhaseMark mark(Phase::arithmetic);
   const Natural term = reduce(a);
   Natural product(term.size());
   for (size_t i = b.size() * limb_bits; i-- > 0;) {

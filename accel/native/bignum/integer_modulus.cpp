@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "support/constant_time.hpp"
+#include "support/phases.hpp"
 
 namespace ringmill::bignum {
 namespace {
@@ -70,6 +71,7 @@ IntegerModulus::IntegerModulus(Natural whole)
 }
 
 Natural IntegerModulus::reduce(NaturalView operand) const {
+  const PhaseMark mark(Phase::arithmetic);
   const size_t limbs = divisor_.size();
   Natural rest(std::max(operand.size(), limbs) + 1);
   std::ranges::copy(operand, rest.begin());
@@ -83,6 +85,7 @@ Natural IntegerModulus::reduce(NaturalView operand) const {
 }
 
 Natural IntegerModulus::multiply(NaturalView a, NaturalView b) const {
+  const PhaseMark mark(Phase::arithmetic);
   Natural product(a.size() + b.size());
   for (size_t i = 0; i < b.size(); ++i) {
     product[i + a.size()] = add_multiple(std::span(product).subspan(i), a, b[i]);

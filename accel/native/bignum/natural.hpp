@@ -5,6 +5,7 @@
 #include <span>
 
 #include "support/bytes.hpp"
+#include "support/phases.hpp"
 #include "support/secret.hpp"
 
 namespace ringmill::bignum {
@@ -52,6 +53,7 @@ inline Limb subtract_multiple(MutableNatural sum, NaturalView term, Limb factor)
 }
 
 inline Natural from_little_endian(ByteView bytes) {
+  const PhaseMark mark(Phase::packing);
   Natural value(ceil_div(bytes.size(), sizeof(Limb)));
   std::ranges::copy(bytes, reinterpret_cast<uint8_t*>(value.data()));
   return value;
@@ -59,6 +61,7 @@ inline Natural from_little_endian(ByteView bytes) {
 
 // Writes the value's low out.size() bytes, which its limbs must cover.
 inline void to_big_endian(MutableBytes out, NaturalView value) {
+  const PhaseMark mark(Phase::packing);
   std::ranges::copy(bytes_of(value).first(out.size()), out.rbegin());
 }
 

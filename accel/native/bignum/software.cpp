@@ -2,6 +2,7 @@
 #include "bignum/exponent.hpp"
 #include "bignum/libcrypto.hpp"
 #include "support/constant_time.hpp"
+#include "support/phases.hpp"
 
 namespace ringmill::bignum {
 namespace {
@@ -70,6 +71,7 @@ Natural SoftwareArithmetic::multiply(NaturalView a, NaturalView b, const Modulus
 
 Natural SoftwareArithmetic::power(NaturalView base, NaturalView exponent,
                                   const IntegerModulus& modulus) {
+  const PhaseMark mark(Phase::arithmetic);
   if (modulus.is_odd()) {
     return libcrypto_power(base, exponent, modulus);
   }

@@ -68,7 +68,7 @@ template <class Item>
 Rows run_modular(Run& run, const std::vector<Item>& items) {
   return run_batch(
       run, items.size(), [&](size_t index) { return std::vector{result_size(items[index])}; },
-      [&](size_t index, auto out, sim::Core* core) {
+      [&](size_t index, auto out, sim::Port* core) {
         bignum::SoftwareArithmetic software(*run.cancellation);
         if (!core) {
           return bignum::to_big_endian(out[0], compute(items[index], software, software));

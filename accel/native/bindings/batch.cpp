@@ -35,13 +35,25 @@ class Outputs {
 };
 
 struct StackWiper {
-  const sim::Core* core = nullptr;
+  bool simulates;
 
-  ~StackWiper() { core ? wipe_stack<core_stack_size>() : wipe_stack<software_stack_size>(); }
+  ~StackWiper() { simulates ? wipe_stack<core_stack_size>() : wipe_stack<software_stack_size>(); }
 };
 
-void fill(std::span<Outputs> outputs, const Work& work, const Run& run, sim::Core* core) {
-  const StackWiper on_every_exit{core};
+// Runs a batch's loop, which takes the port of its core. `simulated` is null in software, and in a
+// replay.
+template <class Loop>
+void run_loop(const Run& run, sim::Core* simulated, Loop loop) {
+  const StackWiper on_every_exit{simulated != nullptr};
+  if (!run.recording) {
+    return loop(simulated);
+  }
+  run.recording->begin(simulated);
+  loop(run.design ? run.recording : nullptr);
+  run.recording->end();
+}
+
+void fill(std::span<Outputs> outputs, const Work& work, const Run& run, sim::Port* core) {
   for (size_t index = 0; index < outputs.size(); ++index) {
     run.before_item();
     try {
@@ -58,14 +70,15 @@ void fill(std::span<Outputs> outputs, const Work& work, const Run& run, sim::Cor
   }
 }
 
-void fill_on_core(std::span<Outputs> outputs, const Work& work, Run& run) {
+template <class Loop>
+void simulate(Run& run, Loop loop) {
   using Clock = std::chrono::steady_clock;
   const auto start = Clock::now();
   Clock::duration filling;
   {
     sim::Core core(*run.design, *run.cancellation, run.probe);
     const auto ready = Clock::now();
-    fill(outputs, work, run, &core);
+    run_loop(run, &core, loop);
     filling = Clock::now() - ready;
     run.cost = core.cost();
   }
@@ -107,10 +120,12 @@ Rows collect(std::span<const Outputs> outputs) {
 
 Rows run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& work) {
   std::vector<Outputs> outputs = allocate(items, sizes);
-  if (const nb::gil_scoped_release unlocked; run.design) {
-    fill_on_core(outputs, work, run);
+  const auto loop = [&](sim::Port* core) { fill(outputs, work, run, core); };
+  const bool replays = run.recording && run.recording->is_complete();
+  if (const nb::gil_scoped_release unlocked; run.design && !replays) {
+    simulate(run, loop);
   } else {
-    fill(outputs, work, run, nullptr);
+    run_loop(run, nullptr, loop);
   }
   return collect(outputs);
 }
@@ -122,11 +137,12 @@ Rows run_in_groups(const Run& run, size_t items, size_t group_size, const Output
   std::ranges::transform(outputs, views.begin(), &Outputs::views);
   {
     const nb::gil_scoped_release unlocked;
-    const StackWiper on_every_exit;
-    for (std::span rest = views; !rest.empty();) {
-      run.before_item();
-      work(take(rest, std::min(group_size, rest.size())));
-    }
+    run_loop(run, nullptr, [&](sim::Port*) {
+      for (std::span rest = views; !rest.empty();) {
+        run.before_item();
+        work(take(rest, std::min(group_size, rest.size())));
+      }
+    });
   }
   return collect(outputs);
 }

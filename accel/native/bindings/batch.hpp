@@ -12,6 +12,7 @@
 
 #include "bindings/pause.hpp"
 #include "sim/core.hpp"
+#include "sim/recording.hpp"
 #include "support/bytes.hpp"
 #include "support/cancellation.hpp"
 
@@ -22,8 +23,9 @@ namespace nb = nanobind;
 // Where a batch runs, and afterwards what it cost there.
 struct Run {
   const Cancellation* cancellation;
-  const sim::Design* design;  // null for software
-  sim::Probe* probe;          // null unless the run is traced
+  const sim::Design* design;            // null for software
+  sim::Probe* probe;                    // null unless the run is traced
+  sim::Recording* recording = nullptr;  // to fill; once it is complete, to replay
   sim::Cost cost = {};
   int64_t setup_ns = 0;  // making and destroying the model, which no host of a real core does
   Pause pause = {};
@@ -38,7 +40,7 @@ struct Run {
 using OutputSizes = std::function<std::vector<size_t>(size_t index)>;
 
 // Fills item `index`'s outputs. It runs without the GIL; `core` is null in software.
-using Work = std::function<void(size_t index, std::span<const MutableBytes> out, sim::Core* core)>;
+using Work = std::function<void(size_t index, std::span<const MutableBytes> out, sim::Port* core)>;
 
 // For each item, a tuple of its outputs or the error that refused it.
 using Rows = nb::typed<nb::list, nb::any>;
@@ -57,6 +59,7 @@ Rows run_in_groups(const Run& run, size_t items, size_t group_size, const Output
 nb::object to_python(const Error& error);
 
 void bind_simulation(nb::module_& module);
+void bind_host_time(nb::module_& module);
 void bind_kems(nb::module_& module);
 void bind_arithmetic(nb::module_& module);
 void bind_curves(nb::module_& module);

@@ -34,7 +34,7 @@ Rows point_multiply(Run& run, const std::vector<Multiple>& items) {
         const size_t size = ceil_div(std::get<0>(items[index])->field().bits(), 8);
         return std::vector<size_t>{size, size, 1};
       },
-      [&](size_t index, auto out, sim::Core* core) {
+      [&](size_t index, auto out, sim::Port* core) {
         const auto& [curve, scalar_bytes, coordinates] = items[index];
         const Point point = coordinates ? read_point(*curve, *coordinates) : curve->generator();
         const auto scalar = curve->cardinality().reduce(from_little_endian(scalar_bytes));

@@ -30,19 +30,44 @@ class CallerRandom final : public Random {
   nb::handle function_;
 };
 
+// What a scheme draws from: a source, as the run's recording has it. A replay still runs the
+// source, whose time is part of the host's.
+class Draws final : public Random {
+ public:
+  Draws(Random& source, const Run& run) : source_(source), recording_(run.recording) {}
+
+  void draw(MutableBytes out) override {
+    const PhaseMark mark(Phase::sampling);
+    source_.draw(out);
+    if (recording_) {
+      recording_->fix(out);
+    }
+  }
+
+ private:
+  Random& source_;
+  sim::Recording* recording_;
+};
+
 // An item's own randomness comes before the call's source, and that before the system's.
 template <class Operation>
-void with_random(Randomness randomness, const DrawFunction& draw, Operation operation) {
+void with_random(const Run& run, Randomness randomness, const DrawFunction& draw,
+                 Operation operation) {
+  const auto operate = [&](Random& source) {
+    const PhaseMark mark(Phase::arithmetic);
+    Draws draws(source, run);
+    operation(draws);
+  };
   if (randomness) {
     GivenRandom random(*randomness);
-    operation(random);
+    operate(random);
     random.require_all_drawn();
   } else if (draw) {
     CallerRandom random(*draw);
-    operation(random);
+    operate(random);
   } else {
     SystemRandom random;
-    operation(random);
+    operate(random);
   }
 }
 
@@ -70,17 +95,17 @@ struct BoundKem {
     };
     // A core's cycles must not depend on the batch, nor one key on another's chosen randomness.
     if (run.design || std::ranges::any_of(items, &Randomness::has_value)) {
-      return run_batch(run, items.size(), lengths, [&](size_t index, auto out, sim::Core* core) {
+      return run_batch(run, items.size(), lengths, [&](size_t index, auto out, sim::Port* core) {
         const drivers::Driver driver(core);
         const KeyBuffers key = key_buffers(out);
-        with_random(items[index], draw,
+        with_random(run, items[index], draw,
                     [&](Random& random) { kem->keygen({&key, 1}, random, driver.offload()); });
       });
     }
     return run_in_groups(run, items.size(), max_key_group, lengths, [&](auto out) {
       std::vector<KeyBuffers> keys(out.size());
       std::ranges::transform(out, keys.begin(), key_buffers);
-      with_random({}, draw, [&](Random& random) { kem->keygen(keys, random, {}); });
+      with_random(run, {}, draw, [&](Random& random) { kem->keygen(keys, random, {}); });
     });
   }
 
@@ -89,11 +114,11 @@ struct BoundKem {
     return run_batch(
         run, items.size(),
         [&](size_t) { return std::vector{sizes.ciphertext, sizes.shared_secret}; },
-        [&](size_t index, auto out, sim::Core* core) {
+        [&](size_t index, auto out, sim::Port* core) {
           const ByteView public_key = std::get<0>(items[index]);
           require_length(public_key.size() == sizes.public_key, "public_key");
           const drivers::Driver driver(core);
-          with_random(std::get<1>(items[index]), draw, [&](Random& random) {
+          with_random(run, std::get<1>(items[index]), draw, [&](Random& random) {
             kem->encaps(out[0], out[1], public_key, random, driver.offload());
           });
         });
@@ -102,11 +127,12 @@ struct BoundKem {
   Rows decaps(Run& run, const std::vector<std::tuple<ByteView, ByteView>>& items) const {
     return run_batch(
         run, items.size(), [&](size_t) { return std::vector{sizes.shared_secret}; },
-        [&](size_t index, auto out, sim::Core* core) {
+        [&](size_t index, auto out, sim::Port* core) {
           const auto [private_key, ciphertext] = items[index];
           require_private_key(private_key);
           require_length(ciphertext.size() == sizes.ciphertext, "ciphertext");
           const drivers::Driver driver(core);
+          const PhaseMark mark(Phase::arithmetic);
           kem->decaps(out[0], private_key, ciphertext, driver.offload());
         });
   }
@@ -118,7 +144,7 @@ struct BoundKem {
     Run run{&never, nullptr, nullptr};
     const Rows rows = run_batch(
         run, 1, [&](size_t) { return std::vector{sizes.public_key}; },
-        [&](size_t, auto out, sim::Core*) { kem->recover_public_key(out[0], private_key); });
+        [&](size_t, auto out, sim::Port*) { kem->recover_public_key(out[0], private_key); });
     return nb::cast<nb::bytes>(rows[0][0]);
   }
 

@@ -51,6 +51,7 @@ void bind(nb::module_& module) {
       .def("take", &PauseFlag::take);
 
   bind_simulation(module);
+  bind_host_time(module);
 
   nb::class_<Run>(module, "Run")
       .def(nb::init<const Cancellation*, const sim::Design*, sim::Probe*>(), "cancellation"_a,
@@ -62,6 +63,9 @@ void bind(nb::module_& module) {
             run.pause = {&wanted, std::move(wait)};
           },
           "wanted"_a, "wait"_a, nb::keep_alive<1, 2>())
+      .def(
+          "use_recording", [](Run& run, sim::Recording& recording) { run.recording = &recording; },
+          "recording"_a, nb::keep_alive<1, 2>())
       .def_ro("cost", &Run::cost)
       .def_ro("setup_ns", &Run::setup_ns);
 

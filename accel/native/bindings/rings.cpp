@@ -1,6 +1,7 @@
 // Polynomial products, in software or over a core's driver.
 #include "bindings/batch.hpp"
 #include "drivers/offload.hpp"
+#include "support/phases.hpp"
 #include "support/reducer.hpp"
 #include "support/shared_library.hpp"
 
@@ -35,6 +36,7 @@ size_t result_size(const Product& product) {
 
 template <auto reduce>
 auto read_coefficients(ByteView integers, const Reducer& reducer) {
+  const PhaseMark mark(Phase::packing);
   SecretVector<decltype((reducer.*reduce)(0))> coefficients(integers.size() / sizeof(int32_t));
   for (auto& coefficient : coefficients) {
     coefficient = (reducer.*reduce)(load<int32_t>(take(integers, sizeof(int32_t)).data()));
@@ -47,6 +49,7 @@ void multiply(MutableBytes out, const Product& product, RingMultiplier& multipli
   const Ring ring = read_ring(fields);
   const Reducer reducer(ring.q);
   SecretVector<uint16_t> result(out.size() / sizeof(uint16_t));
+  const PhaseMark mark(Phase::arithmetic);
   multiplier.multiply(
       ring, read_coefficients<&Reducer::canonical>(matrix, reducer),
       {read_coefficients<&Reducer::centred>(vector, reducer), std::min(bound, ring.q / 2)}, result);
@@ -61,7 +64,7 @@ struct BoundMultiplier {
   Rows run_products(Run& run, const std::vector<Product>& items) const {
     return run_batch(
         run, items.size(), [&](size_t index) { return std::vector{result_size(items[index])}; },
-        [&](size_t index, auto out, sim::Core* core) {
+        [&](size_t index, auto out, sim::Port* core) {
           const drivers::Driver driver(core);
           RingMultiplier* const offloaded = driver.offload().multiplier;
           if (core && !offloaded) {

@@ -4,6 +4,8 @@
 
 #include <functional>
 
+#include "support/phases.hpp"
+
 namespace ringmill::curves {
 namespace {
 
@@ -58,12 +60,14 @@ void Curve::read_parameters() {
 }
 
 Point Curve::point(NaturalView x, NaturalView y) const {
+  const PhaseMark mark(Phase::arithmetic);
   Point reduced{field_->reduce(x), field_->reduce(y)};
   to_libcrypto(reduced);
   return reduced;
 }
 
 Point Curve::multiply(NaturalView scalar, const Point& point) const {
+  const PhaseMark mark(Phase::arithmetic);
   // libcrypto takes a point with y = 0 for its own negative, which on a binary curve is (x, x + y).
   if (field_->kind() == Modulus::Kind::binary && point.y == Natural(point.y.size())) {
     Point negated = multiply(scalar, {point.x, point.x});

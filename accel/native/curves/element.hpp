@@ -2,8 +2,8 @@
 // operator is one command. An element gives its slot back when it goes.
 #pragma once
 
-#include <bitset>
-
+#include <bit>
+#include <limits>
 #include <utility>
 
 #include "seams/montgomery.hpp"
@@ -16,25 +16,24 @@ class SlotPool {
   using Slot = FieldUnit::Slot;
 
   // The slots below `first` stay the caller's.
-  SlotPool(FieldUnit& unit, Slot first) : unit(unit), first_(first) {}
+  SlotPool(FieldUnit& unit, Slot first) : unit(unit), free_(~Slots{0} << first) {}
 
   Slot acquire() {
-    for (Slot slot = first_; slot < used_.size(); ++slot) {
-      if (!used_[slot]) {
-        used_.set(slot);
-        return slot;
-      }
+    if (free_ == 0) {
+      throw engine_fault("a formula needs more slots than a core has");
     }
-    throw engine_fault("a formula needs more slots than a core has");
+    return std::countr_zero(std::exchange(free_, free_ & (free_ - 1)));
   }
 
-  void release(Slot slot) { used_.reset(slot); }
+  void release(Slot slot) { free_ |= Slots{1} << slot; }
 
   FieldUnit& unit;
 
  private:
-  Slot first_;
-  std::bitset<FieldUnit::slots> used_;
+  using Slots = uint32_t;  // a bit for each
+  static_assert(std::numeric_limits<Slots>::digits == FieldUnit::slots);
+
+  Slots free_;
 };
 
 class Element {

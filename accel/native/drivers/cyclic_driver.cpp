@@ -1,12 +1,13 @@
 #include "drivers/cyclic_driver.hpp"
 
-#include <algorithm>
 #include <bit>
 
 #include "drivers/fields.hpp"
 #include "drivers/montgomery_commands.hpp"
+#include "drivers/residues.hpp"
 #include "support/bytes.hpp"
-#include "support/reducer.hpp"
+#include "support/error.hpp"
+#include "support/phases.hpp"
 
 namespace ringmill::drivers {
 namespace {
@@ -55,16 +56,12 @@ void CyclicDriver::require_fit(std::span<const Word> description, const Ring& ri
 
 void CyclicDriver::multiply(const Ring& ring, Residues matrix, SmallPolynomials vector,
                             MutableResidues out) {
+  const PhaseMark mark(Phase::driver);
   require_fit(core_.description(), ring);
   if (matrix.size() != ring.n || vector.coefficients.size() != ring.n) {
     throw unsupported("engine", "this core multiplies single polynomials, not matrices");
   }
   const size_t width = Limits(core_.description()).width;
-
-  const Reducer reducer(ring.q);
-  SecretVector<uint16_t> residues(ring.n);
-  std::ranges::transform(vector.coefficients, residues.begin(),
-                         [&](int16_t c) { return reducer.canonical(c); });
 
   // x^n - 1, without its top term. R = x^n is 1, so nothing needs converting.
   std::vector<Word> modulus(ceil_div(ring.n * width, 64));
@@ -76,7 +73,7 @@ void CyclicDriver::multiply(const Ring& ring, Residues matrix, SmallPolynomials 
                 modulus);
   core_.execute("load", header(Opcode::load, {.to = 0}), pack_fields(matrix, 64 / width, width));
   core_.execute("load", header(Opcode::load, {.to = 1}),
-                pack_fields<uint16_t>(residues, 64 / width, width));
+                pack_fields<uint16_t>(residues(vector, ring.q), 64 / width, width));
   core_.execute("mont_mul", header(Opcode::multiply, {.to = 0, .a = 0, .b = 1}));
   core_.execute("store", header(Opcode::store, {.a = 0}), {}, product);
   unpack_fields(out, product, 64 / width, width);

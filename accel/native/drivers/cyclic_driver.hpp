@@ -2,14 +2,14 @@
 #pragma once
 
 #include "seams/ring.hpp"
-#include "sim/core.hpp"
+#include "sim/port.hpp"
 
 namespace ringmill::drivers {
 
 // Takes single products only: the core cannot add polynomials. Cycles depend on n alone.
 class CyclicDriver final : public RingMultiplier {
  public:
-  explicit CyclicDriver(sim::Core& core) : core_(core) {}
+  explicit CyclicDriver(sim::Port& core) : core_(core) {}
 
   // Throws `unsupported` for a ring that a core with this description cannot hold.
   static void require_fit(std::span<const sim::Word> description, const Ring& ring);
@@ -18,7 +18,7 @@ class CyclicDriver final : public RingMultiplier {
                 MutableResidues out) override;
 
  private:
-  sim::Core& core_;
+  sim::Port& core_;
 };
 
 }  // namespace ringmill::drivers

@@ -1,7 +1,7 @@
 // The headers of docs/montgomery-commands.md.
 #pragma once
 
-#include "sim/core.hpp"
+#include "sim/port.hpp"
 
 namespace ringmill::drivers::montgomery {
 

@@ -1,6 +1,7 @@
 #include "drivers/montgomery_driver.hpp"
 
 #include "drivers/montgomery_commands.hpp"
+#include "support/error.hpp"
 
 namespace ringmill::drivers {
 namespace {
@@ -14,7 +15,7 @@ enum Description { max_bits, slot_count, radix_step, modes, description_words };
 
 }  // namespace
 
-MontgomeryDriver::MontgomeryDriver(sim::Core& core) : core_(core) {
+MontgomeryDriver::MontgomeryDriver(sim::Port& core) : core_(core) {
   const std::span<const Word> description = core.description();
   if (core.command_set() != "montgomery" || description.size() < description_words ||
       description[slot_count] < slots || description[radix_step] == 0) {

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "seams/montgomery.hpp"
-#include "sim/core.hpp"
+#include "sim/port.hpp"
 
 namespace ringmill::drivers {
 
 // Drives any core that speaks docs/montgomery-commands.md.
 class MontgomeryDriver final : public FieldUnit {
  public:
-  explicit MontgomeryDriver(sim::Core& core);
+  explicit MontgomeryDriver(sim::Port& core);
 
   size_t set_modulus(const bignum::Modulus& modulus) override;
   void load(Slot to, bignum::NaturalView residue) override;
@@ -19,7 +19,7 @@ class MontgomeryDriver final : public FieldUnit {
   void select(Slot to, Slot first, size_t count, size_t index) override;
 
  private:
-  sim::Core& core_;
+  sim::Port& core_;
   size_t max_bits_;
   size_t radix_step_;  // log2 R is the modulus's length, rounded up to a multiple of this
   sim::Word modes_;    // a bit for each kind of modulus that the core has

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "drivers/fields.hpp"
+#include "support/phases.hpp"
 
 namespace ringmill::drivers {
 namespace {
@@ -29,12 +30,12 @@ constexpr Place r{51, 2};
 constexpr Place m{52, 2};
 
 template <class Value>
-void load(sim::Core& core, Place place, std::span<const Value> values) {
+void load(sim::Port& core, Place place, std::span<const Value> values) {
   const SecretVector<Word> words = pack_fields(values, 64 / place.width, place.width);
   core.execute("load", sim::command(op_load, place.page * page_words | words.size() << 16), words);
 }
 
-void store(sim::Core& core, Place place, std::span<int16_t> values) {
+void store(sim::Port& core, Place place, std::span<int16_t> values) {
   SecretVector<Word> words(ceil_div(values.size(), 64 / place.width));
   core.execute("store", sim::command(op_store, place.page * page_words | words.size() << 16), {},
                words);
@@ -42,22 +43,28 @@ void store(sim::Core& core, Place place, std::span<int16_t> values) {
 }
 
 // The core writes -1 as 2.
-void load_ternary(sim::Core& core, Place place, std::span<const int16_t> polynomial) {
+void load_ternary(sim::Port& core, Place place, std::span<const int16_t> polynomial) {
   SecretVector<int16_t> trits(polynomial.size());
   std::ranges::transform(polynomial, trits.begin(), [](int16_t c) { return c + (c >> 15 & 3); });
   load<int16_t>(core, place, trits);
 }
 
-void store_ternary(sim::Core& core, Place place, std::span<int16_t> polynomial) {
+void store_ternary(sim::Port& core, Place place, std::span<int16_t> polynomial) {
   store(core, place, polynomial);
   std::ranges::transform(polynomial, polynomial.begin(),
                          [](int16_t c) { return (c & 1) - (c >> 1); });
 }
 
-void load_samples(sim::Core& core, const ntru::Parameters& set, ByteView random) {
-  load(core, first_sample, take(random, set.n - 1));
+void load_bytes(sim::Port& core, Place place, ByteView bytes) {
+  SecretVector<int16_t> widened(bytes.size());
+  std::ranges::copy(bytes, widened.begin());
+  load<int16_t>(core, place, widened);
+}
+
+void load_samples(sim::Port& core, const ntru::Parameters& set, ByteView random) {
+  load_bytes(core, first_sample, take(random, set.n - 1));
   if (set.hrss) {
-    return load(core, second_sample, random);
+    return load_bytes(core, second_sample, random);
   }
   SecretVector<int32_t> keys(set.n - 1);
   ntru::unpack_sorting_keys(keys, set, random);
@@ -72,6 +79,7 @@ Word header(Opcode opcode, const ntru::Parameters& set) {
 
 void NtruDriver::key_pair(const ntru::Parameters& set, ByteView random, Out h,
                           PrivateKey<Out> key) {
+  const PhaseMark mark(Phase::driver);
   load_samples(core_, set, random);
   core_.execute("key_pair", header(op_key_pair, set));
   store(core_, h_or_c, h);
@@ -82,6 +90,7 @@ void NtruDriver::key_pair(const ntru::Parameters& set, ByteView random, Out h,
 
 void NtruDriver::encrypt(const ntru::Parameters& set, In h, ByteView random, Out c,
                          Plaintext plaintext) {
+  const PhaseMark mark(Phase::driver);
   load(core_, h_or_c, h);
   load_samples(core_, set, random);
   core_.execute("encrypt", header(op_encrypt, set));
@@ -92,6 +101,7 @@ void NtruDriver::encrypt(const ntru::Parameters& set, In h, ByteView random, Out
 
 Mask NtruDriver::decrypt(const ntru::Parameters& set, PrivateKey<In> key, In c,
                          Plaintext plaintext) {
+  const PhaseMark mark(Phase::driver);
   load(core_, h_or_c, c);
   load_ternary(core_, f, key.f);
   load_ternary(core_, f_inverse, key.f_inverse);

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "seams/ntru.hpp"
-#include "sim/core.hpp"
+#include "sim/port.hpp"
 
 namespace ringmill::drivers {
 
 // Drives any core that speaks docs/ntru-commands.md. It only moves and repacks data.
 class NtruDriver final : public ntru::Coprocessor {
  public:
-  explicit NtruDriver(sim::Core& core) : core_(core) {}
+  explicit NtruDriver(sim::Port& core) : core_(core) {}
 
   void key_pair(const ntru::Parameters& set, ByteView random, Out h, PrivateKey<Out> key) override;
   void encrypt(const ntru::Parameters& set, In h, ByteView random, Out c,
@@ -16,7 +16,7 @@ class NtruDriver final : public ntru::Coprocessor {
   Mask decrypt(const ntru::Parameters& set, PrivateKey<In> key, In c, Plaintext plaintext) override;
 
  private:
-  sim::Core& core_;
+  sim::Port& core_;
 };
 
 }  // namespace ringmill::drivers

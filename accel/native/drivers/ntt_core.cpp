@@ -3,6 +3,8 @@
 #include <bit>
 
 #include "drivers/fields.hpp"
+#include "support/error.hpp"
+#include "support/reducer.hpp"
 
 namespace ringmill::drivers {
 namespace {
@@ -30,6 +32,10 @@ uint64_t power(uint64_t base, uint64_t exponent, uint64_t modulus) {
     result = exponent % 2 ? result * base % modulus : result;
   }
   return result;
+}
+
+bool is_built_in(uint32_t q) {
+  return std::ranges::find(built_in_moduli, q) != built_in_moduli.end();
 }
 
 bool is_prime(uint32_t q) {
@@ -69,59 +75,63 @@ NttCore::Description::Description(std::span<const Word> words) {
 
 unsigned NttCore::Description::layers_for(const Ring& ring) const {
   using std::to_string;
-  const std::string has =
-      ", and the ring has n = " + to_string(ring.n) + " and q = " + to_string(ring.q);
+  const auto has = [&] {
+    return ", and the ring has n = " + to_string(ring.n) + " and q = " + to_string(ring.q);
+  };
   if (ring.shape != Ring::Shape::negacyclic) {
     throw unsupported("ring", "this core has only the negacyclic ring, modulo x^n + 1");
   }
   if (only_ring && ring != only_ring) {
     throw unsupported(ring.n == only_ring->n ? "q" : "a",
                       "this core needs n = " + to_string(only_ring->n) +
-                          " and q = " + to_string(only_ring->q) + has);
+                          " and q = " + to_string(only_ring->q) + has());
   }
   if (!std::has_single_bit(ring.n) || ring.n < 256 || 2 * ring.n > capacity) {
-    throw unsupported("a", "this core needs n to be 256, 512 or 1024" + has);
+    throw unsupported("a", "this core needs n to be 256, 512 or 1024" + has());
   }
-  if (ring.q >= 1 << 15 || ring.q % ring.n != 1 || !is_prime(ring.q)) {
+  if (ring.q >= 1 << 15 || ring.q % ring.n != 1 || !(is_built_in(ring.q) || is_prime(ring.q))) {
     throw unsupported(
-        "q", "this core needs q to be a prime below 2^15 that is 1 mod n, such as 12289" + has);
+        "q", "this core needs q to be a prime below 2^15 that is 1 mod n, such as 12289" + has());
   }
   return std::countr_zero(ring.n) - (ring.q % (2 * ring.n) == 1 ? 0 : 1);
 }
 
 void NttCore::configure(const Ring& ring) {
-  layers_ = description_.layers_for(ring);
-  ring_ = ring;
-  const Word q_inverse = power(ring.q, radix / 2 - 1, radix);
+  if (ring != ring_) {
+    derive_constants(ring);
+  }
   const Word log_n = std::countr_zero(ring.n);
-  core_.execute("configure", sim::command(op_configure, ring.q | q_inverse << 16 | log_n << 32 |
-                                                            Word{layers_} << 36));
-  if (std::ranges::find(built_in_moduli, ring.q) == built_in_moduli.end()) {
+  core_.execute("configure", sim::command(op_configure, ring.q | Word{q_inverse_} << 16 |
+                                                            log_n << 32 | Word{layers_} << 36));
+  if (!is_built_in(ring.q)) {
     load_table();
   }
 }
 
+void NttCore::derive_constants(const Ring& ring) {
+  layers_ = description_.layers_for(ring);
+  ring_ = ring;
+  q_inverse_ = static_cast<uint16_t>(power(ring.q, radix / 2 - 1, radix));
+  for (size_t exponent = 0; exponent < powers_of_r_.size(); ++exponent) {
+    powers_of_r_[exponent] = static_cast<uint16_t>(power(radix, exponent, ring.q));
+  }
+  unscaling_ = static_cast<uint16_t>((radix * radix >> layers_) % ring.q);
+}
+
+// Entry i is R root^j, where j is i with its bits reversed. So each bit of i adds one factor.
 void NttCore::load_table() {
   std::vector<uint16_t> table(size_t{1} << layers_);
   const uint64_t root = root_of_order(2 * table.size(), ring_.q);
-  for (size_t i = 0; i < table.size(); ++i) {
-    size_t reversed = 0;
-    for (unsigned bit = 0; bit < layers_; ++bit) {
-      reversed = reversed << 1 | (i >> bit & 1);
+  const Reducer reducer(ring_.q);
+  table[0] = power_of_r(1);
+  for (size_t bit = 1; bit < table.size(); bit *= 2) {
+    const auto factor = static_cast<int32_t>(power(root, table.size() / 2 / bit, ring_.q));
+    for (size_t i = 0; i < bit; ++i) {
+      table[bit + i] = reducer.canonical(table[i] * factor);
     }
-    table[i] = static_cast<uint16_t>(power(root, reversed, ring_.q) * radix % ring_.q);
   }
   core_.execute("load", sim::command(op_load_table),
                 pack_fields<uint16_t>(table, description_.per_word, field_width));
-}
-
-uint16_t NttCore::power_of_r(unsigned exponent) const {
-  return static_cast<uint16_t>(power(radix, exponent, ring_.q));
-}
-
-uint16_t NttCore::unscaling(unsigned exponent) const {
-  const uint64_t half = (ring_.q + 1) / 2;
-  return static_cast<uint16_t>(power_of_r(exponent) * power(half, layers_, ring_.q) % ring_.q);
 }
 
 void NttCore::load(Memory memory, Slot slot, Residues coefficients) {

@@ -1,10 +1,11 @@
 // The NTT command set (docs/ntt.md): one method for each command, and the port's word formats.
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "seams/ring.hpp"
-#include "sim/core.hpp"
+#include "sim/port.hpp"
 
 namespace ringmill::drivers {
 
@@ -43,7 +44,7 @@ class NttCore {
     bool accumulate = false;
   };
 
-  explicit NttCore(sim::Core& core) : core_(core), description_(core.description()) {}
+  explicit NttCore(sim::Port& core) : core_(core), description_(core.description()) {}
 
   const Description& description() const { return description_; }
 
@@ -51,9 +52,9 @@ class NttCore {
   void configure(const Ring& ring);
   // Whether the transform stops a layer short, at pairs of coefficients.
   bool leaves_pairs() const { return size_t{1} << layers_ < ring_.n; }
-  // R^exponent mod q; and that divided by the factor that a transform and its inverse leave.
-  uint16_t power_of_r(unsigned exponent) const;
-  uint16_t unscaling(unsigned exponent) const;
+  // R^exponent mod q, up to R^2; and R^2 over the factor that a transform and its inverse leave.
+  uint16_t power_of_r(unsigned exponent) const { return powers_of_r_.at(exponent); }
+  uint16_t unscaling() const { return unscaling_; }
 
   void load(Memory memory, Slot slot, Residues coefficients);
   void store(Memory memory, Slot slot, MutableResidues coefficients);
@@ -63,13 +64,17 @@ class NttCore {
   void multiply(const Multiplication& multiplication);
 
  private:
+  void derive_constants(const Ring& ring);
   void load_table();
   Slot transform(const char* step, uint8_t opcode, Memory memories, Slot from, Slot other);
 
-  sim::Core& core_;
+  sim::Port& core_;
   Description description_;
   Ring ring_{};
   unsigned layers_ = 0;
+  uint16_t q_inverse_ = 0;  // mod R
+  std::array<uint16_t, 3> powers_of_r_{};
+  uint16_t unscaling_ = 0;
 };
 
 }  // namespace ringmill::drivers

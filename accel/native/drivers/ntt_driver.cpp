@@ -1,7 +1,9 @@
 #include "drivers/ntt_driver.hpp"
 
+#include "drivers/residues.hpp"
 #include "support/bytes.hpp"
-#include "support/reducer.hpp"
+#include "support/error.hpp"
+#include "support/phases.hpp"
 
 namespace ringmill::drivers {
 namespace {
@@ -19,31 +21,37 @@ constexpr Ring mlkem_ring{Ring::Shape::negacyclic, mlkem::n, mlkem::q};
 constexpr NttCore::Slot sum_slot = 0;
 constexpr NttCore::Slot entry_slot = 1;
 
-SecretVector<uint16_t> residues(std::span<const int16_t> coefficients, uint32_t q) {
-  const Reducer reducer(q);
-  SecretVector<uint16_t> reduced(coefficients.size());
-  std::ranges::transform(coefficients, reduced.begin(),
-                         [&](int16_t c) { return reducer.canonical(c); });
-  return reduced;
+using Coefficients = Secret<std::array<uint16_t, mlkem::n>>;
+
+// Takes noise, or residues.
+void load(NttCore& core, NttCore::Memory memory, NttCore::Slot slot, const Polynomial& f) {
+  Coefficients reduced;
+  for (size_t i = 0; i < mlkem::n; ++i) {
+    reduced[i] = raise_negative(f[i], mlkem::q);
+  }
+  core.load(memory, slot, reduced);
 }
 
 // The core keeps the constant terms of the pairs in a polynomial's low half, and the others above.
-constexpr size_t place_in_core(size_t i) { return i % 2 * mlkem::n / 2 + i / 2; }
+constexpr size_t pairs = mlkem::n / 2;
 
-SecretVector<uint16_t> in_core_order(const NttPolynomial& f) {
-  const SecretVector<uint16_t> reduced = residues(f, mlkem::q);
-  SecretVector<uint16_t> arranged(mlkem::n);
-  for (size_t i = 0; i < mlkem::n; ++i) {
-    arranged[place_in_core(i)] = reduced[i];
+// Takes 0..4095, which is below 2q.
+void load(NttCore& core, NttCore::Memory memory, NttCore::Slot slot, const NttPolynomial& f) {
+  const auto reduce = [](int16_t c) { return raise_negative(c - mlkem::q, mlkem::q); };
+  Coefficients arranged;
+  for (size_t i = 0; i < pairs; ++i) {
+    arranged[i] = reduce(f[2 * i]);
+    arranged[pairs + i] = reduce(f[2 * i + 1]);
   }
-  return arranged;
+  core.load(memory, slot, arranged);
 }
 
 void store(NttCore& core, NttCore::Memory memory, NttCore::Slot slot, NttPolynomial& f) {
-  SecretVector<uint16_t> arranged(mlkem::n);
+  Coefficients arranged;
   core.store(memory, slot, arranged);
-  for (size_t i = 0; i < mlkem::n; ++i) {
-    f[i] = static_cast<int16_t>(arranged[place_in_core(i)]);
+  for (size_t i = 0; i < pairs; ++i) {
+    f[2 * i] = static_cast<int16_t>(arranged[i]);
+    f[2 * i + 1] = static_cast<int16_t>(arranged[pairs + i]);
   }
 }
 
@@ -71,12 +79,13 @@ void NttDriver::multiply_pairs(Slot to, Slot a, Slot b, bool accumulate) {
 
 void NttDriver::multiply(const Ring& ring, Residues matrix, SmallPolynomials vector,
                          MutableResidues out) {
+  const PhaseMark mark(Phase::driver);
   if (matrix.size() != ring.n || vector.coefficients.size() != ring.n) {
     throw unsupported("engine", "this core multiplies single polynomials, not matrices");
   }
   core_.configure(ring);
   core_.load(memory_a, 0, matrix);
-  core_.load(memory_b, 0, residues(vector.coefficients, ring.q));
+  core_.load(memory_b, 0, residues(vector, ring.q));
 
   const bool weighs = core_.description().only_ring.has_value();
   if (weighs) {
@@ -95,7 +104,7 @@ void NttDriver::multiply(const Ring& ring, Residues matrix, SmallPolynomials vec
   if (weighs) {
     core_.multiply({.to = result, .a = result, .factor = Factor::inverse_weight});
   } else {
-    scale(core_, result, core_.unscaling(2));  // this pass and the product each divide by R
+    scale(core_, result, core_.unscaling());  // this pass and the product each divide by R
   }
   core_.store(memory_a, result, out);
 }
@@ -103,7 +112,7 @@ void NttDriver::multiply(const Ring& ring, Residues matrix, SmallPolynomials vec
 void NttDriver::transform_vector(std::span<const Polynomial> vector) {
   core_.configure(mlkem_ring);
   for (size_t j = 0; j < vector.size(); ++j) {
-    core_.load(memory_b, 2 * j + 1, residues(vector[j], mlkem::q));
+    load(core_, memory_b, 2 * j + 1, vector[j]);
     twist(core_.forward(memory_b, 2 * j + 1, 2 * j));  // seven layers end in the second slot
   }
 }
@@ -111,7 +120,7 @@ void NttDriver::transform_vector(std::span<const Polynomial> vector) {
 // Leaves the row's product with the vector, divided by R, in the sum's slot.
 void NttDriver::multiply_row(std::span<const NttPolynomial> row, bool accumulate) {
   for (size_t j = 0; j < row.size(); ++j) {
-    core_.load(memory_a, entry_slot, in_core_order(row[j]));
+    load(core_, memory_a, entry_slot, row[j]);
     multiply_pairs(sum_slot, entry_slot, 2 * j, accumulate || j != 0);
   }
 }
@@ -119,10 +128,11 @@ void NttDriver::multiply_row(std::span<const NttPolynomial> row, bool accumulate
 void NttDriver::key_pair(std::span<NttPolynomial> s_hat, std::span<NttPolynomial> t_hat,
                          std::span<const NttPolynomial> matrix, std::span<const Polynomial> s,
                          std::span<const Polynomial> e) {
+  const PhaseMark mark(Phase::driver);
   transform_vector(s);
   for (size_t i = 0; i < s.size(); ++i) {
     store(core_, memory_b, 2 * i, s_hat[i]);
-    core_.load(memory_a, entry_slot, residues(e[i], mlkem::q));
+    load(core_, memory_a, entry_slot, e[i]);
     scale(core_, core_.forward(memory_a, entry_slot, sum_slot), core_.power_of_r(0));
     multiply_row(take(matrix, s.size()), true);
     scale(core_, sum_slot, core_.power_of_r(2));
@@ -132,11 +142,12 @@ void NttDriver::key_pair(std::span<NttPolynomial> s_hat, std::span<NttPolynomial
 
 void NttDriver::mask(std::span<Polynomial> out, std::span<const NttPolynomial> matrix,
                      std::span<const Polynomial> y) {
+  const PhaseMark mark(Phase::driver);
   transform_vector(y);
   for (Polynomial& f : out) {
     multiply_row(take(matrix, y.size()), false);
     const Slot result = core_.inverse(memory_a, sum_slot, entry_slot);
-    scale(core_, result, core_.unscaling(2));
+    scale(core_, result, core_.unscaling());
     core_.store(memory_a, result, {reinterpret_cast<uint16_t*>(f.data()), f.size()});
   }
 }

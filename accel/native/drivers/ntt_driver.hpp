@@ -9,7 +9,7 @@ namespace ringmill::drivers {
 
 class NttDriver final : public RingMultiplier, public mlkem::Algebra {
  public:
-  explicit NttDriver(sim::Core& core) : core_(core) {}
+  explicit NttDriver(sim::Port& core) : core_(core) {}
 
   void multiply(const Ring& ring, Residues matrix, SmallPolynomials vector,
                 MutableResidues out) override;

@@ -7,7 +7,8 @@
 #include "drivers/ntt_driver.hpp"
 #include "drivers/ring_driver.hpp"
 #include "seams/kem.hpp"
-#include "sim/core.hpp"
+#include "sim/port.hpp"
+#include "support/error.hpp"
 
 namespace ringmill::drivers {
 
@@ -15,7 +16,7 @@ namespace ringmill::drivers {
 // every seam stays in software.
 class Driver {
  public:
-  explicit Driver(sim::Core* core) {
+  explicit Driver(sim::Port* core) {
     if (!core) {
       return;
     }

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "drivers/fields.hpp"
+#include "support/error.hpp"
 
 namespace ringmill::drivers {
 namespace {
@@ -44,7 +45,7 @@ RingCore::Description RingCore::parse_description(std::span<const Word> words) {
   };
 }
 
-RingCore::RingCore(sim::Core& core)
+RingCore::RingCore(sim::Port& core)
     : core_(core), description_(parse_description(core.description())) {}
 
 void RingCore::configure(const Ring& ring) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "seams/ring.hpp"
-#include "sim/core.hpp"
+#include "sim/port.hpp"
 
 namespace ringmill::drivers {
 
@@ -22,7 +22,7 @@ class RingCore {
 
   static Description parse_description(std::span<const sim::Word> words);
 
-  explicit RingCore(sim::Core& core);
+  explicit RingCore(sim::Port& core);
 
   const Description& description() const { return description_; }
 
@@ -36,7 +36,7 @@ class RingCore {
   void store(MutableResidues out);
 
  private:
-  sim::Core& core_;
+  sim::Port& core_;
   Description description_;
 };
 

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "support/error.hpp"
+#include "support/phases.hpp"
 #include "support/reducer.hpp"
+#include "support/secret.hpp"
 
 namespace ringmill::drivers {
 namespace {
@@ -75,6 +78,7 @@ void RingDriver::require_fit(const RingCore::Description& core, const Ring& ring
 
 void RingDriver::multiply(const Ring& ring, Residues matrix, SmallPolynomials vector,
                           MutableResidues out) {
+  const PhaseMark mark(Phase::driver);
   const RingCore::Description& limits = core_.description();
   const size_t n = ring.n;
   const size_t columns = vector.coefficients.size() / n;
@@ -109,6 +113,7 @@ void RingDriver::multiply(const Ring& ring, Residues matrix, SmallPolynomials ve
 // Lets a core with no reducers do NTRU's product mod 3. The host reduces the result.
 void RingDriver::multiply_as_integers(const Ring& ring, Residues matrix, SmallPolynomials vector,
                                       MutableResidues out) {
+  const PhaseMark mark(Phase::arithmetic);
   const auto wide_q = static_cast<uint32_t>(std::bit_floor(core_.description().max_modulus));
   const Reducer narrow(ring.q);
   const Reducer wide(wide_q);

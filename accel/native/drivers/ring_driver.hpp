@@ -10,7 +10,7 @@ namespace ringmill::drivers {
 // A ring that the core cannot hold throws `unsupported` before any command runs.
 class RingDriver final : public RingMultiplier {
  public:
-  explicit RingDriver(sim::Core& core) : core_(core) {}
+  explicit RingDriver(sim::Port& core) : core_(core) {}
 
   // `bound` is the sum of the bounds on a row's small operands.
   static void require_fit(const RingCore::Description& core, const Ring& ring, uint32_t bound);

@@ -2,6 +2,7 @@
 
 #include "hash/permutation.hpp"
 #include "simd/vector.hpp"
+#include "support/phases.hpp"
 #include "support/secret.hpp"
 
 namespace ringmill::keccak {
@@ -92,6 +93,7 @@ class Sponge {
 
 template <class Word, size_t lane_count>
 void run_in_lanes(std::span<const Job> waiting) {
+  const PhaseMark mark(Phase::hashing);
   Secret<State<Word>> state;
   state.fill(Word{});
   std::array<Sponge<Word>, lane_count> sponges;

@@ -4,11 +4,13 @@
 #include <openssl/proverr.h>
 
 #include "support/libcrypto.hpp"
+#include "support/phases.hpp"
 #include "support/secret.hpp"
 
 namespace ringmill::libcrypto {
 
 void sha512(MutableBytes out, std::initializer_list<ByteView> parts) {
+  const PhaseMark mark(Phase::hashing);
   // Looking an algorithm up takes longer than hashing a block.
   static const EVP_MD* const algorithm = EVP_MD_fetch(nullptr, "SHA512", nullptr);
   const auto context = own(EVP_MD_CTX_new(), EVP_MD_CTX_free);
@@ -22,6 +24,7 @@ void sha512(MutableBytes out, std::initializer_list<ByteView> parts) {
 }
 
 void aes256_stream(MutableBytes out, ByteView key) {
+  const PhaseMark mark(Phase::hashing);
   static const EVP_CIPHER* const algorithm = EVP_CIPHER_fetch(nullptr, "AES-256-CTR", nullptr);
   constexpr Bytes<16> counter{};
   const auto context = own(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);

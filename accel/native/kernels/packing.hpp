@@ -4,11 +4,13 @@
 #include <functional>
 
 #include "simd/vector.hpp"
+#include "support/phases.hpp"
 #include "support/secret.hpp"
 
 namespace ringmill::kernels {
 
-template <unsigned bits>
+// A sampler that reads its random bytes through this names its own phase.
+template <unsigned bits, Phase phase = Phase::packing>
 class Packing {
   static_assert(bits >= 1 && bits <= 15);
 
@@ -19,6 +21,7 @@ class Packing {
   // bytes_for(values.size()) bytes, and the values fill whole vectors.
   template <class Prepare = std::identity>
   static void pack(MutableBytes out, std::span<const int16_t> values, Prepare prepare = {}) {
+    const PhaseMark mark(phase);
     const auto pack_next = [&](uint8_t* to) {
       store(to, squeeze(prepare(load<simd::I16>(take(values, simd::lanes).data()))));
     };
@@ -36,6 +39,7 @@ class Packing {
   // The reverse: each vector of `values` is finish(the next numbers in `in`).
   template <class Finish = std::identity>
   static void unpack(std::span<int16_t> values, ByteView in, Finish finish = {}) {
+    const PhaseMark mark(phase);
     const auto unpack_next = [&](const uint8_t* from) {
       store(take(values, simd::lanes).data(), finish(spread(load<simd::U8>(from))));
     };

@@ -8,7 +8,7 @@ namespace ringmill::kernels {
 // The centred binomial distribution: ones among `eta` bits, less ones among the next `eta`.
 template <unsigned eta>
 void sample_binomial(std::span<int16_t> out, ByteView random) {
-  Packing<2 * eta>::unpack(out, random, [](simd::I16 group) {
+  Packing<2 * eta, Phase::sampling>::unpack(out, random, [](simd::I16 group) {
     constexpr int16_t first_of_each_half = 1 | 1 << eta;
     simd::I16 ones{};
     for (unsigned bit = 0; bit < eta; ++bit) {

@@ -19,6 +19,8 @@ class Catalogue final : public Schemes {
   }
 
   RingMultiplier& multiplier() const override { return kernels::software_multiplier(); }
+
+  void set_phase_switch(PhaseSwitch function) const override { phase_switch = function; }
 };
 
 }  // namespace

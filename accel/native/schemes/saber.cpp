@@ -21,6 +21,8 @@ constexpr int16_t half_step = 1 << (q_bits - p_bits - 1);
 template <size_t count>
 using Polynomials = kernels::Polynomial<count * n>;
 
+using Uniform = Packing<q_bits, Phase::sampling>;
+
 constexpr size_t packed_size(size_t bits) { return n * bits / 8; }
 
 // From mod q to mod p. Packing drops the bits above.
@@ -46,7 +48,7 @@ class SaberPke {
       MatrixBytes stream;
       jobs.add(keccak::shake128, stream, public_key.last(32));
       jobs.run();
-      Packing<q_bits>::unpack(rows_, stream);
+      Uniform::unpack(rows_, stream);
       Packing<p_bits>::unpack(std::span(rows_).last(l * n), public_key.first(rounded_size));
     }
 
@@ -74,8 +76,8 @@ class SaberPke {
     std::array<int16_t, l * l * n> transposed;
     ByteView entries = stream;
     for (size_t i = 0; i < l * l; ++i) {
-      Packing<q_bits>::unpack(std::span(transposed).subspan((i % l * l + i / l) * n, n),
-                              take(entries, packed_size(q_bits)));
+      Uniform::unpack(std::span(transposed).subspan((i % l * l + i / l) * n, n),
+                      take(entries, packed_size(q_bits)));
     }
     const Polynomials<l> s = sample_secret(secret_stream);
     Polynomials<l> b;

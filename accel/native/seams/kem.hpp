@@ -7,6 +7,7 @@
 #include "seams/ntru.hpp"
 #include "seams/ring.hpp"
 #include "support/bytes.hpp"
+#include "support/phases.hpp"
 #include "support/random.hpp"
 
 namespace ringmill {
@@ -61,6 +62,8 @@ class Schemes {
   virtual const Kem* find_kem(std::string_view name) const = 0;
   // The software side of the ring seam, for n up to 4,096.
   virtual RingMultiplier& multiplier() const = 0;
+  // Where this library's phase marks report; null for nowhere.
+  virtual void set_phase_switch(PhaseSwitch function) const = 0;
 
  protected:
   ~Schemes() = default;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "support/scratch.hpp"
 #include "support/shared_library.hpp"
 
 namespace ringmill::sim {
@@ -77,10 +78,12 @@ Core::~Core() {
 
 void Core::execute(std::string_view step, Word header, std::span<const Word> operands,
                    std::span<Word> results) {
-  SecretVector<Word> packet(1 + operands.size(), header);
+  const Scratch<Word> packet(1 + operands.size());
+  packet.front() = header;
   std::ranges::copy(operands, packet.begin() + 1);
 
-  const SecretVector<Word> reply = exchange(step, packet, results.size() + 1);
+  const Scratch<Word> room(results.size() + 1);
+  const std::span<const Word> reply = transfer(step, packet, room);
   require_success(header, reply);
   if (reply.size() != results.size() + 1) {
     throw command_fault(header, "returned too few words");
@@ -91,25 +94,32 @@ void Core::execute(std::string_view step, Word header, std::span<const Word> ope
 SecretVector<Word> Core::exchange(std::string_view step, std::span<const Word> packet,
                                   size_t max_reply_words) {
   SecretVector<Word> reply(max_reply_words);
-  Exchange exchange{.command = packet, .reply = reply};
+  reply.resize(transfer(step, packet, reply).size());
+  return reply;
+}
+
+std::span<Word> Core::transfer(std::string_view step, std::span<const Word> packet,
+                               std::span<Word> room) {
+  const auto start = std::chrono::steady_clock::now();
+  Exchange exchange{.command = packet, .reply = room};
   const uint64_t first_cycle = cost_.counters.cycles;
   holds_operands_ = true;
   run(exchange);
   charge(step, cost_.counters.cycles - first_cycle);
+  cost_.simulator_time += std::chrono::steady_clock::now() - start;
 
   if (exchange.sent != packet.size()) {
     throw command_fault(packet.front(), "replied before it had read its packet");
   }
-  if (exchange.received > max_reply_words) {
+  if (exchange.received > room.size()) {
     throw command_fault(packet.front(), "returned too many words");
   }
-  reply.resize(exchange.received);
-  return reply;
+  return room.first(exchange.received);
 }
 
 void Core::wipe() {
   if (holds_operands_) {
-    execute("wipe", command(op_wipe));
+    execute("wipe", command(op_wipe), {}, {});
     holds_operands_ = false;
   }
 }
@@ -120,7 +130,6 @@ void Core::run(Exchange& exchange) {
   const uint64_t slice = design_.isolation ? limit : slice_cycles;
   Counters& counters = cost_.counters;
   const uint64_t first_cycle = counters.cycles;
-  const auto start = std::chrono::steady_clock::now();
   while (!exchange.finished) {
     cancellation_.throw_if_cancelled();
     const uint64_t left = limit - (counters.cycles - first_cycle);
@@ -134,7 +143,6 @@ void Core::run(Exchange& exchange) {
       probe_->timeline.observe(counters);
     }
   }
-  cost_.simulator_time += std::chrono::steady_clock::now() - start;
 }
 
 void Core::charge(std::string_view name, uint64_t cycles) {

@@ -10,6 +10,7 @@
 
 #include "sim/child.hpp"
 #include "sim/model.hpp"
+#include "sim/port.hpp"
 #include "sim/timeline.hpp"
 #include "support/cancellation.hpp"
 #include "support/secret.hpp"
@@ -48,38 +49,31 @@ struct Cost {
   std::chrono::nanoseconds simulator_time{};
 };
 
-// The first word of a command packet.
-constexpr Word command(uint8_t opcode, Word arguments = 0) { return arguments << 8 | opcode; }
-
 // One instance of a design, fresh from reset. It is made, used and destroyed on one thread.
-class Core {
+class Core final : public Port {
  public:
   Core(const Design& design, const Cancellation& cancellation, Probe* probe = nullptr);
   Core(const Core&) = delete;
   ~Core();
 
-  const std::string& command_set() const { return design_.command_set; }
+  const std::string& command_set() const override { return design_.command_set; }
+  std::span<const Word> description() const override { return description_; }
+  void execute(std::string_view step, Word header, std::span<const Word> operands,
+               std::span<Word> results) override;
+  void wipe() override;
 
   size_t units() const { return model_->units(); }
-
-  // The core's answer to `describe`: its parameters, as its command set lays them out.
-  std::span<const Word> description() const { return description_; }
-
-  // Runs one command and charges its cycles to `step`. Anything but success, with exactly
-  // results.size() words, is an engine fault.
-  void execute(std::string_view step, Word header, std::span<const Word> operands = {},
-               std::span<Word> results = {});
 
   // Sends any packet, and returns the whole reply unjudged.
   SecretVector<Word> exchange(std::string_view step, std::span<const Word> packet,
                               size_t max_reply_words);
 
-  // Clears the core, if a command has run since the last time.
-  void wipe();
-
   const Cost& cost() const { return cost_; }
 
  private:
+  // Returns the part of `room` that the reply filled.
+  std::span<Word> transfer(std::string_view step, std::span<const Word> packet,
+                           std::span<Word> room);
   void run(Exchange& exchange);
   void charge(std::string_view step, uint64_t cycles);
 

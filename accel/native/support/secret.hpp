@@ -17,7 +17,7 @@ inline void wipe(void* data, size_t size) {
   asm volatile("" : : "r"(data) : "memory");
 }
 
-// No scheme goes deeper in software, as tests/native checks. A core adds its driver and its model.
+// No scheme goes deeper in software, as tests/native checks. A simulation adds its model.
 inline constexpr size_t software_stack_size = 64 * 1024;
 inline constexpr size_t core_stack_size = 2 * software_stack_size;
 

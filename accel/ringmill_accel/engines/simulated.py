@@ -50,7 +50,7 @@ class SimulatedEngine(Engine):
             units=_name_units(manifest, self.design.count_units()),
             clock_timed=manifest.clock_timed and not clock_mhz,
         )
-        self._schemes = load_schemes(choose_instruction_set())
+        self.schemes = load_schemes(choose_instruction_set())
 
     @cached_property
     def _pricing(self) -> Pricing:
@@ -76,7 +76,9 @@ class SimulatedEngine(Engine):
         run = self._prepare_run(call)
         if call.pause:
             run.allow_pauses(*call.pause)
-        results = items[0].run_natively(items, NativeCall(run, self._schemes, call.random))
+        if call.recording:
+            run.use_recording(call.recording)
+        results = items[0].run_natively(items, NativeCall(run, self.schemes, call.random))
         cost = run.cost
         call.hardware = HardwareCost(
             cycles=cost.cycles,

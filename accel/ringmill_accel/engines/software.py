@@ -18,7 +18,7 @@ class SoftwareEngine(Engine):
         instruction_set = choose_instruction_set(instruction_set)
         description = f"SIMD kernels ({instruction_set}) and libcrypto"
         self.info = EngineInfo("software", description, tuple(Operation), ALGORITHMS)
-        self._schemes = load_schemes(instruction_set)
+        self.schemes = load_schemes(instruction_set)
 
     def estimate_seconds(self, items: Sequence[Item[Any]]) -> float:
         if items and isinstance(items[0], KemItem):  # Those of a batch all take as long.
@@ -29,4 +29,6 @@ class SoftwareEngine(Engine):
         run = _native.Run(call.cancellation, None)
         if call.pause:
             run.allow_pauses(*call.pause)
-        return items[0].run_natively(items, NativeCall(run, self._schemes, call.random))
+        if call.recording:
+            run.use_recording(call.recording)
+        return items[0].run_natively(items, NativeCall(run, self.schemes, call.random))

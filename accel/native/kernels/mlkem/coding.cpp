@@ -2,12 +2,14 @@
 
 #include <vector>
 
+#include "support/phases.hpp"
+
 namespace ringmill::mlkem {
 namespace {
 
 // Fills f and returns true if the stream has enough numbers below q.
 bool try_sample(NttPolynomial& f, ByteView stream, std::span<int16_t> scratch) {
-  kernels::Packing<12>::unpack(scratch, stream);
+  kernels::Packing<12, Phase::sampling>::unpack(scratch, stream);
   if (kernels::keep_below(scratch.first(stream.size() * 8 / 12), q) < n) {
     return false;
   }
@@ -20,6 +22,7 @@ constexpr size_t scratch_size(size_t stream_size) { return stream_size * 8 / 12 
 }  // namespace
 
 void sample_uniform(NttPolynomial& f, const UniformBytes& stream, ByteView rho, ByteView position) {
+  const PhaseMark mark(Phase::sampling);
   alignas(simd::width) std::array<int16_t, scratch_size(sizeof stream)> scratch;
   bool done = try_sample(f, stream, scratch);
   for (size_t size = stream.size(); !done;) {

@@ -5,6 +5,7 @@
 #include "kernels/polynomial.hpp"
 #include "seams/ntru.hpp"
 #include "simd/modular.hpp"
+#include "support/phases.hpp"
 
 namespace ringmill::ntru {
 
@@ -18,6 +19,7 @@ class Coding {
  public:
   // Five coefficients, each -1, 0 or 1, to a byte.
   static void encode_ternary(MutableBytes out, const Polynomial& a) {
+    const PhaseMark mark(Phase::packing);
     Digits digits;
     digits.fill(0);
     for (size_t i = 0; i < n - 1; ++i) {
@@ -32,6 +34,7 @@ class Coding {
 
   // Any bytes give a ternary polynomial.
   static Polynomial decode_ternary(ByteView in) {
+    const PhaseMark mark(Phase::packing);
     Digits quotients;
     for (size_t j = 0; j < set.ternary_size(); ++j) {
       uint16_t rest = in[j];

@@ -5,6 +5,7 @@
 #include "kernels/sorting.hpp"
 #include "seams/ntru.hpp"
 #include "simd/modular.hpp"
+#include "support/phases.hpp"
 
 namespace ringmill::ntru {
 
@@ -17,6 +18,7 @@ class Sampling {
  public:
   // A byte mod 3 for each coefficient.
   static Polynomial independent(ByteView random) {
+    const PhaseMark mark(Phase::sampling);
     Polynomial a;
     std::copy_n(random.begin(), n - 1, a.coefficients().begin());
     return kernels::each(simd::centre_mod_3, a);
@@ -24,6 +26,7 @@ class Sampling {
 
   // The same, with the even terms negated if neighbours' products would sum below zero.
   static Polynomial correlated(ByteView random) {
+    const PhaseMark mark(Phase::sampling);
     const Polynomial a = independent(random);
     int16_t correlation = 0;
     for (size_t i = 0; i < n - 1; ++i) {
@@ -36,6 +39,7 @@ class Sampling {
 
   // As many ones as minus ones, shuffled by sorting on 30 random bits each.
   static Polynomial fixed_weight(ByteView random) {
+    const PhaseMark mark(Phase::sampling);
     Secret<std::array<int32_t, n - 1>> words;
     unpack_sorting_keys(words, set, random);
     kernels::sort(words);

@@ -8,6 +8,7 @@
 #include "kernels/sorting.hpp"
 #include "schemes/products.hpp"
 #include "simd/modular.hpp"
+#include "support/phases.hpp"
 
 namespace ringmill::ntru_prime {
 
@@ -77,6 +78,7 @@ class Algebra {
 
   // Exactly `weight` coefficients are 1 or -1. They are shuffled by sorting on their words.
   static Polynomial sample_short(const Words& words, size_t weight) {
+    const PhaseMark mark(Phase::sampling);
     Secret<std::array<int32_t, p>> keys;
     for (size_t i = 0; i < p; ++i) {
       const uint32_t tagged = i < weight ? words[i] & ~1u : (words[i] & ~2u) | 1;
@@ -105,11 +107,13 @@ class Algebra {
   }
 
   static void encode_full(MutableBytes out, const Polynomial& a) {
+    const PhaseMark mark(Phase::packing);
     const Polynomial raised = each([](I16 c) { return Field::centre(c) + half; }, a);
     Full::encode(out.data(), raised.coefficients().data());
   }
 
   static Polynomial decode_full(ByteView in) {
+    const PhaseMark mark(Phase::packing);
     Polynomial raised;
     Full::decode(raised.coefficients().data(), in.data());
     return each([](I16 c) { return Field::canonical(c - half); }, raised);
@@ -117,11 +121,13 @@ class Algebra {
 
   // Rounds each coefficient to a multiple of 3.
   static void encode_rounded(MutableBytes out, const Polynomial& a) {
+    const PhaseMark mark(Phase::packing);
     const auto nearest = [](I16 c) { return simd::third(Field::centre(c) + half + 1); };
     Rounded::encode(out.data(), each(nearest, a).coefficients().data());
   }
 
   static Polynomial decode_rounded(ByteView in) {
+    const PhaseMark mark(Phase::packing);
     Polynomial thirds;
     Rounded::decode(thirds.coefficients().data(), in.data());
     return each([](I16 c) { return Field::canonical(3 * c - half); }, thirds);

@@ -1,6 +1,7 @@
 // NTRU LPRime, round 3.
 #include "schemes/catalogue.hpp"
 #include "schemes/ntru_prime/common.hpp"
+#include "support/phases.hpp"
 
 namespace ringmill {
 namespace {
@@ -70,6 +71,7 @@ class LPRime final : public Kem {
  private:
   // The seed is public, so its words may be divided.
   static Polynomial base(ByteView seed) {
+    const PhaseMark mark(Phase::sampling);
     const Words words(seed);
     Polynomial raised;
     for (size_t i = 0; i < p; ++i) {

@@ -3,6 +3,7 @@
 #include "kernels/inversion.hpp"
 #include "schemes/catalogue.hpp"
 #include "schemes/ntru_prime/common.hpp"
+#include "support/phases.hpp"
 
 namespace ringmill {
 namespace {
@@ -84,6 +85,7 @@ class Streamlined final : public Kem {
   }
 
   static Polynomial sample_small(const Words& words) {
+    const PhaseMark mark(Phase::sampling);
     Polynomial a;
     for (size_t i = 0; i < p; ++i) {
       a[i] = static_cast<int16_t>(((words[i] & 0x3fffffff) * 3 >> 30) - 1);
