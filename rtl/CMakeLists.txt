@@ -15,7 +15,7 @@ if(NOT VERILATOR)
 endif()
 
 file(GLOB manifests CONFIGURE_DEPENDS */core.toml)
-file(GLOB shared_inputs CONFIGURE_DEPENDS common/*.sv ../accel/native/sim/model.*
+file(GLOB shared_inputs CONFIGURE_DEPENDS common/*.sv ../accel/native/sim/model*
      ../accel/ringmill_accel/simulation/compiler.py)
 
 foreach(manifest IN LISTS manifests)

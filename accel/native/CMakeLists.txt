@@ -28,8 +28,9 @@ if(RINGMILL_TYPE_STUB)
                     PYTHON_PATH $<TARGET_FILE_DIR:_native> DEPENDS _native)
   install(FILES ${stubs}/ringmill_accel/_native.pyi DESTINATION ringmill_accel)
 endif()
-install(FILES sim/model.cpp sim/model.hpp sim/waveform.hpp
+install(FILES sim/model.cpp sim/model.hpp sim/model_print.hpp sim/waveform.hpp
         DESTINATION ringmill_accel/sources/native/sim)
+install(FILES support/error.hpp DESTINATION ringmill_accel/sources/native/support)
 
 # The child process in which a user's model runs.
 find_package(Threads REQUIRED)

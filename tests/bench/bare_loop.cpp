@@ -16,14 +16,14 @@ namespace {
 
 using namespace ringmill::sim;
 
-Model* (*create_real_model)();
+CreateModel* create_real_model;
 std::vector<std::vector<Word>> packets;  // that the newest model was sent
 Word sum_of_replies;
 uint64_t cycles_driven;
 
 class Recorder final : public Model {
  public:
-  Recorder() {
+  explicit Recorder(const Start& start) : model_(create_real_model(start)) {
     packets.clear();
     sum_of_replies = 0;
     cycles_driven = 0;
@@ -46,7 +46,7 @@ class Recorder final : public Model {
   }
 
  private:
-  std::unique_ptr<Model> model_{create_real_model()};
+  std::unique_ptr<Model> model_;
 };
 
 void set_clock(Vcore& core, bool level) {
@@ -56,16 +56,17 @@ void set_clock(Vcore& core, bool level) {
 
 }  // namespace
 
-Model* ringmill_create_model() { return new Recorder; }
+Model* ringmill_create_model(const Start& start) { return new Recorder(start); }
 
 extern "C" [[gnu::visibility("default")]] void record_from(const char* library) {
-  create_real_model = ringmill::load_function<Model*()>(library, "ringmill_create_model");
+  create_real_model = ringmill::load_function<CreateModel>(library, "ringmill_create_model");
 }
 
 // Says whether the cycles and the replies were those of the recording.
 extern "C" [[gnu::visibility("default")]] bool replay() {
   VerilatedContext context;
   context.threads(1);
+  context.assertOn(false);
   Vcore core(&context);
   core.in_tvalid_i = 0;
   core.out_tready_i = 1;
@@ -73,6 +74,7 @@ extern "C" [[gnu::visibility("default")]] bool replay() {
   set_clock(core, false);
   set_clock(core, true);
   core.rst_ni = 1;
+  context.assertOn(true);
 
   Word sum = 0;
   uint64_t cycles = 0;
@@ -95,6 +97,7 @@ extern "C" [[gnu::visibility("default")]] bool replay() {
 }
 
 // The model's run-time is compiled without these.
+void ringmill_print(const char*, ...) {}
 void vl_finish(const char*, int, const char*) { std::abort(); }
 void vl_stop(const char*, int, const char*) { std::abort(); }
 void vl_fatal(const char*, int, const char*, const char*) { std::abort(); }

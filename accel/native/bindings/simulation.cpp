@@ -64,9 +64,13 @@ void bind_simulation(nb::module_& module) {
       .def(nb::init<std::string, std::string, double, bool>(), "host"_a, "folder"_a,
            "watchdog_seconds"_a, "shows_output"_a);
 
+  nb::class_<sim::Start>(module, "Start")
+      .def(nb::init<uint32_t, bool>(), "power_up"_a, "asserts"_a);
+
   nb::class_<sim::Design>(module, "Design")
       .def(nb::init<std::string, std::string, uint64_t, std::optional<sim::Isolation>>(),
            "library"_a, "command_set"_a, "watchdog_cycles"_a, "isolation"_a = nb::none())
+      .def_rw("start", &sim::Design::start)
       .def("count_units", &count_units, nb::call_guard<nb::gil_scoped_release>())
       .def("exchange", &exchange, "packets"_a, nb::call_guard<nb::gil_scoped_release>());
 

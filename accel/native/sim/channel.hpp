@@ -1,5 +1,5 @@
-// What passes between a ChildModel and the process that holds its model: a Report to say that the
-// model is ready, and then one for each Request. Both ends come from one build.
+// What passes between a ChildModel and the process that holds its model: the Start, a Report to say
+// that the model is ready, and then one for each Request. Both ends come from one build.
 #pragma once
 
 #include <sys/socket.h>

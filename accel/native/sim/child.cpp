@@ -111,12 +111,13 @@ class Process {
 
 class ChildModel final : public Model {
  public:
-  ChildModel(const std::string& library, const Isolation& isolation,
+  ChildModel(const std::string& library, const Start& start, const Isolation& isolation,
              const Cancellation& cancellation)
       : isolation_(isolation),
         cancellation_(cancellation),
         process_(library, isolation, sockets_.theirs()) {
     sockets_.close_theirs();
+    require(channel_.send(std::span(&start, 1)));
     units_ = await_report().units;
   }
 
@@ -155,7 +156,7 @@ class ChildModel final : public Model {
     require(channel_.receive(std::span(&report, 1)));
     if (report.fault.front() != '\0') {
       report.fault.back() = '\0';
-      throw engine_fault(std::string("the core ") + report.fault.data());
+      throw engine_fault(report.fault.data());
     }
     return report;
   }
@@ -193,9 +194,10 @@ class ChildModel final : public Model {
 
 }  // namespace
 
-std::unique_ptr<Model> start_in_child(const std::string& library, const Isolation& isolation,
+std::unique_ptr<Model> start_in_child(const std::string& library, const Start& start,
+                                      const Isolation& isolation,
                                       const Cancellation& cancellation) {
-  return std::make_unique<ChildModel>(library, isolation, cancellation);
+  return std::make_unique<ChildModel>(library, start, isolation, cancellation);
 }
 
 }  // namespace ringmill::sim

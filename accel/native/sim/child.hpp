@@ -18,7 +18,7 @@ struct Isolation {
 
 // Whatever goes wrong in the child is thrown as an engine fault. The model's methods also throw
 // once `cancellation` is raised. Destroying the model kills the child.
-std::unique_ptr<Model> start_in_child(const std::string& library, const Isolation& isolation,
-                                      const Cancellation& cancellation);
+std::unique_ptr<Model> start_in_child(const std::string& library, const Start& start,
+                                      const Isolation& isolation, const Cancellation& cancellation);
 
 }  // namespace ringmill::sim

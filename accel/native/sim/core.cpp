@@ -39,12 +39,13 @@ Design::Design(std::string library, std::string command_set, uint64_t watchdog_c
       watchdog_cycles(watchdog_cycles),
       isolation(isolation),
       create_model(isolation ? nullptr
-                             : load_function<Model*()>(library, "ringmill_create_model")) {}
+                             : load_function<CreateModel>(library, "ringmill_create_model")) {}
 
 Core::Core(const Design& design, const Cancellation& cancellation, Probe* probe)
     : design_(design),
-      model_(design.isolation ? start_in_child(design.library, *design.isolation, cancellation)
-                              : std::unique_ptr<Model>(design.create_model())),
+      model_(design.isolation
+                 ? start_in_child(design.library, design.start, *design.isolation, cancellation)
+                 : std::unique_ptr<Model>(design.create_model(design.start))),
       cancellation_(cancellation) {
   model_->reset();
   const Word header = command(op_describe);

@@ -27,7 +27,8 @@ struct Design {
   uint64_t watchdog_cycles;  // a single command that takes longer has hung
   // With isolation the library is never loaded here, and `create_model` is null.
   std::optional<Isolation> isolation;
-  Model* (*create_model)();
+  CreateModel* create_model;
+  Start start;
 };
 
 // Watches one core's work, after `describe`.

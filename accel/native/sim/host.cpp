@@ -33,7 +33,10 @@ constexpr uint64_t slice_cycles = 256;
 class Host {
  public:
   void serve(const char* library) {
-    model_ = load_function<Model*()>(library, "ringmill_create_model")();
+    Start start;
+    channel_.receive(std::span(&start, 1));
+    start.prints = true;  // The parent has chosen where that goes.
+    model_ = load_function<CreateModel>(library, "ringmill_create_model")(start);
     send({.counters = {}, .units = model_->units()});
     for (Request request; channel_.receive(std::span(&request, 1));) {
       switch (request.kind) {

@@ -3,12 +3,17 @@
 
 #include <verilated.h>
 
+#include <algorithm>
 #include <bit>
+#include <cstdarg>
+#include <cstdio>
+#include <mutex>
 #include <optional>
-#include <stdexcept>
 #include <string_view>
+#include <utility>
 
 #include "Vcore.h"
+#include "support/error.hpp"
 #if RINGMILL_TRACED
 #include "sim/waveform.hpp"
 #endif
@@ -20,18 +25,43 @@ namespace {
 // Leaves nothing of tracing in the clock loop.
 struct Waveform {
   Waveform(Vcore&, const std::string&, const Window&) {
-    throw std::runtime_error("was not built for tracing");
+    throw engine_fault("the core was not built for tracing");
   }
 
   bool add_edge() { return false; }
 };
 #endif
 
-struct SingleThreadedContext : VerilatedContext {
-  SingleThreadedContext() {
+// One model's simulator. Verilator's run-time finds it through the thread.
+struct Context : VerilatedContext {
+  explicit Context(const Start& start)
+      : prints(start.prints), unsettled(start.power_up != Start::zeros) {
     threads(1);
     traceEverOn(RINGMILL_TRACED);
+    assertOn(false);
+    randReset(static_cast<int>(std::min<uint32_t>(start.power_up, random_bits)));
+    if (randReset() == random_bits) {
+      // Verilator takes a positive seed, and starts badly from one with few bits set.
+      randSeed(static_cast<int>(start.power_up * 0x9e3779b9 >> 2) + 1);
+    }
   }
+
+  static Context& current() { return *static_cast<Context*>(Verilated::threadContextp()); }
+
+  // Verilator reports "... Assertion failed in TOP.NAME: MESSAGE", and only the name is no secret.
+  void note_assertion(std::string_view report) {
+    constexpr std::string_view lead = "Assertion failed in TOP.";
+    if (const size_t start = report.find(lead); assertOn() && start != report.npos) {
+      report.remove_prefix(start + lead.size());
+      failed_assertion = report.substr(0, report.find_first_of(": \n"));
+    }
+  }
+
+  static constexpr int random_bits = 2;
+
+  bool prints;
+  bool unsettled;  // The state is arbitrary, so what the RTL complains of is no fault.
+  std::string failed_assertion;
 };
 
 // Activity changes rarely, so busy cycles are added up by the run and not by the cycle.
@@ -64,7 +94,13 @@ class ActivityMeter {
 
 class VerilatedCore final : public Model {
  public:
-  ~VerilatedCore() override { core_.final(); }
+  explicit VerilatedCore(const Start& start) : context_(start), asserts_(start.asserts) {}
+
+  ~VerilatedCore() override {
+    enter();
+    context_.assertOn(false);
+    core_.final();
+  }
 
   size_t units() const override { return RINGMILL_UNITS; }
 
@@ -72,16 +108,22 @@ class VerilatedCore final : public Model {
     waveform_.emplace(core_, path, window);
   }
 
+  // A later reset comes before the wipe that follows a fault, which no assertion may stop.
   void reset() override {
+    enter();
+    context_.assertOn(false);
     core_.in_tvalid_i = 0;
     core_.out_tready_i = 1;
     core_.rst_ni = 0;
     set_clock(0);
     set_clock(1);
     core_.rst_ni = 1;
+    context_.unsettled = false;
+    context_.assertOn(std::exchange(asserts_, false));
   }
 
   void run(Exchange& exchange, uint64_t max_cycles, Counters& counters) override {
+    enter();
     ActivityMeter meter(counters);
     for (uint64_t cycle = 0; cycle < max_cycles && !exchange.finished; ++cycle) {
       offer_command(exchange);
@@ -98,6 +140,8 @@ class VerilatedCore final : public Model {
   }
 
  private:
+  void enter() { Verilated::threadContextp(&context_); }
+
   void set_clock(bool level) {
     core_.clk_i = level;
     core_.eval();
@@ -123,7 +167,8 @@ class VerilatedCore final : public Model {
     exchange.finished = core_.out_tlast_o;
   }
 
-  SingleThreadedContext context_;
+  Context context_;
+  bool asserts_;
   Vcore core_{&context_};
   std::optional<Waveform> waveform_;
 };
@@ -132,8 +177,9 @@ class VerilatedCore final : public Model {
 [[noreturn]] void end_simulation(const std::string& what, const char* file, int line) {
   const std::string_view path = file ? file : "";
   const std::string name(path.substr(path.rfind('/') + 1));
-  throw std::runtime_error(
-      name.empty() || line == 0 ? what : what + " at " + name + ":" + std::to_string(line));
+  const bool placed = !name.empty() && line != 0;
+  throw engine_fault("the core " + what +
+                     (placed ? " at " + name + ":" + std::to_string(line) : ""));
 }
 
 }  // namespace
@@ -145,7 +191,13 @@ void vl_finish(const char* file, int line, const char*) {
 }
 
 void vl_stop(const char* file, int line, const char*) {
-  ringmill::sim::end_simulation("called $stop, $error or $fatal", file, line);
+  const auto& context = ringmill::sim::Context::current();
+  if (!context.unsettled) {
+    const std::string& name = context.failed_assertion;
+    ringmill::sim::end_simulation(
+        name.empty() ? "called $stop, $error or $fatal" : "failed the assertion " + name, file,
+        line);
+  }
 }
 
 void vl_fatal(const char* file, int line, const char*, const char* message) {
@@ -156,4 +208,29 @@ void vl_fatal(const char* file, int line, const char*, const char* message) {
                                 file, line);
 }
 
-ringmill::sim::Model* ringmill_create_model() { return new ringmill::sim::VerilatedCore; }
+void ringmill_print(const char* format, ...) {
+  auto& context = ringmill::sim::Context::current();
+  std::va_list arguments;
+  va_start(arguments, format);
+  // All that the RTL prints comes as one string, which is not copied.
+  if (format == std::string_view("%s")) {
+    std::va_list copy;
+    va_copy(copy, arguments);
+    context.note_assertion(va_arg(copy, const char*));
+    va_end(copy);
+  }
+  if (context.prints) {
+    std::vprintf(format, arguments);
+  }
+  va_end(arguments);
+}
+
+ringmill::sim::Model* ringmill_create_model(const ringmill::sim::Start& start) {
+  // A new seed restarts the generator of every thread, so seeded models are made in turn.
+  static std::mutex seeding;
+  std::unique_lock turn(seeding, std::defer_lock);
+  if (start.power_up > ringmill::sim::Start::ones) {
+    turn.lock();
+  }
+  return new ringmill::sim::VerilatedCore(start);
+}

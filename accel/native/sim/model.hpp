@@ -45,7 +45,17 @@ struct Window {
   uint64_t half_period_ps;
 };
 
-// RTL that ends its simulation makes a method throw, with words that follow "the core".
+// How a model starts.
+struct Start {
+  // What the registers and RAMs hold before the first reset. Any other value seeds random bits.
+  enum PowerUp : uint32_t { zeros, ones };
+
+  uint32_t power_up = zeros;
+  bool asserts = false;  // from the end of the first reset until the next one
+  bool prints = false;   // on standard output. What RTL prints may be secret.
+};
+
+// RTL that ends its simulation makes a method throw an engine fault.
 class Model {
  public:
   virtual ~Model() = default;
@@ -63,7 +73,10 @@ class Model {
   virtual void run(Exchange& exchange, uint64_t max_cycles, Counters& counters) = 0;
 };
 
+using CreateModel = Model*(const Start&);
+
 }  // namespace ringmill::sim
 
 // The only symbol that a model's library exports. The caller owns the model.
-extern "C" [[gnu::visibility("default")]] ringmill::sim::Model* ringmill_create_model();
+extern "C" [[gnu::visibility("default")]] ringmill::sim::Model* ringmill_create_model(
+    const ringmill::sim::Start& start);

@@ -3,10 +3,9 @@
 
 #include <verilated_vcd_c.h>
 
-#include <stdexcept>
-
 #include "Vcore.h"
 #include "sim/model.hpp"
+#include "support/error.hpp"
 
 namespace ringmill::sim {
 
@@ -18,7 +17,7 @@ class Waveform {
     writer_.set_time_resolution("1ps");
     writer_.open(path.c_str());
     if (!writer_.isOpen()) {
-      throw std::runtime_error("cannot write its waveform");
+      throw engine_fault("the core cannot write its waveform");
     }
   }
 

@@ -22,6 +22,9 @@ class SimulatedEngine(Engine):
 
     A user's core gets a process of its own too. What it prints may be secret, and is discarded;
     with `shows_output` it goes to standard error, and any core runs that way.
+
+    Registers and RAMs start as zeros, and only our own cores' assertions are on. With `power_up`
+    any core's are, and it starts as zeros (0), as ones (1), or as random bits from that seed.
     """
 
     takes_random_source = True
@@ -33,12 +36,14 @@ class SimulatedEngine(Engine):
         clock_mhz: float | None = None,
         *,
         shows_output: bool = False,
+        power_up: int | None = None,
     ) -> None:
         self.manifest = manifest
         isolation = _isolation(manifest, shows_output) if manifest.path or shows_output else None
         self.design = _native.Design(
             str(library), manifest.command_set, manifest.watchdog_cycles, isolation
         )
+        self.design.start = _native.Start(power_up or 0, power_up is not None or not manifest.path)
         self.command_set = find_command_set(manifest.command_set)(manifest.name, self.design)
         self.info = EngineInfo(
             name=manifest.name,

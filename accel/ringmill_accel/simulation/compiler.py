@@ -17,6 +17,7 @@ _MODEL_OBJECTS = ["Vcore__ALL.a", "verilated.o", "verilated_threads.o"]
 _COMMON_FLAGS = ["-fPIC", "-fvisibility=hidden"]
 # model.cpp has its own answer to $finish, $stop and the simulator's errors.
 _OWN_HANDLERS = ["-DVL_USER_FINISH", "-DVL_USER_STOP", "-DVL_USER_FATAL"]
+_OWN_PRINTING = "model_print.hpp"
 # Registers as wide as a modulus are traced, and memories are not.
 _TRACING = ["--trace", "--no-trace-params", "--trace-max-width", "32768"]
 
@@ -58,7 +59,8 @@ def compile_model(
     work.mkdir(parents=True, exist_ok=True)
 
     progress("verilating (1 of 3)")
-    options = ["-O3", "--noassert", "--x-assign", "fast", "--x-initial", "fast"]
+    # model.cpp chooses the power-up state, and whether assertions are on, as each model is made.
+    options = ["-O3", "--assert", "--x-assign", "fast", "--x-initial", "unique"]
     # The data-flow pass lifts logic out of its conditions, so that idle units are evaluated too.
     options += ["-fno-dfg"]
     options += _TRACING if traced else []
@@ -69,7 +71,8 @@ def compile_model(
 
     progress("compiling (2 of 3)")
     # Verilator's run-time is entered at each edge. At -O1 it builds as fast as at the default, -Os.
-    levels = [f"OPT_FAST={_optimisation(traced)}", "OPT_GLOBAL=-O1"]
+    levels = [f"OPT_FAST={_optimisation(traced)}", f"OPT_GLOBAL=-O1 -include {_OWN_PRINTING}"]
+    shutil.copy(native / "sim" / _OWN_PRINTING, work)
     make(work / "Vcore.mk", *levels, *_objects(traced))
 
     progress("linking (3 of 3)")
