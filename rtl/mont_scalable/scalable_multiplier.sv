@@ -71,26 +71,31 @@ module scalable_multiplier
   end
 
   // The sequencer. In cycle j of a pass, word j and its bit j / Stagger of X enter the kernel.
+  // That bit goes to every element, so each but bit 0 is picked from its RAM word a turn ahead.
 
-  count_t cycle_q, cycle_d, x_bit_q, x_bit_d;
-  logic first_pass_q, x_remains_q, next_x_bit, next_pass;
+  count_t cycle_q, cycle_d, x_bit_q, x_bit_d;  // the bit that is being picked
+  logic just_begun_q, first_pass_q, x_remains_q, x_q, next_x_bit, next_pass;
   assign next_x_bit = cycle_q < count_t'(KernelWords) && (Stagger == 1 || cycle_q[0]);
   assign next_pass = x_remains_q && cycle_q == last_cycle_q;
   assign cycle_d = !run_i || next_pass ? '0 : cycle_q + 1'b1;
-  assign x_bit_d = !run_i ? '0 : next_x_bit ? x_bit_q + 1'b1 : x_bit_q;
+  assign x_bit_d = !run_i ? count_t'(1) : next_x_bit ? x_bit_q + 1'b1 : x_bit_q;
 
   always_ff @(posedge clk_i) begin
     cycle_q      <= cycle_d;
     x_bit_q      <= x_bit_d;
+    just_begun_q <= !run_i;
     first_pass_q <= !run_i || (first_pass_q && !next_pass);
-    x_remains_q  <= !run_i || (x_remains_q && !(next_x_bit && x_bit_q + 1'b1 == count_t'(bits_i)));
+    x_remains_q  <= !run_i || (x_remains_q && !(next_x_bit && x_bit_q == count_t'(bits_i)));
+
+    if (!run_i) x_q <= 1'b0;
+    else if (next_x_bit) x_q <= x_i[6'(x_bit_q)];
   end
 
   assign x_address_o = IndexBits'(x_bit_d >> 6);
   assign y_address_o = IndexBits'(cycle_d / count_t'(Lanes));
 
   // From word 0 in the first element, to the last pass's last word in the last element.
-  assign kernel_busy_o = run_i && !(first_pass_q && cycle_q == '0) &&
+  assign kernel_busy_o = run_i && !just_begun_q &&
                          cycle_q < words_q + count_t'(Latency - Stagger + 1);
 
   // The kernel. Z is below 2M, so it has one word more than M.
@@ -99,7 +104,7 @@ module scalable_multiplier
   logic start, x, feeding_operands, feeding_z;
   assign lane_offset = 6'(cycle_q * W);
   assign start = cycle_q == '0;
-  assign x = x_remains_q && x_i[6'(x_bit_q)];
+  assign x = just_begun_q ? x_i[0] : x_remains_q && x_q;
   assign feeding_operands = cycle_q < words_q;
   assign feeding_z = cycle_q <= words_q && !first_pass_q;
 

@@ -171,7 +171,8 @@ module xnet
 
   logic [ModulusWidth-1:0] multiples[Beta][2**SmallWidth];
   logic [Beta-1:0] multiples_valid;
-  assign accumulate = &multiples_valid;
+  // In other commands the pipeline is empty anyway, but a proof of that would have to count beats.
+  assign accumulate = &multiples_valid && command.opcode == OpMultiply;
 
   for (genvar k = 0; k < Beta; k++) begin : gen_large
     logic [1:0] field;

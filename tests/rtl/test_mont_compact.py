@@ -65,8 +65,10 @@ def product_cycles(name, program):
 def documented_cycles(name, n, cyclic=False):
     """The formula of docs/mont-compact.md."""
     row = 2 * n + 4 if name == PAPER else math.ceil(n / 2) + 2 if cyclic else n + 3
+    lead = math.ceil(n / 2) + 1 if cyclic else n
+    waits = 0 if name == PAPER else max(0, 4 - lead) * (n - 1)
     port_words = math.ceil(n / 8)
-    return row * n + 1 + -n % 8 + port_words + max(port_words, 2) + 12
+    return row * n + 1 + waits + (n % 8 != 0) + port_words + max(port_words, 2) + 12
 
 
 def cyclic_item(n, q):

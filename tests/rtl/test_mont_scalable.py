@@ -117,7 +117,7 @@ def test_longest_carries_take_the_same_cycles_as_any(design, widths):
             cycles = design.check(program)
             words = math.ceil(bits / 64)
             assert cycles[MULTIPLY] == {design.product_cycles(bits)}
-            assert cycles[ADD] == cycles[SUBTRACT] == {words + max(words, 2) + 3}
+            assert cycles[ADD] == cycles[SUBTRACT] == {words + max(words, 2) + 4}
 
 
 @pytest.mark.parametrize("design", [TINY, TINY_TENCA_KOC], ids=name_of)

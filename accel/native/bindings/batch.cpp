@@ -76,7 +76,8 @@ void simulate(Run& run, Loop loop) {
   const auto start = Clock::now();
   Clock::duration filling;
   {
-    sim::Core core(*run.design, *run.cancellation, run.probe);
+    sim::Core core(*run.design, *run.cancellation);
+    core.start_up(run.probe);
     const auto ready = Clock::now();
     run_loop(run, &core, loop);
     filling = Clock::now() - ready;

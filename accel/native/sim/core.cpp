@@ -41,7 +41,7 @@ Design::Design(std::string library, std::string command_set, uint64_t watchdog_c
       create_model(isolation ? nullptr
                              : load_function<CreateModel>(library, "ringmill_create_model")) {}
 
-Core::Core(const Design& design, const Cancellation& cancellation, Probe* probe)
+Core::Core(const Design& design, const Cancellation& cancellation)
     : design_(design),
       model_(design.isolation
                  ? start_in_child(design.library, design.start, *design.isolation, cancellation)
@@ -52,10 +52,15 @@ Core::Core(const Design& design, const Cancellation& cancellation, Probe* probe)
   const SecretVector<Word> reply = exchange("describe", {&header, 1}, max_description_words + 1);
   require_success(header, reply);
   description_.assign(reply.begin(), reply.end() - 1);
-
-  // A real driver asks once, at start-up, so no request is charged for it.
-  cost_ = {};
   holds_operands_ = false;
+}
+
+// A real driver does all this once, so no request is charged for it. After a reset a core cannot
+// know which of its memory is clean, so its first wipe is a long one.
+void Core::start_up(Probe* probe) {
+  execute("wipe", command(op_wipe), {}, {});
+  holds_operands_ = false;
+  cost_ = {};
 
   probe_ = probe;
   if (probe) {

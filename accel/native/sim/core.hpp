@@ -31,7 +31,7 @@ struct Design {
   Start start;
 };
 
-// Watches one core's work, after `describe`.
+// Watches one core's work, after its start-up.
 struct Probe {
   std::string waveform_path;  // empty for no waveform
   Window window;
@@ -53,9 +53,12 @@ struct Cost {
 // One instance of a design, fresh from reset. It is made, used and destroyed on one thread.
 class Core final : public Port {
  public:
-  Core(const Design& design, const Cancellation& cancellation, Probe* probe = nullptr);
+  Core(const Design& design, const Cancellation& cancellation);
   Core(const Core&) = delete;
   ~Core();
+
+  // Wipes the core, and only then begins to count its cost. `probe` may be null.
+  void start_up(Probe* probe);
 
   const std::string& command_set() const override { return design_.command_set; }
   std::span<const Word> description() const override { return description_; }

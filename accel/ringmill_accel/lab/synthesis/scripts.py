@@ -80,6 +80,6 @@ write_verilog -noattr -noexpr -nohex -nodec -simple-lhs netlist.v
 ECP5 = """
 setattr -mod -unset keep_hierarchy
 synth_lattice -family ecp5 -run :check
-rename -wire t:TRELLIS_FF -suffix $flip_flop
+rename -wire -suffix $flip_flop t:TRELLIS_FF
 synth_lattice -family ecp5 -run check: -json netlist.json
 """

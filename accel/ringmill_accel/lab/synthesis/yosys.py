@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ringmill_accel.errors import EngineFaultError, InvalidArgumentError
-from ringmill_accel.lab.synthesis.tools import package_version, python_command, run_tool
+from ringmill_accel.lab.synthesis.tools import LONGEST_SECONDS, package_version, python_command, run_tool
 from ringmill_accel.simulation.cache import build_once, cache_folder
 from ringmill_accel.simulation.compiler import Progress
 from ringmill_accel.simulation.manifest import Manifest
@@ -22,13 +22,13 @@ _INCLUDE = re.compile(rb'^\s*`include\s+"([^"\n]+)"', re.MULTILINE)
 _MOST_COMPLAINTS = 10
 
 _SOURCES = Path("design-sources")
-_READ = (
-    "read_slang -j 1 --single-unit --best-effort-hierarchy --ignore-assertions --ignore-timing "
+READ = (
+    "read_slang -j 1 --single-unit --best-effort-hierarchy --ignore-timing "
     "--unroll-limit 1000000 --allow-use-before-declare --timescale 1ns/1ps -f design.f"
 )
 # A module without state joins its parent, so that logic can be optimised across it.
 _ELABORATE = f"""
-{_READ}
+{READ} --ignore-assertions
 setattr -mod -set keep_hierarchy 1 t:$*ff* t:$*latch* t:$mem* %u %u %m
 flatten -noscopeinfo
 opt_clean
@@ -64,10 +64,10 @@ class Sources:
             (work / name).parent.mkdir(parents=True, exist_ok=True)
             (work / name).write_bytes(content)
 
-    def run(self, script: str, work: Path) -> None:
+    def run(self, script: str, work: Path, seconds: float = LONGEST_SECONDS) -> None:
         """Runs Yosys where the files were copied to. Its complaints name the originals."""
         (work / "script.ys").write_text(script)
-        done = run_tool("Yosys", python_command(_LAUNCH), work)
+        done = run_tool("Yosys", python_command(_LAUNCH), work, seconds)
         if done.returncode == 0:
             return
         complaints = list(dict.fromkeys(_COMPLAINT.findall(done.stdout)))[:_MOST_COMPLAINTS]

@@ -1,0 +1,64 @@
+"""`ringmill lab prove`."""
+
+import re
+from pathlib import Path
+
+import click
+
+from ringmill.cli import options
+from ringmill.cli.lab.common import Output, engine_argument, output_options, show_progress
+from ringmill.cli.outputs import OutputFiles
+from ringmill_accel import find_design
+from ringmill_accel.lab.prove import prover
+from ringmill_accel.lab.prove.report import ProofReport
+from ringmill_accel.lab.prove.waveform import format_vcd
+
+
+@click.command()
+@engine_argument
+@click.option(
+    "--timeout",
+    metavar="SECONDS",
+    type=options.Number(0.001, 86_400),
+    default=120,
+    show_default=True,
+    help="A property that takes longer is undecided.",
+)
+@click.option(
+    "--property",
+    "only",
+    metavar="NAME",
+    type=options.as_name,
+    multiple=True,
+    help="Try only this one. It may be repeated. Default: all.",
+)
+@click.option(
+    "--out",
+    "--vcd",
+    "-o",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="The waveform, which is written if a property fails. Default: ENGINE-prove.vcd.",
+)
+@options.force
+@output_options()
+def prove(
+    engine: str, timeout: float, only: tuple[str, ...], out: Path | None, output: Output
+) -> None:
+    """Prove that a core keeps the port's rules, and that its cycles depend on no secret.
+
+    ENGINE is a core, a variant or a manifest's path. The exit status is 1 if a property fails.
+    """
+    design = find_design(engine)
+    out = out or Path(re.sub(r"[:,=]", "-", f"{design.name}-prove.vcd"))
+    files = OutputFiles({"waveform": out}, output.force)
+    results = prover.prove(design, timeout, only, show_progress)
+    traces = {
+        re.sub(r"\W", "_", result.property.name) + f".{copy}": trace
+        for result in results
+        if result.counterexample
+        for copy, trace in result.counterexample.traces.items()
+    }
+    if traces:
+        files.write(waveform=format_vcd(traces))
+    output.show(ProofReport(design.name, results, click.format_filename(out) if traces else None))
