@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from random import Random
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol
 
 from ringmill_accel.errors import EngineFaultError
 
@@ -58,8 +58,17 @@ def _word(word: int | None) -> str:
     return "absent" if word is None else f"{word:#018x}"
 
 
+def refused(packet: Sequence[int], about: str) -> Command:
+    return Command(packet, status=BAD_ARGUMENT, about=about)
+
+
+Trial = dict[str, list[Command]]
+"""Programs that differ only in their secrets, each under a name for those."""
+Trials = Iterator[Trial]
+
+
 class Programs(Protocol):
-    """A command set's programs.py. `description` is what the core gives for `describe`."""
+    """A command set's programs.py. They suit any core that gives `description` for `describe`."""
 
     @property
     def OPCODES(self) -> range:  # noqa: N802
@@ -71,18 +80,14 @@ class Programs(Protocol):
         It is run many times from Python, so it is kept short.
         """
 
-    def read_back(self, description: Sequence[int]) -> list[Sequence[int]]:
-        """Packets that bring out everything that the core can have kept."""
-
-
-Trial = dict[str, list[Command]]
-"""Programs that differ only in their secrets, each under a name for those."""
-Trials = Iterator[Trial]
-
-
-@runtime_checkable
-class ProgramsWithTrials(Programs, Protocol):
-    """Programs that suit any core of their command set, and so are for `lab check` too."""
-
     def trials(self, description: Sequence[int], rng: Random) -> Trials:
         """From short to long, so that the first failure is one that can be followed by hand."""
+
+    def limits(self, description: Sequence[int], rng: Random) -> list[Command]:
+        """For a core fresh from reset: each bound on an argument, from both sides."""
+
+    def fill(self, description: Sequence[int], rng: Random) -> list[Command]:
+        """Leaves operands everywhere that the core can keep them."""
+
+    def read_back(self, description: Sequence[int]) -> list[Sequence[int]]:
+        """Packets that bring out everything that the core can have kept."""

@@ -1,10 +1,11 @@
 """The Montgomery command set, from docs/montgomery-commands.md, modelled with Python's integers."""
 
 from collections.abc import Sequence
+from itertools import product
 from random import Random
 from typing import Any
 
-from ringmill_accel.command_sets.port import BAD_ARGUMENT, Command, Trial, Trials
+from ringmill_accel.command_sets.port import WIPE, Command, Trial, Trials, refused
 from ringmill_accel.rings import Shape, ring_product
 
 OPCODES = SET_MODULUS, LOAD, STORE, MULTIPLY, ADD, SUBTRACT, SELECT = range(0x10, 0x17)
@@ -22,6 +23,11 @@ def header(
     reserved: int = 0,
 ) -> int:
     return opcode | to << 8 | a << 16 | b << 24 | size << 32 | mode << 48 | reserved << 50
+
+
+def _refusal(opcode: int, **arguments: int) -> Command:
+    about = ", ".join(f"{field} = {value}" for field, value in arguments.items())
+    return refused([header(opcode, **arguments)], about)
 
 
 def _binary_montgomery_product(x: int, y: int, modulus: int, radix_bits: int) -> int:
@@ -73,7 +79,7 @@ class Program(list[Command]):
         self.store(to, "store after select")
 
     def refuse(self, opcode: int, **arguments: int) -> None:
-        self.append(Command([header(opcode, **arguments)], status=BAD_ARGUMENT))
+        self.append(_refusal(opcode, **arguments))
 
     def _describe(self, x: Any, y: Any) -> str:
         radix = f"{'x' if self.mode == BINARY else 2}^{self.radix_bits}"
@@ -145,6 +151,53 @@ def sample_program(description: Sequence[int], rng: Random) -> list[Command]:
     return commands
 
 
+def limits(description: Sequence[int], rng: Random) -> list[Command]:
+    max_bits, slots, step, modes = description[:4]
+    last = slots - 1
+    early = [refused([header(opcode, size=1)], "with no modulus") for opcode in OPCODES[1:]]
+
+    mode = PRIME if _has(description, PRIME) else BINARY
+    program = Program(description, random_modulus(rng, min(64, max_bits), mode), mode)
+    for slot in range(slots):
+        program.load(slot, rng.randrange(program.residues))
+    for each in (PRIME, BINARY, CYCLIC, TERNARY):
+        if not _has(description, each):
+            sizes = [step]
+        elif each in (CYCLIC, TERNARY):
+            sizes = [0, step + 1, (modes >> 16 & 0xFFFF) + step]
+        else:
+            sizes = [0, max_bits + 1]
+        for size in (size for size in sizes if size < 2**16):
+            program.refuse(SET_MODULUS, size=size, mode=each)
+    if slots < 2**8:
+        program.refuse(LOAD, to=slots)
+        program.refuse(STORE, a=slots)
+        program.refuse(SELECT, to=slots, size=1)
+        for opcode, field in product(_NAMES, ("to", "a", "b")):
+            program.refuse(opcode, **{field: slots})
+    for first, size in [(0, 0), (0, slots + 1), (last, 2), (1, 2**16 - 1)]:
+        program.refuse(SELECT, a=first, size=size)
+    for opcode, bit in product(OPCODES, range(14)):
+        program.refuse(opcode, size=1, reserved=1 << bit)
+    for slot in range(slots):
+        program.store(slot, "store after commands that were refused")
+
+    for opcode in _NAMES:
+        program.compute(opcode, last, last, last)
+    for index in (*range(min(slots + 1, 255)), 255):
+        program.select(0, 0, slots, index)
+    program.select(last, last, 1, 0)
+    return [*early, *program, Command([WIPE]), *early]
+
+
+def fill(description: Sequence[int], rng: Random) -> list[Command]:
+    max_bits, slots, *_ = description
+    program = Program(description, random_modulus(rng, max_bits))
+    for slot in range(slots):
+        program.load(slot, rng.randrange(program.residues))
+    return program
+
+
 def read_back(description: Sequence[int]) -> list[Sequence[int]]:
     """The first store shows whether a modulus is still set."""
     max_bits, slots, *_ = description
@@ -153,13 +206,34 @@ def read_back(description: Sequence[int]) -> list[Sequence[int]]:
 
 
 def trials(description: Sequence[int], rng: Random) -> Trials:
-    """From short to long, so that the first failure is one that can be followed by hand."""
     max_bits = description[0]
     sizes = sorted({min(bits, max_bits) for bits in (5, 63, 64, 65, 256, max_bits - 1, max_bits)})
     for bits in sizes:
         for mode in (PRIME, BINARY):
             if _has(description, mode):
                 yield _trial(description, rng, bits, mode)
+    step = description[2]
+    longest = (description[3] >> 16 & 0xFFFF) // step
+    for n in sorted({min(n, longest) for n in (5, 64, longest)}):
+        for q, mode in [(2**step, CYCLIC), (3, TERNARY)]:
+            if _has(description, mode):
+                yield _cyclic_trial(description, rng, n, q)
+
+
+def _cyclic_trial(description: Sequence[int], rng: Random, n: int, q: int) -> Trial:
+    operands = {
+        "random operands": [[rng.randrange(q) for _ in range(n)] for _ in range(2)],
+        "zeros": [[0] * n] * 2,
+        "the largest operands": [[q - 1] * n] * 2,
+    }
+    trial: Trial = {}
+    for name, pair in operands.items():
+        program = CyclicProgram(description, n, q)
+        for slot, operand in enumerate(pair):
+            program.load(slot, operand)
+        program.compute(MULTIPLY, 2, 0, 1)
+        trial[f"{name} of {n} coefficients mod {q}"] = program
+    return trial
 
 
 def _trial(description: Sequence[int], rng: Random, bits: int, mode: int) -> Trial:

@@ -2,15 +2,40 @@
 
 from collections.abc import Sequence
 from random import Random
+from typing import NamedTuple
 
-from ringmill_accel.command_sets.port import BAD_ARGUMENT, Command, pack
+from ringmill_accel.command_sets.port import Command, Trial, Trials, pack, refused
 from ringmill_accel.rings import Shape, ring_product
 
 OPCODES = CONFIGURE, LOAD_TABLE, LOAD, STORE, FORWARD, INVERSE, MULTIPLY = range(0x10, 0x17)
 MEMORY_A, MEMORY_B, BOTH = 1, 2, 3
 POLYNOMIAL, CONSTANT, GAMMA, WEIGHT, INVERSE_WEIGHT = range(5)
-STRAIGHT = 0b10
+BOTH_LOW, CROSSED, STRAIGHT, BOTH_HIGH = range(4)
 R = 2**16
+_BUILT_IN_MODULI = 12289, 7681, 3329
+
+
+class Description(NamedTuple):
+    per_word: int
+    capacity: int = 2048
+    only_q: int = 0
+    only_n: int = 0
+
+    def choose(self, *rings: "Ring") -> Sequence["Ring"]:
+        """These rings, or the core's only one."""
+        only = Ring(self.only_n, self.only_q, self.only_n.bit_length() - 1)
+        return [only] if self.only_q else rings
+
+
+class Ring(NamedTuple):
+    n: int
+    q: int
+    layers: int
+
+
+_LONGEST = Ring(1024, 12289, 10)
+_LOADED = Ring(256, 10753, 8)
+_PAIRED = Ring(256, 3329, 7)
 
 
 def configure(n: int, q: int, layers: int) -> list[int]:
@@ -29,8 +54,10 @@ def multiply(
     factor: int = POLYNOMIAL,
     constant: int = 0,
     accumulate: bool = False,
+    a_halves: int = STRAIGHT,
+    b_halves: int = STRAIGHT,
 ) -> list[int]:
-    options = constant << 32 | accumulate << 21 | factor << 18 | STRAIGHT << 16 | STRAIGHT << 14
+    options = constant << 32 | accumulate << 21 | factor << 18 | b_halves << 16 | a_halves << 14
     return [options << 8 | header(MULTIPLY, memory, a, b, to)]
 
 
@@ -42,28 +69,144 @@ def table(q: int, layers: int) -> list[int]:
     return [pow(root, int(f"{i:0{layers}b}"[::-1], 2), q) * R % q for i in range(size)]
 
 
-def sample_program(description: Sequence[int], rng: Random) -> list[Command]:
-    """Twice a product, in a ring whose table must be loaded."""
-    n, q, layers, per_word = 256, 10753, 8, description[0]
-    a, b = ([rng.randrange(q) for _ in range(n)] for _ in range(2))
-    twice = [2 * c % q for c in ring_product(Shape.NEGACYCLIC, q, a, b)]
+def _load(core: Description, memory: int, slot: int, values: Sequence[int]) -> Command:
+    return Command([header(LOAD, memory, slot), *pack(values, core.per_word, 16)], about="load")
+
+
+def _store(core: Description, memory: int, slot: int, values: Sequence[int], about: str) -> Command:
+    return Command([header(STORE, memory, slot)], pack(values, core.per_word, 16), about=about)
+
+
+def _random(rng: Random, ring: Ring) -> list[int]:
+    return rng.choices(range(ring.q), k=ring.n)
+
+
+def _pointwise(ring: Ring, slot: int) -> list[list[int]]:
+    """Multiplies the transforms in this slot of each memory, into the other slot of A."""
+    other = slot ^ 1
+    if 2**ring.layers == ring.n:
+        return [multiply(MEMORY_A, other, slot, slot)]
     return [
-        Command(configure(n, q, layers)),
-        Command(configure(n, q, layers - 2), status=BAD_ARGUMENT),
-        Command([LOAD_TABLE, *pack(table(q, layers), per_word, 16)]),
-        Command([header(LOAD, MEMORY_A, 7), *pack(a, per_word, 16)]),
-        Command([header(LOAD, MEMORY_B, 7), *pack(b, per_word, 16)]),
-        Command([header(FORWARD, BOTH, 7, 7)], status=BAD_ARGUMENT),
-        Command([header(FORWARD, BOTH, 7, 2)]),
-        Command(multiply(MEMORY_A, 4, 7, 7)),
-        Command(multiply(MEMORY_A, 4, 7, 7, accumulate=True)),
-        Command([header(INVERSE, MEMORY_A, 4, 0)]),
-        Command(multiply(MEMORY_A, 1, 4, factor=CONSTANT, constant=R * R * pow(n, -1, q) % q)),
-        Command([header(STORE, MEMORY_A, 8)], status=BAD_ARGUMENT),
-        Command([header(STORE, MEMORY_A, 1)], pack(twice, per_word, 16)),
+        multiply(MEMORY_B, other, slot, factor=GAMMA, constant=R % ring.q, a_halves=BOTH_HIGH),
+        multiply(MEMORY_A, other, slot, slot, b_halves=BOTH_LOW),
+        multiply(MEMORY_A, other, slot, other, accumulate=True, a_halves=CROSSED),
     ]
 
 
+def _product(core: Description, ring: Ring, a: list[int], b: list[int]) -> list[Command]:
+    n, q, layers = ring
+    program = [Command(configure(*ring), about="configure")]
+    if q not in _BUILT_IN_MODULI:
+        program.append(Command([LOAD_TABLE, *pack(table(q, layers), core.per_word, 16)]))
+    program += [_load(core, MEMORY_A, 0, a), _load(core, MEMORY_B, 0, b)]
+
+    transformed = layers % 2
+    packets = [
+        [header(FORWARD, BOTH, 0, 1)],
+        *_pointwise(ring, transformed),
+        [header(INVERSE, MEMORY_A, transformed ^ 1, transformed)],
+    ]
+    if core.only_q:
+        weigh = [multiply(memory, 0, 0, factor=WEIGHT) for memory in (MEMORY_A, MEMORY_B)]
+        packets = [*weigh, *packets, multiply(MEMORY_A, 0, 1, factor=INVERSE_WEIGHT)]
+    else:
+        scale = R * R * pow(2**layers, -1, q) % q
+        packets.append(multiply(MEMORY_A, 0, 1, factor=CONSTANT, constant=scale))
+    product = ring_product(Shape.NEGACYCLIC, q, a, b)
+    about = f"store after a product with n = {n} and q = {q}"
+    return [*program, *map(Command, packets), _store(core, MEMORY_A, 0, product, about)]
+
+
+def sample_program(description: Sequence[int], rng: Random) -> list[Command]:
+    """A product, in a ring whose table must be loaded if the core takes one."""
+    core = Description(*description[:4])
+    [ring] = core.choose(_LOADED)
+    *product, store = _product(core, ring, _random(rng, ring), _random(rng, ring))
+    return [
+        *product,
+        refused(configure(ring.n, ring.q, ring.layers - 2), "configure, with too few layers"),
+        refused([header(FORWARD, BOTH, 1, 1)], "forward, from a slot to itself"),
+        store,
+    ]
+
+
+def trials(description: Sequence[int], rng: Random) -> Trials:
+    core = Description(*description[:4])
+    near_the_largest_q = Ring(256, 32257, 8), Ring(512, 32257, 8)
+    rings = _PAIRED, Ring(256, 7681, 8), *near_the_largest_q, Ring(512, 12289, 9), _LONGEST
+    for ring in core.choose(*rings):
+        operands = {
+            "random operands": (_random(rng, ring), _random(rng, ring)),
+            "zeros": ([0] * ring.n, [0] * ring.n),
+            "the largest operands": ([ring.q - 1] * ring.n, [ring.q - 1] * ring.n),
+        }
+        yield {name: _product(core, ring, a, b) for name, (a, b) in operands.items()}
+
+
+def limits(description: Sequence[int], rng: Random) -> list[Command]:
+    core = Description(*description[:4])
+    early = [
+        refused([header(opcode, MEMORY_A, 0, 1)], "before any ring is chosen")
+        for opcode in OPCODES[1:]
+    ]
+    program = [*early, *_absent_rings(core), *early]
+    for ring in core.choose(_PAIRED, Ring(512, 12289, 9), _LONGEST):
+        slots, values = core.capacity // ring.n, _random(rng, ring)
+        program += [
+            Command(configure(*ring), about="configure"),
+            _load(core, MEMORY_A, slots - 1, values),
+            *_absent_rings(core),
+            *_absent_arguments(core, slots),
+            _store(core, MEMORY_A, slots - 1, values, "store after commands that were refused"),
+        ]
+    return program
+
+
+def _absent_rings(core: Description) -> list[Command]:
+    rings = [Ring(128, 12289, 7), Ring(2048, 12289, 11), Ring(256, 40961, 8)]
+    rings += [Ring(512, 12289, 7), Ring(512, 12289, 10), *([_PAIRED] if core.only_q else [])]
+    even_q = [configure(512, 12289, 9)[0] ^ 1 << 8]
+    return [
+        *(refused(configure(*ring), f"configure, with {ring}") for ring in rings),
+        refused(even_q, "configure, with an even q"),
+    ]
+
+
+def _absent_arguments(core: Description, slots: int) -> list[Command]:
+    absent_factors = [GAMMA] if core.only_q else [WEIGHT, INVERSE_WEIGHT]
+    reasons = {
+        "no memory": [[header(opcode, 0, 0, 1)] for opcode in OPCODES[2:]],
+        "both memories": [[header(opcode, BOTH, 0)] for opcode in (LOAD, STORE, MULTIPLY)],
+        "from a slot to itself": [[header(each, MEMORY_A, 1, 1)] for each in (FORWARD, INVERSE)],
+        "a factor that the core lacks": [
+            multiply(MEMORY_A, 0, 0, factor=factor) for factor in (*absent_factors, 5, 6, 7)
+        ],
+        "a polynomial factor, in memory B": [multiply(MEMORY_B, 0, 0)],
+        "a sum, with a constant": [multiply(MEMORY_A, 0, 0, factor=CONSTANT, accumulate=True)],
+        "a table, for a core with one ring": [[LOAD_TABLE]] if core.only_q else [],
+    }
+    if slots < 2**4:
+        reasons[f"slot {slots}, of {slots}"] = [
+            *([header(opcode, MEMORY_A, slots)] for opcode in OPCODES[2:]),
+            *([header(opcode, MEMORY_A, 0, slots)] for opcode in (FORWARD, INVERSE, MULTIPLY)),
+            multiply(MEMORY_A, slots, 0),
+        ]
+    return [refused(packet, about) for about, packets in reasons.items() for packet in packets]
+
+
+def _every_slot(core: Description) -> tuple[Ring, list[tuple[int, int]]]:
+    [ring] = core.choose(_LONGEST)
+    slots = range(core.capacity // ring.n)
+    return ring, [(memory, slot) for memory in (MEMORY_A, MEMORY_B) for slot in slots]
+
+
+def fill(description: Sequence[int], rng: Random) -> list[Command]:
+    core = Description(*description[:4])
+    ring, places = _every_slot(core)
+    loads = (_load(core, *place, _random(rng, ring)) for place in places)
+    return [Command(configure(*ring)), *loads]
+
+
 def read_back(description: Sequence[int]) -> list[Sequence[int]]:
-    stores = ([header(STORE, memory, slot)] for memory in (MEMORY_A, MEMORY_B) for slot in (0, 1))
-    return [configure(1024, 12289, 10), *stores]
+    ring, places = _every_slot(Description(*description[:4]))
+    return [configure(*ring), *([header(STORE, *place)] for place in places)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from ringmill_accel.command_sets.port import BAD_ARGUMENT, Command, Trial, Trials, pack
+from ringmill_accel.command_sets.port import Command, Trial, Trials, pack, refused
 
 OPCODES = CONFIGURE, LOAD, MULTIPLY, STORE = range(0x10, 0x14)
 SHAPES = CYCLIC, NEGACYCLIC, NTRU_PRIME = range(3)
@@ -79,12 +79,44 @@ def sample_program(description: Sequence[int], rng: Random) -> list[Command]:
         terms, total = random_terms(core, rng, shape, n, q, [0, rng.randrange(1, 15), 15])
         program += [
             Command(configure(shape, n, q)),
-            Command(configure(shape, core.lanes + 1, q), status=BAD_ARGUMENT),
+            refused(configure(shape, core.lanes + 1, q), "configure, with too long an n"),
             *terms,
             Command([STORE], pack(total, core.results_per_word, 16)),
         ]
     left_behind, _ = random_terms(core, rng, shape, n, q, [3])
     return program + left_behind
+
+
+def limits(description: Sequence[int], rng: Random) -> list[Command]:
+    core = Description(*description[:8])
+    shape, q = core.built_shapes()[0], core.max_modulus
+    n = min(core.lanes, 5)
+    outside = [(shape, 0, q), (shape, core.lanes + 1, q), (shape, n, 1), (shape, n, q + 1)]
+    outside += [(absent, n, q) for absent in range(4) if absent not in core.built_shapes()]
+    if not core.any_modulus:
+        outside += [(shape, n, 3), (shape, n, 2 * q % 2**16 or 1)]
+    refusals = [
+        refused(configure(*ring), "configure, with shape {}, n = {} and q = {}".format(*ring))
+        for ring in outside
+    ]
+    early = [refused([opcode], "before any ring is chosen") for opcode in (LOAD, MULTIPLY, STORE)]
+
+    program = [*early, *refusals, *early, Command(configure(shape, n, q))]
+    for shift in range(16):
+        terms, total = random_terms(core, rng, shape, n, q, [shift])
+        stored = pack(total, core.results_per_word, 16)
+        program += [*terms, *refusals, Command([STORE], stored, about=f"a shift of {shift}")]
+    zeros = pack([0] * n, core.results_per_word, 16)
+    return [*program, Command([STORE], zeros, about="a second store")]
+
+
+def fill(description: Sequence[int], rng: Random) -> list[Command]:
+    """A product in the accumulators, and another operand in the small register."""
+    core = Description(*description[:8])
+    ring = core.built_shapes()[0], core.lanes, core.max_modulus
+    small, large = [1] * core.lanes, rng.choices(range(core.max_modulus), k=core.lanes)
+    packets = configure(*ring), load(core, small), multiply(large), load(core, small)
+    return [Command(packet) for packet in packets]
 
 
 def read_back(description: Sequence[int]) -> list[Sequence[int]]:
@@ -95,7 +127,6 @@ def read_back(description: Sequence[int]) -> list[Sequence[int]]:
 
 
 def trials(description: Sequence[int], rng: Random) -> Trials:
-    """From short to long, so that the first failure is one that can be followed by hand."""
     core = Description(*description[:8])
     moduli = {core.max_modulus, 3 if core.any_modulus else 2}
     for n in sorted({min(n, core.lanes) for n in (5, 64, core.lanes)}):

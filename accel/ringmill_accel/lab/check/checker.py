@@ -3,18 +3,22 @@
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
+from functools import cached_property, partial
 from random import Random
 from typing import NamedTuple
 
 from ringmill_accel.command_sets import find_programs
-from ringmill_accel.command_sets.port import Command, ProgramsWithTrials, Trial
-from ringmill_accel.engines import open_engine
+from ringmill_accel.command_sets.port import DESCRIBE, WIPE, Command, Trial
+from ringmill_accel.engines import design_library, open_engine
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.errors import EngineFaultError, InvalidArgumentError
 from ringmill_accel.lab.check import conformance
 from ringmill_accel.lab.check.bench_process import BenchProcess
 from ringmill_accel.lab.check.port_checks import PORT_CHECKS
 from ringmill_accel.simulation.compiler import Progress, silent
+from ringmill_accel.simulation.manifest import Manifest
+
+_POWER_UP_SEEDS = range(2, 18)
 
 
 class Verdict(StrEnum):
@@ -50,44 +54,64 @@ def check_core(name: str, seconds: float, progress: Progress = silent) -> Iterat
         yield Finding(check, Verdict.NOT_RUN, reason)
 
 
+def _run(engine: SimulatedEngine, program: Sequence[Command]) -> list[int]:
+    """Checks each reply of a fresh core, and returns each one's cycles."""
+    replies = engine.exchange([list(command.packet) for command in program])
+    for command, (words, _) in zip(program, replies, strict=True):
+        command.require(words)
+    return [cycles for _, cycles in replies]
+
+
 class _Checker:
     """Each check raises `EngineFaultError`, or returns what it covered."""
 
     def __init__(self, engine: SimulatedEngine, seconds: float) -> None:
-        self._engine = engine
+        self._design = engine.manifest
+        self._library = design_library(self._design)
         self._description = engine.command_set.description
         self._seconds = seconds
-        programs = find_programs(engine.manifest.command_set)
-        self._programs = programs if isinstance(programs, ProgramsWithTrials) else None
+        self._programs = find_programs(self._design.command_set)
+        self._sample = self._programs.sample_program(self._description, Random(0))
+        self._bounds = self._programs.limits(self._description, Random(0))
         self._trials: list[tuple[Trial, dict[str, list[int]]]] = []
         """Each with its programs' cycles."""
         self.bench = BenchProcess()
         self.left_out: list[tuple[str, str]] = []
 
     def checks(self) -> Iterator[tuple[str, Callable[[], str]]]:
-        if self._programs:
-            yield "commands", self._commands
-            yield "constant cycles", self._constant_cycles
-            yield "port bench", self._start_bench
-            for name in PORT_CHECKS:
-                yield name, lambda name=name: self.bench.run(name)  # type: ignore[misc]
-        else:
-            reason = f"the command set {self._engine.manifest.command_set} has no trials"
-            self.left_out.append(("commands and port bench", reason))
+        yield "commands", self._commands
+        yield "limits", self._limits
+        yield "constant cycles", self._constant_cycles
+        yield "power-up", self._power_up
+        yield "port bench", self._start_bench
+        for name in PORT_CHECKS:
+            yield name, partial(self.bench.run, name)
         yield "conformance", self._conformance
 
-    def _run(self, program: Sequence[Command]) -> list[int]:
-        replies = self._engine.exchange([list(command.packet) for command in program])
-        for command, (words, _) in zip(program, replies, strict=True):
-            command.require(words)
-        return [cycles for _, cycles in replies]
+    @cached_property
+    def _from_zeros(self) -> SimulatedEngine:
+        return SimulatedEngine(self._design, self._library, power_up=0)
+
+    @cached_property
+    def _impatient_design(self) -> Manifest:
+        """For short programs, which should not wait for a hung core as long as an operation may."""
+        packets = [[WIPE], *self._programs.read_back(self._description)]
+        filling = self._programs.fill(self._description, Random(0))
+        longest = max(
+            *_run(self._from_zeros, [*self._bounds, *self._sample, *filling]),
+            *(cycles for _, cycles in self._from_zeros.exchange(packets)),
+        )
+        return dataclasses.replace(self._design, watchdog_cycles=2 * longest + 10_000)
 
     def _commands(self) -> str:
-        assert self._programs
         for trial in self._programs.trials(self._description, Random(0)):
-            self._trials.append((trial, {name: self._run(trial[name]) for name in trial}))
+            cycles = {name: _run(self._from_zeros, program) for name, program in trial.items()}
+            self._trials.append((trial, cycles))
         count = sum(len(program) for trial, _ in self._trials for program in trial.values())
-        return f"{count:,} replies"
+        return f"{count + len(_run(self._from_zeros, self._sample)):,} replies"
+
+    def _limits(self) -> str:
+        return f"{len(_run(self._from_zeros, self._bounds)):,} replies"
 
     def _constant_cycles(self) -> str:
         for trial, cycles in self._trials:
@@ -101,26 +125,38 @@ class _Checker:
                         )
         return f"{sum(len(trial) for trial, _ in self._trials)} sets of secrets"
 
+    def _power_up(self) -> str:
+        states = {1: "all ones"} | {seed: f"random bits (seed {seed})" for seed in _POWER_UP_SEEDS}
+        design = self._impatient_design
+        # A wipe could hide what the reset missed, or be the only command to stumble on it.
+        openings = Command([DESCRIBE], self._description), Command([WIPE])
+        for state, name in states.items():
+            try:
+                engine = SimulatedEngine(design, self._library, power_up=state)
+                for opening in openings:
+                    _run(engine, [opening, *self._sample])
+                _run(engine, self._bounds)
+            except EngineFaultError as fault:
+                raise EngineFaultError(
+                    f"when registers and RAMs power up as {name}, {fault.message}"
+                ) from None
+        return f"{len(states)} states"
+
     def _start_bench(self) -> str:
-        assert self._programs
-        # The bench is slow, so it should not wait for a hung core as long as the harness does.
-        sample = self._programs.sample_program(self._description, Random(0))
-        reading = self._engine.exchange(self._programs.read_back(self._description))
-        longest = max(*self._run(sample), *(cycles for _, cycles in reading))
-        design = dataclasses.replace(self._engine.manifest, watchdog_cycles=2 * longest + 10_000)
-        self.bench.start(design)
+        self.bench.start(self._impatient_design)
         return ""
 
     def _conformance(self) -> str:
+        engine = SimulatedEngine(self._design, self._library, power_up=_POWER_UP_SEEDS.stop)
         passed, too_long = 0, []
-        for work, cases in conformance.suite(self._engine):
-            if self._engine.estimate_cost([cases[0].item]).seconds > self._seconds:
+        for work, cases in conformance.suite(engine):
+            if engine.estimate_cost([cases[0].item]).seconds > self._seconds:
                 too_long.append(work.label)
                 continue
-            conformance.check_work(self._engine, work, cases)
+            conformance.check_work(engine, work, cases)
             passed += 1
         if too_long:
-            reason = f"each would take over {self._seconds:g} s: {', '.join(too_long)}"
+            reason = f"each would take over --seconds {self._seconds:g}: {', '.join(too_long)}"
             self.left_out.append(("long operations", reason))
         if not passed:
             raise EngineFaultError(

@@ -1,6 +1,7 @@
 """Runs whole operations on a core, through its driver, against answers found without it."""
 
 import dataclasses
+from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
@@ -9,6 +10,7 @@ from ringmill_accel.errors import EngineFaultError
 from ringmill_accel.operations import Decaps, Operation, Point
 from ringmill_accel.workloads import Case, Work, make_cases
 from ringmill_accel.workloads.kinds import WORK_KINDS
+from ringmill_accel.workloads.work import in_software
 
 
 def suite(engine: SimulatedEngine) -> list[tuple[Work, list[Case]]]:
@@ -25,19 +27,26 @@ def suite(engine: SimulatedEngine) -> list[tuple[Work, list[Case]]]:
 def check_work(engine: SimulatedEngine, work: Work, cases: list[Case]) -> None:
     """Raises at a wrong answer, or if the cases take different numbers of cycles."""
     cycles = set()
-    for case in cases:
+    for case in [*cases, *(bad for case in cases for bad in _tampered(case))]:
         outcome = engine.run([case.item])
         if not case.accepts(result := outcome.only()):
-            raise EngineFaultError(f"{work.label}: {_difference(result, case.expected)}")
+            label = work.label if case in cases else f"{work.label}, of a tampered ciphertext"
+            raise EngineFaultError(f"{label}: {_difference(result, case.expected)}")
         cycles.add(outcome.hardware and outcome.hardware.cycles)
-        if isinstance(case.item, Decaps):
-            tampered = dataclasses.replace(case.item, ciphertext=case.item.ciphertext[::-1])
-            cost = engine.run([tampered]).hardware
-            cycles.add(cost and cost.cycles)
     # Key generation may draw again, and how often is no secret.
     if len(cycles) > 1 and work.operation is not Operation.KEYGEN:
         counts = " and ".join(sorted(f"{count:,}" for count in cycles))
         raise EngineFaultError(f"{work.label}: its cycles depend on a secret, and were {counts}")
+
+
+def _tampered(case: Case) -> Iterator[Case]:
+    """Ciphertexts that must get the rejection secret: a near miss, and one that is all wrong."""
+    if isinstance(case.item, Decaps):
+        valid = case.item.ciphertext
+        # The last byte stays, since a host can reject its spare bits without asking the core.
+        for ciphertext in (bytes([valid[0] ^ 1]) + valid[1:], valid[-2::-1] + valid[-1:]):
+            item = dataclasses.replace(case.item, ciphertext=ciphertext)
+            yield Case(item, in_software(item))
 
 
 def _difference(given: Any, right: Any) -> str:

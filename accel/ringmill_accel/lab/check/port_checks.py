@@ -15,7 +15,7 @@ from ringmill_accel.command_sets.port import (
     status_word,
 )
 from ringmill_accel.errors import EngineFaultError
-from ringmill_accel.simulation.bench import Bench
+from ringmill_accel.simulation.bench import Bench, Reply
 from ringmill_accel.simulation.manifest import Manifest
 
 
@@ -100,18 +100,24 @@ class PortChecks:
     def wipe(self) -> None:
         packets = self.programs.read_back(self.description)
 
-        def read_back_after(*program: Command) -> list[list[int]]:
+        def read_back_after(program: Sequence[Command], *, reset: bool, wipe: bool) -> list[Reply]:
             bench = self.bench()
             check_program(bench, program)
-            return [bench.exchange(packet).words for packet in packets]
+            if reset:
+                bench.reset()
+            check_program(bench, [Command([WIPE])] * wipe)
+            return [bench.exchange(packet) for packet in packets]
 
-        blank = read_back_after(Command([WIPE]))
-        if read_back_after(*self.program()) == blank:
+        blank = [words for words, _ in read_back_after([], reset=False, wipe=True)]
+        # A core may sweep only what was used since the last wipe, and forget that in a reset.
+        filled = [Command([WIPE]), *self.programs.fill(self.description, Random(3))]
+        if [words for words, _ in read_back_after(filled, reset=False, wipe=False)] == blank:
             raise EngineFaultError("the core gives no operand back, even before a wipe")
-        wiped = read_back_after(*self.program(), Command([WIPE]))
-        for packet, right, given in zip(packets, blank, wiped, strict=True):
-            status = right[-1] & 0xFF
-            Command(packet, right[:-1], status, "after a wipe, as on an unused core").require(given)
+        for program, reset in [(self.program(), False), (filled, False), (filled, True)]:
+            about = f"after {'a reset and ' * reset}a wipe, as on an unused core"
+            wiped = read_back_after(program, reset=reset, wipe=True)
+            for packet, right, (given, _) in zip(packets, blank, wiped, strict=True):
+                Command(packet, right[:-1], right[-1] & 0xFF, about).require(given)
 
 
 PORT_CHECKS: dict[str, Callable[[PortChecks], None]] = {
