@@ -119,13 +119,11 @@ module compact_pipeline
 
   // Adding up.
 
-  // Modulo 3 a column is at most 2 * 2 + 2. This is the residue of each number of three bits.
-  localparam logic [7:0][1:0] Mod3 = {2'd1, 2'd0, 2'd2, 2'd1, 2'd0, 2'd2, 2'd1, 2'd0};
-
+  // Modulo 3 a column is at most 2 * 2 + 2, which has three bits.
   typedef logic [(W < 3 ? 3 : W)-1:0] column_t;
 
   function automatic digit_t coefficient(column_t column);
-    return mode_i == ModeTernary ? digit_t'(Mod3[3'(column)]) : digit_t'(column) & minus_one_i;
+    return mode_i == ModeTernary ? digit_t'(mod_3(3'(column))) : digit_t'(column) & minus_one_i;
   endfunction
 
   digit_t even, odd;

@@ -19,4 +19,9 @@ package compact_pkg;
   // Cycles from a column's words leaving the RAMs to its result entering one, in compact_pipeline.
   localparam int PipelineDelay = 2;
 
+  function automatic logic [1:0] mod_3(logic [2:0] value);
+    logic [7:0][1:0] residues = {2'd1, 2'd0, 2'd2, 2'd1, 2'd0, 2'd2, 2'd1, 2'd0};
+    return residues[value];
+  endfunction
+
 endpackage

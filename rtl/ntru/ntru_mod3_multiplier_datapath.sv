@@ -17,12 +17,6 @@ module ntru_mod3_multiplier_datapath
     output update_t    update_o
 );
 
-  // A negative coefficient is held as itself plus q, and q is 1 or -1 mod 3 by its bits' parity.
-  function automatic trit_t centred_mod_3(coefficient_t value);
-    trit_t minus_q = q_bits_i[0] ? 2'd1 : 2'd2;
-    return mod_3({value[q_bits_i-1'b1] ? minus_q : 2'b0, 14'(value)});
-  endfunction
-
   // Packing waits a cycle for a's word to reach its register.
   logic packs_q;
   always_ff @(posedge clk_i) packs_q <= !clear_i && order_i.packs;
@@ -49,7 +43,8 @@ module ntru_mod3_multiplier_datapath
       update_o.changes[Chunk]   = 1'b1;
       update_o.registers[Chunk] = registers_i[Chunk] >> 8;
       for (int i = 0; i < 4; i++) begin
-        update_o.registers[Chunk][56+2*i+:2] = centred_mod_3(registers_i[Sum][16*i+:CoefficientBits]);
+        update_o.registers[Chunk][56+2*i+:2] =
+            centred_mod_3(registers_i[Sum][16*i+:CoefficientBits], q_bits_i);
       end
     end else if (order_i.folds) begin
       update_o.changes[Chunk]   = 1'b1;

@@ -148,4 +148,10 @@ package ntru_pkg;
     return digits[0];
   endfunction
 
+  // A negative coefficient is held as itself plus q, and q is 1 or -1 mod 3 by its bits' parity.
+  function automatic trit_t centred_mod_3(coefficient_t value, logic [3:0] q_bits);
+    trit_t minus_q = q_bits[0] ? 2'd1 : 2'd2;
+    return mod_3({value[q_bits-1'b1] ? minus_q : 2'b0, 14'(value)});
+  endfunction
+
 endpackage

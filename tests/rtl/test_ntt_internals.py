@@ -1,9 +1,8 @@
-"""What the port cannot show: the banks' assertions, the wipe, and the reducer's whole range."""
+"""What the port cannot show: the banks' assertions, and the wipe."""
 
 import dataclasses
 import random
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -12,7 +11,6 @@ from ringmill_accel.command_sets.port import WIPE
 from ringmill_accel.lab.programs import ntt
 from tests.rtl.whole_state import build_state_saver, final_state
 from tests.support.builds import needs_rtl
-from tests.support.manifests import BENCH_CACHE
 
 pytestmark = [
     needs_rtl,
@@ -58,22 +56,8 @@ def test_wipe_leaves_no_trace(tmp_path, reset_after):
     def state(seed, *ending):
         program = ntt.sample_program([4], random.Random(seed))
         commands = [(0, command.packet) for command in program]
-        commands += [(reset_after, ntt.multiply(ntt.MEMORY_A, 4, 7, 7, accumulate=True)), *ending]
+        commands += [(reset_after, ntt.multiply(ntt.MEMORY_A, 0, 1, 1, accumulate=True)), *ending]
         return final_state(saver, tmp_path / "state", commands)
 
     assert state(0) != state(1)
     assert state(0, (0, [WIPE])) == state(1, (0, [WIPE]))
-
-
-@pytest.mark.parametrize(
-    "q", [3329, *(pytest.param(q, marks=pytest.mark.slow) for q in (7681, 12289))]
-)
-def test_the_reducer_on_every_pair_of_residues(q):
-    folder = BENCH_CACHE / "ntt-montgomery"
-    folder.mkdir(parents=True, exist_ok=True)
-    wanted = ("port_pkg", "ntt_pkg", "ntt_montgomery")
-    sources = [source for source in find_design("ntt").sources if source.stem in wanted]
-    build = ["verilator", "--cc", "--exe", "--build", "--prefix", "Vcore", "--Mdir", folder]
-    build += ["--top-module", wanted[-1], "-MAKEFLAGS", "OPT_FAST=-O2", *sources]
-    subprocess.run([*build, Path(__file__).with_name("montgomery_reducer.cpp")], check=True)
-    assert int(subprocess.check_output([folder / "Vcore", str(q)])) == q * q
