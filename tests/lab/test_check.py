@@ -17,6 +17,7 @@ from ringmill_accel.lab.programs import montgomery
 from ringmill_accel.workloads import Case
 from ringmill_accel.workloads.kinds.modular import ModExpWork
 from tests.support.builds import needs_rtl
+from tests.support.manifests import MANIFESTS
 from tests.support.servers import RINGMILL, running_server
 
 pytestmark = [needs_rtl, pytest.mark.xdist_group("check")]
@@ -139,11 +140,19 @@ def test_conformance_names_a_wrong_byte_and_cycles_that_differ():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["xnet", "mont-scalable", "ntt"])
+@pytest.mark.parametrize("name", MANIFESTS)
 def test_our_own_cores_pass(name):
     findings = list(check_core(name, 0.02))
     assert [each for each in findings if each.verdict is Verdict.FAILED] == []
     assert ("conformance", Verdict.PASSED) in [each[:2] for each in findings]
+
+
+@pytest.mark.slow
+def test_a_check_that_was_left_out_is_the_verdict(flaw):
+    printed = lab("check", FLAWED, "--seconds", "0.01")
+    assert printed.returncode == 0
+    assert printed.stdout.split("\n\n")[-1].startswith("INCOMPLETE, since long operations")
+    assert "Every check ran" not in printed.stdout
 
 
 def test_an_engine_with_no_rtl_is_refused():

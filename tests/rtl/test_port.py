@@ -5,6 +5,7 @@ import pytest
 from ringmill_accel import _native, installed
 from ringmill_accel.command_sets import find_programs
 from ringmill_accel.command_sets.port import DESCRIBE, WIPE
+from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.errors import EngineFaultError
 from ringmill_accel.lab.check.port_checks import (
     PORT_CHECKS,
@@ -40,6 +41,18 @@ def test_sample_program_uses_every_opcode(core):
 def test_the_core_keeps_the_ports_rules(core, check):
     """Each check raises. tests/lab/test_check.py shows that they can."""
     PORT_CHECKS[check](core)
+
+
+@pytest.mark.parametrize("state", [1, 2, 3, 4], ids=["ones", "seed 2", "seed 3", "seed 4"])
+def test_replies_and_cycles_do_not_depend_on_the_state_at_power_up(core, state):
+    library = installed.MODELS / core.design.library_name
+    # From the wipe on, since that is what stumbles on a mark that has no reset.
+    packets = [list(command.packet) for command in core.program()[1:]]
+    from_zeros, from_state = (
+        SimulatedEngine(core.design, library, power_up=each).exchange(packets)
+        for each in (0, state)
+    )
+    assert from_state == from_zeros
 
 
 def test_harness_and_bench_agree_on_replies_and_cycles(core):
