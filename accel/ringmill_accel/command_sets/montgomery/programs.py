@@ -184,7 +184,7 @@ def limits(description: Sequence[int], rng: Random) -> list[Command]:
 
     for opcode in _NAMES:
         program.compute(opcode, last, last, last)
-    for index in (*range(min(slots + 1, 255)), 255):
+    for index in range(2**8):
         program.select(0, 0, slots, index)
     program.select(last, last, 1, 0)
     return [*early, *program, Command([WIPE]), *early]

@@ -122,8 +122,8 @@ class PortChecks:
 
 PORT_CHECKS: dict[str, Callable[[PortChecks], None]] = {
     "back-pressure": PortChecks.back_pressure,
+    "wipe": PortChecks.wipe,  # Those below rely on it, between one program and the next.
     "resets": PortChecks.resets,
     "unknown commands": PortChecks.unknown_commands,
     "wrong lengths": PortChecks.wrong_lengths,
-    "wipe": PortChecks.wipe,
 }
