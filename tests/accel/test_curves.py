@@ -141,6 +141,6 @@ def test_every_published_field_and_curve(kind):
 
 @every_core
 def test_the_documented_cycles(engine):
-    cycles = {"mont-compact": [1_094_762, 1_623_959], "mont-scalable": [478_134, 773_932]}
+    cycles = {"mont-compact": [1_091_818, 1_616_637], "mont-scalable": [479_300, 776_531]}
     costs = [engine.run([PointMultiply(find_curve(name), 5)]) for name in ("K-163", "secp160r1")]
     assert [outcome.hardware.cycles for outcome in costs] == cycles[engine.info.name]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey, MLKEM768PublicKey
 
-from ringmill_accel import default_engine_names
+from ringmill_accel import default_engine_names, find_design
 from tests.support.builds import needs_rtl
 
 KEM_ENGINES = ["software", pytest.param("xnet", marks=needs_rtl)]
@@ -83,8 +83,9 @@ def test_the_table_and_json_give_the_same_cycles(ringmill):
 
     assert sum(step["cycles"] for step in report["steps"]) == report["cycles"] > 0
     summary = next(row for row in table if row[:1] == ["xnet"])
-    assert summary[-3:-1] == [f"{report['cycles']:,}", "250.0"]
-    assert float(summary[-1]) == pytest.approx(report["cycles"] / 250, abs=0.01)
+    mhz = find_design("xnet").clock_mhz
+    assert summary[-3:-1] == [f"{report['cycles']:,}", f"{mhz:.1f}"]
+    assert float(summary[-1]) == pytest.approx(report["cycles"] / mhz, abs=0.01)
     for step in report["steps"]:
         assert [step["name"], str(step["count"]), *cells(step["cycles"])] in table
     assert "lanes" in report["units"]

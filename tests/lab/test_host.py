@@ -77,7 +77,7 @@ def test_the_phases_add_up_and_the_outcome_is_a_real_runs(engine, operation, key
 
 @needs_rtl
 def test_a_users_core_runs_once_and_costs_the_same_cycles():
-    engine, items = open_as_a_users("ntt"), [KeyGen(ML_KEM)]
+    engine, items = open_as_a_users("ntt"), [KeyGen(ML_KEM, bytes(range(64)))]
     shipped = measure_host(engine_named("ntt"), items, seconds=0).outcome
 
     with record(engine, items) as (outcome, recording):

@@ -64,7 +64,9 @@ void set_modulus(Vcore& core, uint64_t q) {
 int main(int, char** arguments) {
   Vcore core;
   set_modulus(core, std::stoull(arguments[2]));
-  const Reducer reducer = reducers_of(core).at(arguments[1]);
+  const std::string name = arguments[1];
+  core.with_ntru_i = name.rfind("ntru", 0) == 0;
+  const Reducer reducer = reducers_of(core).at(name);
   const uint64_t b_count = std::stoull(arguments[4]);
   const uint64_t inputs = std::stoull(arguments[3]) * b_count;
 

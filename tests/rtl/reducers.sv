@@ -1,6 +1,7 @@
 // The cores' small modular reducers, side by side on the same inputs, for reducers.cpp.
 module reducers (
     input logic        clk_i,
+    input logic        with_ntru_i,  // its reducers are slow to simulate, and have few inputs
     input logic [26:0] a_i,
     input logic [15:0] b_i,
 
@@ -46,12 +47,16 @@ module reducers (
   );
   assign xnet_sum_o = xnet_pkg::add_mod(16'(a_i), b_i, q_i);
 
-  assign ntru_mod_q_o = ntru_pkg::mod_q(13'(a_i), q_bits_i);
-  assign ntru_mod_3_o = ntru_pkg::mod_3(16'(a_i));
-  assign ntru_centred_mod_3_o = ntru_pkg::centred_mod_3(13'(a_i), q_bits_i);
-  assign ntru_trit_sum_o = ntru_pkg::add_trit(2'(a_i), 2'(b_i));
-  assign ntru_trit_product_o = ntru_pkg::multiply_trit(2'(a_i), 2'(b_i));
-  assign ntru_word_sum_o = ntru_pkg::add_trits({32{2'(a_i)}}, {32{2'(b_i)}});
+  always_ff @(posedge clk_i) begin
+    if (with_ntru_i) begin
+      ntru_mod_q_o         <= ntru_pkg::mod_q(13'(a_i), q_bits_i);
+      ntru_mod_3_o         <= ntru_pkg::mod_3(16'(a_i));
+      ntru_centred_mod_3_o <= ntru_pkg::centred_mod_3(13'(a_i), q_bits_i);
+      ntru_trit_sum_o      <= ntru_pkg::add_trit(2'(a_i), 2'(b_i));
+      ntru_trit_product_o  <= ntru_pkg::multiply_trit(2'(a_i), 2'(b_i));
+      ntru_word_sum_o      <= ntru_pkg::add_trits({32{2'(a_i)}}, {32{2'(b_i)}});
+    end
+  end
 
   assign compact_mod_3_o = compact_pkg::mod_3(3'(a_i));
 

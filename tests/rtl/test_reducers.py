@@ -57,7 +57,7 @@ def count_right():
     ]
     sources += [Path(__file__).with_name(f"reducers.{suffix}") for suffix in ("sv", "cpp")]
     build = ["verilator", "--cc", "--exe", "--build", "--prefix", "Vcore", "--Mdir", folder]
-    build += ["--top-module", "reducers", "-MAKEFLAGS", "OPT_FAST=-O2", *sources]
+    build += ["--top-module", "reducers", "-MAKEFLAGS", "OPT_FAST=-O2 OPT_GLOBAL=-O2", *sources]
     subprocess.run(build, check=True)
     return lambda *arguments: int(subprocess.check_output([folder / "Vcore", *map(str, arguments)]))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from ringmill_accel.command_sets.port import Command, Trial, Trials, pack, refused
+from ringmill_accel.command_sets.port import Command, Trials, pack, refused
 from ringmill_accel.rings import Shape, ring_product
 
 OPCODES = CONFIGURE, LOAD_TABLE, LOAD, STORE, FORWARD, INVERSE, MULTIPLY = range(0x10, 0x17)

@@ -27,7 +27,8 @@ def suite(engine: SimulatedEngine) -> list[tuple[Work, list[Case]]]:
 def check_work(engine: SimulatedEngine, work: Work, cases: list[Case]) -> None:
     """Raises at a wrong answer, or if the cases take different numbers of cycles."""
     cycles = set()
-    for case in [*cases, *(bad for case in cases for bad in _tampered(case))]:
+    tampered = [bad for valid in cases for bad in _tampered(valid)]
+    for case in [*cases, *tampered]:
         outcome = engine.run([case.item])
         if not case.accepts(result := outcome.only()):
             label = work.label if case in cases else f"{work.label}, of a tampered ciphertext"

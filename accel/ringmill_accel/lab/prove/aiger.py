@@ -46,21 +46,26 @@ def read_netlist(path: Path) -> Netlist:
         kind, number, bit, name = line.split(maxsplit=3)
         listed = {"input": inputs, "output": outputs}.get(kind)
         named[kind][name][int(bit)] = listed[int(number)][0] if listed else int(number)
-    whole = {
-        kind: {
-            name: [bits[i] for i in range(len(bits))]
-            for name, bits in named[kind].items()
-            if max(bits) == len(bits) - 1
-        }
-        for kind in ("input", "output", "wire")
-    }
     asserts = json.loads(path.with_suffix(".json").read_bytes())["asserts"]
     return Netlist(
         circuit,
-        *whole.values(),
-        {".".join(name).removeprefix("\\"): row[0] for name, row in zip(asserts, violations, strict=True)},
+        _whole(named["input"]),
+        _whole(named["output"]),
+        _whole(named["wire"]),
+        {
+            ".".join(name).removeprefix("\\"): row[0]
+            for name, row in zip(asserts, violations, strict=True)
+        },
         [row[0] for row in assumptions],
     )
+
+
+def _whole(named_bits: dict[str, dict[int, int]]) -> Wires:
+    return {
+        name: [bits[i] for i in range(len(bits))]
+        for name, bits in named_bits.items()
+        if max(bits) == len(bits) - 1
+    }
 
 
 def write_problem(path: Path, circuit: Circuit, outputs: Sequence[int]) -> list[int]:

@@ -69,7 +69,10 @@ def replay(miter: Miter, failure: int, run: Run, copies: tuple[str, ...]) -> dic
     if not cycles[-1][failure]:
         raise EngineFaultError("ABC gave a counterexample that does not hold in simulation")
     return {
-        copy: {name: Signal(len(bits), [_number(bits, c) for c in cycles]) for name, bits in named.items()}
+        copy: {
+            name: Signal(len(bits), [_number(bits, c) for c in cycles])
+            for name, bits in named.items()
+        }
         for copy, named in wires.items()
     }
 

@@ -67,7 +67,9 @@ class Miter:
         circuit.next[held] = reduce(circuit.both, assumptions, held)
         return circuit.both(signal, held)
 
-    def _add(self, part: str, netlist: Netlist, kept: Container[int], drive: Callable[[str, int], int]) -> Copy:
+    def _add(
+        self, part: str, netlist: Netlist, kept: Container[int], drive: Callable[[str, int], int]
+    ) -> Copy:
         source = netlist.circuit
         pins = {s: (name, i) for name, bits in netlist.inputs.items() for i, s in enumerate(bits)}
 

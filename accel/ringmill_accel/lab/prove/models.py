@@ -24,6 +24,7 @@ _PINS = {
 }
 
 # No step here may optimise flip-flops or undefined values: Yosys would choose them to suit itself.
+# The maps leave out an output bit that is a constant, so each passes through two inverters.
 # The second file is written for its map, which alone names the assertions.
 _TO_GATES = """
 async2sync
@@ -38,6 +39,8 @@ demuxmap
 techmap
 setundef -undriven {undefined}
 opt_clean
+iopadmap -bits -outpad $_NOT_ A:Y
+iopadmap -bits -outpad $_NOT_ A:Y
 aigmap
 write_aiger -ascii -no-startoffset -{map} {name}.map {name}.aag
 write_aiger -zinit -ywmap {name}.json unused.aig
@@ -122,7 +125,11 @@ class Models:
                 view.value,
                 "delete -output o:activity_o; opt_clean",
                 _MEMORIES.format(define="-D LOOSE" if loose else ""),
-                _TO_GATES.format(undefined="-anyseq" if loose else "-zero", map="map" if loose else "vmap", name=name),
+                _TO_GATES.format(
+                    undefined="-anyseq" if loose else "-zero",
+                    map="map" if loose else "vmap",
+                    name=name,
+                ),
             ]
             self._sources.run("\n".join(script), self._work, deadline.left())
             self._made[name] = read_netlist(self._work / f"{name}.aag")

@@ -64,6 +64,9 @@ def prove(
             return replace(decide(claim), seconds=time.monotonic() - start)
 
         responsive = timed(prover.reach, RESPONSIVE)
+        if responsive.verdict is Verdict.FAILED:
+            reason = f"not tried, since {RESPONSIVE.name} failed"
+            return [responsive, *(Result(each, Verdict.UNDECIDED, reason) for each in properties)]
         results = [timed(prover.decide, each) for each in properties]
     if responsive.verdict is not Verdict.PROVED:
         results = [_doubt(each) if each.verdict is Verdict.PROVED else each for each in results]
@@ -88,7 +91,9 @@ class _Prover:
             if answer.run:
                 return Result(claim, Verdict.PROVED)
             if answer.never:
-                reason = "no input makes it take an operand, offer a word unasked and end two replies"
+                reason = (
+                    "no input makes it take an operand, offer a word unasked and end two replies"
+                )
                 return Result(claim, Verdict.FAILED, reason)
         return Result(claim, Verdict.UNDECIDED, f"no answer in {self._seconds:g} s")
 

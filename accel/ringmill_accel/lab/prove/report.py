@@ -39,7 +39,10 @@ class ProofReport(LabReport):
         ]
 
     def print_tables(self) -> None:
-        rows = [(each.property.name, _shout(each.verdict), each.property.claim) for each in self._results]
+        rows = [
+            (each.property.name, _shout(each.verdict), each.property.claim)
+            for each in self._results
+        ]
         print_table(("property", "verdict", "claim"), rows)
         print_line("\n".join(["\nAssumed:", *(f"  {each}" for each in ASSUMPTIONS)]))
         for result in self._results:

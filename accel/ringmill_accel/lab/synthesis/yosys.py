@@ -11,7 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from ringmill_accel.errors import EngineFaultError, InvalidArgumentError
-from ringmill_accel.lab.synthesis.tools import LONGEST_SECONDS, package_version, python_command, run_tool
+from ringmill_accel.lab.synthesis.tools import (
+    LONGEST_SECONDS,
+    package_version,
+    python_command,
+    run_tool,
+)
 from ringmill_accel.simulation.cache import build_once, cache_folder
 from ringmill_accel.simulation.compiler import Progress
 from ringmill_accel.simulation.manifest import Manifest

@@ -5,7 +5,18 @@ from typing import cast
 
 import click
 
-_COMMANDS = ("area", "check", "compare", "new", "prove", "reproduce", "size", "sweep", "timing", "trace")
+_COMMANDS = (
+    "area",
+    "check",
+    "compare",
+    "new",
+    "prove",
+    "reproduce",
+    "size",
+    "sweep",
+    "timing",
+    "trace",
+)
 
 
 class _LazyGroup(click.Group):

@@ -87,7 +87,7 @@ def method_options(command: Callback) -> Callback:
         click.option(
             "--area/--no-area",
             default=True,
-            help="Count gates and time the clocks. The first synthesis of a large core takes minutes.",
+            help="Count gates and time the clocks. A large core's first synthesis takes minutes.",
         ),
         seed_option,
     )
