@@ -1,8 +1,8 @@
 // The datapath with the additions of the paper's section 7, in three steps of a cycle each.
 //
 // A column is (a b + c) + m U + carry. Its words are fetched, then multiplied, then added up and
-// written. Modulo x^N - 1, m U only moves column 0 to column N, so the carry register does that, and
-// the second multiplier takes the next column instead.
+// written. Modulo x^N - 1, m U only moves column 0 to column N, so the carry register does that,
+// and the second multiplier takes the next column instead.
 module compact_pipeline
   import montgomery_pkg::*;
   import compact_pkg::*;

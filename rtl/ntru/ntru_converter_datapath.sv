@@ -58,7 +58,8 @@ module ntru_converter_datapath
 
   trit_t [3:0] trits_in, tags;
   assign trits_in = registers_i[Trits][8*order_i.place+:8];
-  assign tags = {fetched_i[33:32], fetched_i[1:0], registers_i[Trits][33:32], registers_i[Trits][1:0]};
+  assign tags =
+      {fetched_i[33:32], fetched_i[1:0], registers_i[Trits][33:32], registers_i[Trits][1:0]};
 
   always_comb begin
     taken_d = taken_q;
@@ -131,7 +132,8 @@ module ntru_converter_datapath
     small_t tally = '0;
     logic [2:0] weight = '0;
     for (int i = 1; i <= 4; i++) begin
-      tally += small_t'(widen(findings.was_reduced ? trits[i] : multiply_trit(trits[i-1], trits[i])));
+      tally += small_t'(widen(findings.was_reduced ? trits[i] :
+                                                     multiply_trit(trits[i-1], trits[i])));
       weight += 3'(trits[i] != '0);
       findings.sum = add_trit(findings.sum, trits[i]);
     end

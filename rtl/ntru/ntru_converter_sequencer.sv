@@ -71,7 +71,9 @@ module ntru_converter_sequencer
           next.phase = ReadWide;
         end
         ReadKeys, ReadWide: begin
-          if (reads_wide) move_o.access = read(at(is_lift(operation) ? job_i.b : job_i.a, wide_word));
+          if (reads_wide) begin
+            move_o.access = read(at(is_lift(operation) ? job_i.b : job_i.a, wide_word));
+          end
           next.phase = now.phase == ReadKeys ? ReadWide : Shift;
         end
         default: begin

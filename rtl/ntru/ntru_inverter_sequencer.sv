@@ -1,9 +1,9 @@
 // Inversion mod (2, Phi) and mod (3, Phi), by a fixed 2n + 1 division steps (Bernstein and Yang).
 //
 // From f = Phi, g = a, v = 0 and r = 1, each step multiplies v by x, cancels g's constant term
-// against f's, and divides g by x; if g was the shorter, it replaces f. r and v follow g and f. After
-// t steps v a = x^(t - 1) f. In the end f is 1, and so is x^2n. So v, which is kept modulo x^n - 1,
-// is the inverse with nothing reversed or shifted.
+// against f's, and divides g by x; if g was the shorter, it replaces f. r and v follow g and f.
+// After t steps v a = x^(t - 1) f. In the end f is 1, and so is x^2n. So v, which is kept modulo
+// x^n - 1, is the inverse with nothing reversed or shifted.
 //
 // A batch of steps sweeps memory twice, over v and r and then over f and g, but only as far as v
 // has grown, and as far as f and g can still matter. Their lowest words alone decide the whole

@@ -8,7 +8,7 @@ module ntru_mod3_multiplier_datapath
     input logic clk_i,
     input logic clear_i,
 
-    input logic [2:0]             top_field_i,  // coefficient n - 1 is trit 4 top_field_i of its word
+    input logic [2:0]             top_field_i,  // a quarter of coefficient n - 1's place
     input logic [3:0]             q_bits_i,
     input mod3_multiplier_order_t order_i,
 
@@ -37,7 +37,8 @@ module ntru_mod3_multiplier_datapath
       update_o.registers[Sum] =
           add_trits(sum_i, add_trits(add_trits(terms[0], terms[1]), add_trits(terms[2], terms[3])));
       // Eight turns bring the chunk back, and make this word of b the previous one.
-      {update_o.registers[Current], update_o.registers[Previous]} = {window[119:0], window[127:120]};
+      {update_o.registers[Current], update_o.registers[Previous]} =
+          {window[119:0], window[127:120]};
       update_o.registers[Chunk] = {registers_i[Chunk][7:0], registers_i[Chunk][63:8]};
     end else if (packs_q) begin
       update_o.changes[Chunk]   = 1'b1;

@@ -41,7 +41,8 @@ module ntru_sorter_datapath
       int later = Delay - sorter_delay(l + 1), earlier = later + 2 ** l;
       for (int i = 0; i < 2; i++) begin
         {chain[later][i], chain[earlier][i]} =
-            exchange({chain[later][i], chain[earlier][i]}, tags[later].meets[l], tags[later].descending);
+            exchange({chain[later][i], chain[earlier][i]}, tags[later].meets[l],
+                     tags[later].descending);
       end
     end
     chain[Delay] = exchange(chain[Delay], order_i.within_words, tags[Delay].descending);

@@ -1,7 +1,7 @@
 // The NTT multiplier of Xu et al. (2023): two transform units, each with its own banked memory.
 //
-// Passes and writes run a cycle behind the command's control, so that decoding never reaches a RAM's
-// write port or a butterfly. That costs nothing: a command's last write lands with its status word.
+// Passes and writes run a cycle behind the command's control, so that decoding never reaches a
+// RAM's write port or a butterfly. That costs nothing: the last write lands with the status word.
 module ntt
   import port_pkg::*;
   import ntt_pkg::*;
@@ -29,10 +29,10 @@ module ntt
 );
 
   localparam bit Merged = Twiddles == MergedTable;
+  localparam bit PaperShape = Twiddles inside {1, 2} && Butterflies == 3 - Twiddles;
 
-  if (!(Merged ? Butterflies inside {2, 4, 8} : Twiddles inside {1, 2} && Butterflies == 3 - Twiddles))
-  begin : g_bad_parameters
-    $error("ntt takes Twiddles 0 with Butterflies 2, 4 or 8; Twiddles 1 with 2; or Twiddles 2 with 1");
+  if (Merged ? !(Butterflies inside {2, 4, 8}) : !PaperShape) begin : g_bad_parameters
+    $error("ntt takes Twiddles 0 with Butterflies 2, 4 or 8; Twiddles 1 with 2; or 2 with 1");
   end
 
   // A memory holds two of the longest polynomials, since a transform goes to and fro.
@@ -241,7 +241,8 @@ module ntt
   logic write_computed_q;
 
   always_ff @(posedge clk_i) begin
-    write_rows_q     <= pass_write ? pass_write_rows : rows_of(wiping ? '0 : arguments.a, write_line);
+    write_rows_q     <=
+        pass_write ? pass_write_rows : rows_of(wiping ? '0 : arguments.a, write_line);
     write_computed_q <= pass_write;
   end
 

@@ -45,7 +45,8 @@ module ntt_butterfly
       w_q      <= w_i;
       negate_q <= negate_i;
 
-      kept_q         <= {kept_q[MultiplierStages-1:0], inverse_i ? add_mod(u_q, v_q, modulus_q) : u_q};
+      kept_q         <=
+          {kept_q[MultiplierStages-1:0], inverse_i ? add_mod(u_q, v_q, modulus_q) : u_q};
       multiplicand_q <= inverse_i ? subtract_mod(u_q, v_q, modulus_q) : v_q;
       factor_q       <= negate_q ? modulus_q - w_q : w_q;  // a twiddle factor is never zero
 

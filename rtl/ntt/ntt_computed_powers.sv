@@ -20,7 +20,8 @@ module ntt_computed_powers
   function automatic rom_t powers(int stride, int scale);
     rom_t entries;
     for (int i = 0; i < 32; i++) begin
-      entries[i] = residue_t'(times_r(power(PaperPhi, stride * i, PaperQ) * scale % PaperQ, PaperQ));
+      entries[i] =
+          residue_t'(times_r(power(PaperPhi, stride * i, PaperQ) * scale % PaperQ, PaperQ));
     end
     return entries;
   endfunction
@@ -39,7 +40,8 @@ module ntt_computed_powers
 
   always_ff @(posedge clk_i) begin
     coarse_q <= Coarse[exponent[9:5]];
-    fine_q   <= request_i.inverse && !request_i.transform ? ScaledFine[exponent[4:0]] : Fine[exponent[4:0]];
+    fine_q   <=
+        request_i.inverse && !request_i.transform ? ScaledFine[exponent[4:0]] : Fine[exponent[4:0]];
   end
 
   ntt_montgomery u_multiplier (

@@ -39,7 +39,8 @@ module ntt_datapath
     for (genvar lane = 0; lane < Butterflies; lane++) begin : g_lane
       // This lane's two places in a pair of neighbouring rows.
       localparam int Row = 2 * lane / Butterflies, Column = 2 * lane % Butterflies;
-      localparam int NextRow = (2 * lane + 1) / Butterflies, NextColumn = (2 * lane + 1) % Butterflies;
+      localparam int NextRow = (2 * lane + 1) / Butterflies;
+      localparam int NextColumn = (2 * lane + 1) % Butterflies;
 
       residue_t u, v, w;
       logic negate;
@@ -55,7 +56,8 @@ module ntt_datapath
           v = rows_i[arguments_i.memories[1]][arguments_i.a_halves[unit]][lane];
           if (arguments_i.factor == Polynomial) begin
             w = rows_i[1][arguments_i.b_halves[unit]][lane];
-          end else if (arguments_i.factor == Constant || (arguments_i.factor == Gamma && unit == 1)) begin
+          end else if (arguments_i.factor == Constant ||
+                       (arguments_i.factor == Gamma && unit == 1)) begin
             w = residue_t'(arguments_i.constant);
           end else begin
             {w, negate} = {factors_i[unit][lane], negate_i[lane]};
@@ -84,7 +86,8 @@ module ntt_datapath
       rows_o[unit] = transform_i ? {bottoms[unit], tops[unit]} : tops;
       if (transform_i && !inverse_i) begin
         for (int i = 0; i < 2 * Butterflies; i++) begin
-          rows_o[unit][i/Butterflies][i%Butterflies] = i % 2 == 0 ? tops[unit][i/2] : bottoms[unit][i/2];
+          rows_o[unit][i/Butterflies][i%Butterflies] =
+              i % 2 == 0 ? tops[unit][i/2] : bottoms[unit][i/2];
         end
       end
     end

@@ -53,7 +53,8 @@ module ntt_decoder
       OpLoadTable: ok = configured_q && Merged;
       OpLoad, OpStore: ok = one_memory && exists(arguments.a);
       OpForward, OpInverse:
-      ok = |arguments.memories && exists(arguments.a) && exists(arguments.b) && arguments.a != arguments.b;
+      ok = |arguments.memories && exists(arguments.a) && exists(arguments.b) &&
+           arguments.a != arguments.b;
       OpMultiply: ok = one_memory && exists(arguments.a) && exists(arguments.to) && factor_ok;
       default: ok = 1'b1;
     endcase

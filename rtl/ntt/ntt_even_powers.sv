@@ -46,7 +46,8 @@ module ntt_even_powers
     residue_t odd;
     residue_t [MultiplierStages-1:0] waiting_q;
 
-    assign exponent = cyclic_exponent(request_i.first + index_t'(port), request_i.layer, request_i.inverse);
+    assign exponent =
+        cyclic_exponent(request_i.first + index_t'(port), request_i.layer, request_i.inverse);
     assign address = request_i.transform ? {1'b0, exponent[8:1]}
                                          : {request_i.inverse, 1'(port), request_i.first[7:1]};
 

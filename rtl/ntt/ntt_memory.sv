@@ -50,8 +50,10 @@ module ntt_memory #(
   end
 
   ReadsNeverMeet :
-  assert property (@(posedge clk_i) disable iff (!rst_ni) !read_i || read_banks[0] != read_banks[1]);
+  assert property (@(posedge clk_i) disable iff (!rst_ni)
+      !read_i || read_banks[0] != read_banks[1]);
   WritesNeverMeet :
-  assert property (@(posedge clk_i) disable iff (!rst_ni) !write_i || write_banks[0] != write_banks[1]);
+  assert property (@(posedge clk_i) disable iff (!rst_ni)
+      !write_i || write_banks[0] != write_banks[1]);
 
 endmodule

@@ -77,7 +77,9 @@ module ntt_merged_table
     rom_address = '0;
     for (int t = 0; t < BuiltIn; t++) begin
       automatic int entry = Starts[t] | int'(entries[0]) & (2 ** LogLengths[t] - 1);
-      if (int'(ring_i.q) == Moduli[t]) {built_in, rom_address} = {1'b1, rom_address_t'(entry >> LineBits)};
+      if (int'(ring_i.q) == Moduli[t]) begin
+        {built_in, rom_address} = {1'b1, rom_address_t'(entry >> LineBits)};
+      end
     end
   end
 

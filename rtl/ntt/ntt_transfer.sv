@@ -70,7 +70,8 @@ module ntt_transfer
       if (moves) word_q <= last_word ? '0 : word_q + 1'b1;
     end
     if (wiping_i) gathered_q <= '0;
-    else if (loading_i && moves) gathered_q <= $bits(gathered_q)'({arriving, gathered_q} >> $bits(arriving));
+    else if (loading_i && moves)
+      gathered_q <= $bits(gathered_q)'({arriving, gathered_q} >> $bits(arriving));
   end
 
   logic unused_operand;

@@ -4,8 +4,8 @@
 //                                                      v  each coefficient selects a multiple
 //   multiply --> scaler --> multiples of b[j] -----> lanes --> readout --> store
 //
-// The small register and the lanes run a cycle behind the sequencer. That costs nothing: a command's
-// last step lands with its status word.
+// The small register and the lanes run a cycle behind the sequencer. That costs nothing: a
+// command's last step lands with its status word.
 //
 // docs/xnet.md describes it, with the parameters that give the paper's designs.
 module xnet
@@ -181,7 +181,8 @@ module xnet
 
     // A word stays on the port until all its coefficients have been fed.
     assign field = 2'(position) + 2'(k);
-    assign coefficient = k == 0 || unissued > count_t'(k) ? operand[field*LargeField+:ModulusWidth] : '0;
+    assign coefficient =
+        k == 0 || unissued > count_t'(k) ? operand[field*LargeField+:ModulusWidth] : '0;
 
     xnet_scaler #(
         .Width(ModulusWidth)

@@ -1,8 +1,8 @@
 // A run of the multiply-accumulate lanes of Figure 1. A lane has no multiplier: its small
 // coefficient selects one of the shared multiples.
 //
-// A bank registers all that is broadcast to it, so no signal has to reach more than one bank's lanes
-// in a cycle. It therefore acts a cycle late, as does the small register that gives its selectors.
+// A bank registers all that is broadcast to it, so no signal has to reach more than one bank's
+// lanes in a cycle. It therefore acts a cycle late, as does the register of its selectors.
 module xnet_bank
   import xnet_pkg::*;
 #(

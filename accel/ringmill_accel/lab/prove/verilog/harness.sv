@@ -91,8 +91,9 @@ module harness
   assign first_in_tdata_i = stalled_q ? word_q : any_word_i;
   assign difference = stalled_q ? difference_q : any_difference_i;
 
-  assign secret_bits = mid_packet ? {64{vary_operands_i && !PublicOperands[newest.opcode]}}
-                                  : {64{vary_headers_i}} & secret_header_bits(first_in_tdata_i[7:0]);
+  assign secret_bits = mid_packet ?
+      {64{vary_operands_i && !PublicOperands[newest.opcode]}} :
+      {64{vary_headers_i}} & secret_header_bits(first_in_tdata_i[7:0]);
   assign second_in_tdata_i = first_in_tdata_i ^ (difference & secret_bits);
 
   // The properties.

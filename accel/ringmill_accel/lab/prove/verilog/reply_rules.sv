@@ -52,7 +52,8 @@ module reply_rules
   assign opcode_misjudged = (status == UnknownCommand) == (common || OwnOpcodes[command_i.opcode]);
   assign length_misjudged = common && status == (command_i.has_operands ? Ok : BadLength);
   assign results_unwanted = described_q > MostDescriptionWords ||
-      (has_results_q && (command_i.opcode == OpWipe || status inside {UnknownCommand, BadArgument}));
+      (has_results_q && (command_i.opcode == OpWipe ||
+                         status inside {UnknownCommand, BadArgument}));
 
   assign offer_withdrawn_o = rst_ni && stalled_q && (!valid_i || last_i != last_q);
   assign data_changed_o = rst_ni && stalled_q && valid_i && data_i != data_q;
