@@ -1,14 +1,17 @@
 """The host's time beside each core, against software's whole operation and against a manifest."""
 
+import time
+from contextlib import ExitStack
+
 from rich.table import Table
 
 from ringmill_accel import open_engine
-from ringmill_accel.lab.host import PHASES, measure_host
+from ringmill_accel.lab.host import PHASES, measure_host, prepare_replay, record
 from ringmill_accel.workloads import make_cases
 from ringmill_accel.workloads.kinds import WORK_KINDS
 from tests.support.manifests import open_as_a_users
 
-ROUNDS = 5
+REPLAYS_IN_A_TURN = 8
 
 
 def work(operation, **keys):
@@ -28,11 +31,27 @@ WORK = {
 }
 
 
+def time_us(replay):
+    start = time.perf_counter_ns()
+    replay()
+    return (time.perf_counter_ns() - start) / 1000
+
+
 def take_turns(engines, item, seconds):
-    """Each engine's least time. Turns spread a busy spell of the machine over all of them."""
-    each = seconds / ROUNDS / len(engines)
-    rounds = [[measure_host(engine, [item], each) for engine in engines] for _ in range(ROUNDS)]
-    return [min(times, key=lambda time: time.us) for times in zip(*rounds, strict=True)]
+    """Each engine's quickest replay. Short turns share out the machine's quiet spells."""
+    with ExitStack() as stack:
+        recordings = [stack.enter_context(record(engine, [item]))[1] for engine in engines]
+        replays = [
+            prepare_replay(engine, [item], recording)
+            for engine, recording in zip(engines, recordings, strict=True)
+        ]
+        least = [float("inf")] * len(engines)
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            for index, replay in enumerate(replays):
+                turn = [time_us(replay) for _ in range(REPLAYS_IN_A_TURN)]
+                least[index] = min(least[index], *turn)
+    return least
 
 
 def tabulate(cores, seconds):
@@ -44,8 +63,9 @@ def tabulate(cores, seconds):
         for kind in WORK[core]:
             (case,) = make_cases(kind)
             host, software, users = take_turns(engines, case.item, seconds / len(WORK[core]))
-            times = (*host.phases.values(), host.us, software.us)
-            ratios = (host.us / software.us, users.us / host.us)
+            shares = measure_host(engines[0], [case.item])
+            times = [us * host / shares.us for us in shares.phases.values()] + [host, software]
+            ratios = (host / software, users / host)
             cells = [f"{us:.1f}" for us in times] + [f"{ratio:.2f}×" for ratio in ratios]
             table.add_row(core, kind.label, *cells)
     return table
