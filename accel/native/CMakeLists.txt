@@ -41,7 +41,8 @@ install(TARGETS ringmill-model-host RUNTIME DESTINATION ringmill_accel)
 # The schemes, as one library for each instruction set. Separate libraries cannot share an inline
 # function by accident, and one that the processor cannot run is never loaded. The processor is
 # asked for the same features in bindings/module.cpp.
-file(GLOB_RECURSE scheme_sources CONFIGURE_DEPENDS hash/*.cpp kernels/*.cpp schemes/*.cpp)
+file(GLOB_RECURSE scheme_sources CONFIGURE_DEPENDS
+     hash/*.cpp kernels/*.cpp schemes/*.cpp support/random.cpp)
 
 # With Valgrind's header, the libraries that ship are the ones that tests/constant_time checks.
 find_path(VALGRIND_HEADERS valgrind/memcheck.h)

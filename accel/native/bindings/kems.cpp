@@ -1,7 +1,11 @@
 // Key generation, encapsulation and decapsulation, in software or over a core's driver.
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string_view.h>
 
+#include <numeric>
+
 #include "bindings/batch.hpp"
+#include "drivers/kem_driver.hpp"
 #include "drivers/offload.hpp"
 #include "seams/kem.hpp"
 #include "support/shared_library.hpp"
@@ -82,11 +86,31 @@ KeyBuffers key_buffers(std::span<const MutableBytes> out) { return {out[0], out[
 
 struct BoundKem {
   BoundKem(const std::string& library, std::string_view name)
-      : kem(load_function<const Schemes*()>(library, "ringmill_schemes")()->find_kem(name)) {
+      : name(name),
+        schemes(load_function<const Schemes*()>(library, "ringmill_schemes")()),
+        kem(schemes->find_kem(name)) {
     if (!kem) {
       throw engine_fault(library + " has no scheme named " + std::string(name));
     }
     sizes = kem->sizes();
+  }
+
+  // Calls `operation` with the scheme that is to run, and the seams that the core fills for it.
+  template <class Operation>
+  void on(sim::Port* core, Operation operation) const {
+    using drivers::KemDriver;
+    if (!core || core->command_set() != "kem") {
+      return operation(*kem, drivers::Driver(core).offload());
+    }
+    if (const auto whole = KemDriver::open(*core, name, *kem)) {
+      return operation(*whole, Offload{});
+    }
+    const Kem* inner = schemes->find_kem(kem->lattice_name());
+    const auto lattice = inner ? KemDriver::open(*core, kem->lattice_name(), *inner) : std::nullopt;
+    if (!lattice) {
+      throw unsupported("algorithm", "this core does not have " + name);
+    }
+    operation(*kem, Offload{.lattice = &*lattice});
   }
 
   Rows keygen(Run& run, const std::vector<Randomness>& items, DrawFunction draw) const {
@@ -96,10 +120,11 @@ struct BoundKem {
     // A core's cycles must not depend on the batch, nor one key on another's chosen randomness.
     if (run.design || std::ranges::any_of(items, &Randomness::has_value)) {
       return run_batch(run, items.size(), lengths, [&](size_t index, auto out, sim::Port* core) {
-        const drivers::Driver driver(core);
         const KeyBuffers key = key_buffers(out);
-        with_random(run, items[index], draw,
-                    [&](Random& random) { kem->keygen({&key, 1}, random, driver.offload()); });
+        on(core, [&](const Kem& scheme, Offload offload) {
+          with_random(run, items[index], draw,
+                      [&](Random& random) { scheme.keygen({&key, 1}, random, offload); });
+        });
       });
     }
     return run_in_groups(run, items.size(), max_key_group, lengths, [&](auto out) {
@@ -117,9 +142,10 @@ struct BoundKem {
         [&](size_t index, auto out, sim::Port* core) {
           const ByteView public_key = std::get<0>(items[index]);
           require_length(public_key.size() == sizes.public_key, "public_key");
-          const drivers::Driver driver(core);
-          with_random(run, std::get<1>(items[index]), draw, [&](Random& random) {
-            kem->encaps(out[0], out[1], public_key, random, driver.offload());
+          on(core, [&](const Kem& scheme, Offload offload) {
+            with_random(run, std::get<1>(items[index]), draw, [&](Random& random) {
+              scheme.encaps(out[0], out[1], public_key, random, offload);
+            });
           });
         });
   }
@@ -128,12 +154,14 @@ struct BoundKem {
     return run_batch(
         run, items.size(), [&](size_t) { return std::vector{sizes.shared_secret}; },
         [&](size_t index, auto out, sim::Port* core) {
-          const auto [private_key, ciphertext] = items[index];
+          const ByteView private_key = std::get<0>(items[index]);
+          const ByteView ciphertext = std::get<1>(items[index]);
           require_private_key(private_key);
           require_length(ciphertext.size() == sizes.ciphertext, "ciphertext");
-          const drivers::Driver driver(core);
-          const PhaseMark mark(Phase::arithmetic);
-          kem->decaps(out[0], private_key, ciphertext, driver.offload());
+          on(core, [&](const Kem& scheme, Offload offload) {
+            const PhaseMark mark(Phase::arithmetic);
+            scheme.decaps(out[0], private_key, ciphertext, offload);
+          });
         });
   }
 
@@ -148,11 +176,19 @@ struct BoundKem {
     return nb::cast<nb::bytes>(rows[0][0]);
   }
 
+  // The bytes that a key generation and an encapsulation draw in all.
+  std::pair<size_t, size_t> random_sizes() const {
+    const auto [keygen, encaps] = kem->draws();
+    return {std::reduce(keygen.begin(), keygen.end()), encaps};
+  }
+
   void require_private_key(ByteView key) const {
     const bool is_seed = sizes.seed != 0 && key.size() == sizes.seed;
     require_length(is_seed || key.size() == sizes.private_key, "private_key");
   }
 
+  std::string name;
+  const Schemes* schemes;
   const Kem* kem;
   KemSizes sizes{};
 };
@@ -162,6 +198,7 @@ struct BoundKem {
 void bind_kems(nb::module_& module) {
   nb::class_<BoundKem>(module, "Kem")
       .def(nb::init<const std::string&, std::string_view>(), "library"_a, "name"_a)
+      .def_prop_ro("random_sizes", &BoundKem::random_sizes)
       .def("keygen", &BoundKem::keygen, "run"_a, "items"_a, "draw"_a.none())
       .def("encaps", &BoundKem::encaps, "run"_a, "items"_a, "draw"_a.none())
       .def("decaps", &BoundKem::decaps, "run"_a, "items"_a)

@@ -15,6 +15,12 @@ class Round3Kem final : public Kem {
     return {Pke::public_key_size, Transform::private_key_size, Pke::ciphertext_size};
   }
 
+  KemDraws draws() const override {
+    KemDraws draws{{}, 32};
+    std::fill_n(draws.keygen.begin(), Pke::seeds_drawn + 1, 32);
+    return draws;
+  }
+
   void keygen(KeyGroup keys, Random& random, Offload offload) const override {
     for (const KeyBuffers& key : keys) {
       const typename Transform::NewKey parts(key.private_key);

@@ -58,6 +58,8 @@ class SaberPke {
     std::array<int16_t, (l + 1) * l * n> rows_;
   };
 
+  static constexpr size_t seeds_drawn = 2;
+
   static void generate(MutableBytes public_key, MutableBytes decryption_key, Random& random,
                        Offload offload) {
     const MutableBytes matrix_seed = public_key.last(32);

@@ -1,6 +1,7 @@
 // The seam between the bindings and the schemes, which are built once for each instruction set.
 #pragma once
 
+#include <array>
 #include <string_view>
 
 #include "seams/mlkem.hpp"
@@ -12,11 +13,14 @@
 
 namespace ringmill {
 
+class Kem;
+
 // The seams that an accelerator's driver fills. A scheme uses software for those left empty.
 struct Offload {
   RingMultiplier* multiplier = nullptr;
   mlkem::Algebra* mlkem = nullptr;
   ntru::Coprocessor* ntru = nullptr;
+  const Kem* lattice = nullptr;  // all of the KEM inside a hybrid
 };
 
 struct KemSizes {
@@ -25,6 +29,13 @@ struct KemSizes {
   size_t ciphertext;
   size_t seed = 0;  // of the private key's short form, where there is one
   size_t shared_secret = 32;
+};
+
+// The sizes of an operation's draws, in order, and then zeros. A key generation that may have to
+// draw again has only zeros.
+struct KemDraws {
+  std::array<size_t, 3> keygen;
+  size_t encaps;
 };
 
 // Where a new key pair goes.
@@ -42,6 +53,9 @@ inline constexpr size_t max_key_group = 32;
 class Kem {
  public:
   virtual KemSizes sizes() const = 0;
+  virtual KemDraws draws() const = 0;
+  // The name of the KEM inside a hybrid; empty for any other.
+  virtual std::string_view lattice_name() const { return {}; }
   // Keys that are made together share work, but draw and come out as if made one after another.
   virtual void keygen(KeyGroup keys, Random& random, Offload offload) const = 0;
   virtual void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,

@@ -12,6 +12,8 @@ using namespace mlkem;
 // Round 3 does not hash the rank into a key pair's seeds. Its encryption is otherwise K-PKE.
 template <Parameters set>
 struct KyberPke : Pke<set> {
+  static constexpr size_t seeds_drawn = 1;
+
   static void generate(MutableBytes public_key, MutableBytes decryption_key, Random& random,
                        Offload offload) {
     Secret<Bytes<32>> seed;

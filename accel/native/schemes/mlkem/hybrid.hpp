@@ -2,6 +2,7 @@
 // (draft-connolly-cfrg-xwing-kem). The private key is the seed of both halves.
 #pragma once
 
+#include "schemes/catalogue.hpp"
 #include "schemes/mlkem/mlkem.hpp"
 
 namespace ringmill::mlkem {
@@ -18,6 +19,9 @@ class Hybrid final : public Kem {
             Lattice::ciphertext_size + Curve::point_size};
   }
 
+  KemDraws draws() const override { return {{32}, 32 + Curve::seed_size}; }
+  std::string_view lattice_name() const override { return Lattice::name; }
+
   void keygen(KeyGroup keys, Random& random, Offload offload) const override {
     for (const KeyBuffers& key : keys) {
       random.draw(key.private_key);
@@ -29,11 +33,11 @@ class Hybrid final : public Kem {
               Random& random, Offload offload) const override {
     Secret<Bytes<32 + Curve::seed_size>> drawn;
     random.draw(drawn);
-    const ByteView message = ByteView(drawn).first(32);
+    GivenRandom message(ByteView(drawn).first(32));
     const Curve ephemeral(ByteView(drawn).last(Curve::seed_size));
 
     Secrets secrets;
-    Lattice::encaps_message(take(ciphertext, Lattice::ciphertext_size),
+    lattice(offload).encaps(take(ciphertext, Lattice::ciphertext_size),
                             MutableBytes(secrets).first(32),
                             take(public_key, Lattice::public_key_size), message, offload);
     join(ciphertext, ephemeral.public_point());
@@ -47,8 +51,8 @@ class Hybrid final : public Kem {
     const Curve own(seeds.curve());
 
     Secrets secrets;
-    Lattice().decaps(MutableBytes(secrets).first(32), seeds.lattice(),
-                     take(ciphertext, Lattice::ciphertext_size), offload);
+    lattice(offload).decaps(MutableBytes(secrets).first(32), seeds.lattice(),
+                            take(ciphertext, Lattice::ciphertext_size), offload);
     own.multiply(MutableBytes(secrets).last(Curve::secret_size), ciphertext);
     combine(shared_secret, secrets, ciphertext, own.public_point());
   }
@@ -69,11 +73,18 @@ class Hybrid final : public Kem {
     Secret<Bytes<Lattice::seed_size + Curve::seed_size>> bytes_;
   };
 
+  static const Kem& lattice(Offload offload) {
+    return offload.lattice ? *offload.lattice : instance<Lattice>;
+  }
+
   static void expand(MutableBytes public_key, ByteView private_key, Offload offload) {
     const Seeds seeds(private_key);
     Secret<Bytes<Lattice::private_key_size>> expanded;
-    join(public_key, Lattice::expand(expanded, seeds.lattice(), offload),
-         Curve(seeds.curve()).public_point());
+    Secret<Bytes<Lattice::seed_size>> seed;
+    const KeyBuffers key{take(public_key, Lattice::public_key_size), expanded, seed};
+    GivenRandom random(seeds.lattice());
+    lattice(offload).keygen({&key, 1}, random, offload);
+    join(public_key, Curve(seeds.curve()).public_point());
   }
 
   static void combine(MutableBytes shared_secret, ByteView secrets, ByteView sender_point,

@@ -13,6 +13,8 @@ class MlKem final : public Kem {
   using Transform = FujisakiOkamoto<Inner>;
 
  public:
+  static constexpr std::string_view name =
+      std::array{"ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"}[set.k - 2];
   static constexpr size_t seed_size = 64;
   static constexpr size_t public_key_size = Inner::public_key_size;
   static constexpr size_t private_key_size = Transform::private_key_size;
@@ -21,6 +23,8 @@ class MlKem final : public Kem {
   KemSizes sizes() const override {
     return {public_key_size, private_key_size, ciphertext_size, seed_size};
   }
+
+  KemDraws draws() const override { return {{seed_size}, 32}; }
 
   void keygen(KeyGroup keys, Random& random, Offload offload) const override {
     for (const auto& [public_key, private_key, seed] : keys) {
@@ -34,37 +38,7 @@ class MlKem final : public Kem {
               Random& random, Offload offload) const override {
     Secret<Bytes<32>> message;
     random.draw(message);
-    encaps_message(ciphertext, shared_secret, public_key, message, offload);
-  }
 
-  void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
-              Offload offload) const override {
-    if (private_key.size() != seed_size) {
-      return open(shared_secret, private_key, ciphertext, offload);
-    }
-    Secret<Bytes<private_key_size>> expanded;
-    expand(expanded, private_key, offload);
-    open(shared_secret, expanded, ciphertext, offload);
-  }
-
-  void recover_public_key(MutableBytes public_key, ByteView private_key) const override {
-    if (private_key.size() != seed_size) {
-      return join(public_key, typename Transform::StoredKey(private_key).public_key);
-    }
-    Secret<Bytes<private_key_size>> expanded;
-    join(public_key, expand_but_for_hash(expanded, private_key, {}));
-  }
-
-  // ML-KEM.KeyGen_internal. Returns the public key, where it lies in the private one.
-  static ByteView expand(MutableBytes private_key, ByteView seed, Offload offload) {
-    const ByteView public_key = expand_but_for_hash(private_key, seed, offload);
-    keccak::hash(keccak::sha3_256, typename Transform::NewKey(private_key).key_hash, public_key);
-    return public_key;
-  }
-
-  // ML-KEM.Encaps_internal, with the check of the key.
-  static void encaps_message(MutableBytes ciphertext, MutableBytes shared_secret,
-                             ByteView public_key, ByteView message, Offload offload) {
     Bytes<32> key_hash;
     keccak::Jobs jobs;
     jobs.add(keccak::sha3_256, key_hash, public_key);
@@ -77,7 +51,27 @@ class MlKem final : public Kem {
     Transform::seal(ciphertext, shared_secret, key, key_hash, message, offload);
   }
 
+  void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
+              Offload offload) const override {
+    if (private_key.size() != seed_size) {
+      return open(shared_secret, private_key, ciphertext, offload);
+    }
+    Secret<Bytes<private_key_size>> expanded;
+    const ByteView public_key = expand_but_for_hash(expanded, private_key, offload);
+    keccak::hash(keccak::sha3_256, typename Transform::NewKey(expanded).key_hash, public_key);
+    open(shared_secret, expanded, ciphertext, offload);
+  }
+
+  void recover_public_key(MutableBytes public_key, ByteView private_key) const override {
+    if (private_key.size() != seed_size) {
+      return join(public_key, typename Transform::StoredKey(private_key).public_key);
+    }
+    Secret<Bytes<private_key_size>> expanded;
+    join(public_key, expand_but_for_hash(expanded, private_key, {}));
+  }
+
  private:
+  // Returns the public key, where it lies in the private one.
   static ByteView expand_but_for_hash(MutableBytes private_key, ByteView seed, Offload offload) {
     const typename Transform::NewKey parts(private_key);
     Inner::key_pair(parts.public_key, parts.decryption_key, seed.first(32), keccak::byte(set.k),

@@ -22,6 +22,8 @@ class Ntru final : public Kem {
     return {set.wide_size(), 2 * set.ternary_size() + set.wide_size() + 32, set.wide_size()};
   }
 
+  KemDraws draws() const override { return {{set.sample_size(), 32}, set.sample_size()}; }
+
   void keygen(KeyGroup keys, Random& random, Offload offload) const override {
     SecretVector<uint8_t> samples(keys.size() * set.sample_size());
     for (MutableBytes undrawn = samples; const KeyBuffers& key : keys) {

@@ -29,6 +29,8 @@ class LPRime final : public Kem {
  public:
   KemSizes sizes() const override { return {public_key_size, Layout::size, ciphertext_size}; }
 
+  KemDraws draws() const override { return {{32, 4 * p, 32}, 32}; }
+
   void keygen(KeyGroup keys, Random& random, Offload offload) const override {
     for (const KeyBuffers& key : keys) {
       const MutableBytes seed = key.public_key.first(32);

@@ -24,6 +24,8 @@ class Streamlined final : public Kem {
  public:
   KemSizes sizes() const override { return {R::full_size, Layout::size, ciphertext_size}; }
 
+  KemDraws draws() const override { return {{}, 4 * p}; }
+
   void keygen(KeyGroup keys, Random& random, Offload offload) const override {
     std::vector<Polynomial> g(keys.size());
     std::vector<Polynomial> three_f(keys.size());

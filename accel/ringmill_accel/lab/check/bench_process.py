@@ -36,10 +36,9 @@ class BenchProcess:
         far_end.close()
         self._await_verdict()
 
-    def run(self, check: str) -> str:
+    def run(self, check: str) -> None:
         self._pipe.send(check)
         self._await_verdict()
-        return ""
 
     def _await_verdict(self) -> None:
         if not self._pipe.poll(_CHECK_SECONDS):

@@ -85,7 +85,7 @@ class _Checker:
         yield "power-up", self._power_up
         yield "port bench", self._start_bench
         for name in PORT_CHECKS:
-            yield name, partial(self.bench.run, name)
+            yield name, partial(self._on_bench, name)
         yield "conformance", self._conformance
 
     @cached_property
@@ -144,6 +144,12 @@ class _Checker:
 
     def _start_bench(self) -> str:
         self.bench.start(self._impatient_design)
+        return ""
+
+    def _on_bench(self, check: str) -> str:
+        self.bench.run(check)
+        if check == "wipe" and not self._programs.read_back(self._description):
+            return "only its reply, since no command can read back what it clears"
         return ""
 
     def _conformance(self) -> str:

@@ -1,13 +1,14 @@
 """Runs whole operations on a core, through its driver, against answers found without it."""
 
 import dataclasses
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.errors import EngineFaultError
-from ringmill_accel.operations import Decaps, Operation, Point
+from ringmill_accel.operations import Decaps, Encaps, Item, Operation, Point
 from ringmill_accel.workloads import Case, Work, make_cases
 from ringmill_accel.workloads.kinds import WORK_KINDS
 from ringmill_accel.workloads.work import in_software
@@ -26,18 +27,26 @@ def suite(engine: SimulatedEngine) -> list[tuple[Work, list[Case]]]:
 
 def check_work(engine: SimulatedEngine, work: Work, cases: list[Case]) -> None:
     """Raises at a wrong answer, or if the cases take different numbers of cycles."""
-    cycles = set()
+    cycles_by_key: defaultdict[bytes, set[int | None]] = defaultdict(set)
     tampered = [bad for valid in cases for bad in _tampered(valid)]
     for case in [*cases, *tampered]:
         outcome = engine.run([case.item])
         if not case.accepts(result := outcome.only()):
             label = work.label if case in cases else f"{work.label}, of a tampered ciphertext"
             raise EngineFaultError(f"{label}: {_difference(result, case.expected)}")
-        cycles.add(outcome.hardware and outcome.hardware.cycles)
+        key = _key(case.item) if engine.command_set.cycles_follow_public_key else b""
+        cycles_by_key[key].add(outcome.hardware and outcome.hardware.cycles)
+    cycles = max(cycles_by_key.values(), key=len)
     # Key generation may draw again, and how often is no secret.
     if len(cycles) > 1 and work.operation is not Operation.KEYGEN:
         counts = " and ".join(sorted(f"{count:,}" for count in cycles))
         raise EngineFaultError(f"{work.label}: its cycles depend on a secret, and were {counts}")
+
+
+def _key(item: Item[Any]) -> bytes:
+    if isinstance(item, Decaps):
+        return item.private_key
+    return item.public_key if isinstance(item, Encaps) else b""
 
 
 def _tampered(case: Case) -> Iterator[Case]:

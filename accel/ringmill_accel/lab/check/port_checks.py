@@ -111,7 +111,8 @@ class PortChecks:
         blank = [words for words, _ in read_back_after([], reset=False, wipe=True)]
         # A core may sweep only what was used since the last wipe, and forget that in a reset.
         filled = [Command([WIPE]), *self.programs.fill(self.description, Random(3))]
-        if [words for words, _ in read_back_after(filled, reset=False, wipe=False)] == blank:
+        kept = [words for words, _ in read_back_after(filled, reset=False, wipe=False)]
+        if packets and kept == blank:
             raise EngineFaultError("the core gives no operand back, even before a wipe")
         for program, reset in [(self.program(), False), (filled, False), (filled, True)]:
             about = f"after {'a reset and ' * reset}a wipe, as on an unused core"

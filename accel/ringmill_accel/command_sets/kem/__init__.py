@@ -1,0 +1,24 @@
+"""Whole KEMs, from bytes to bytes. docs/kem-commands.md specifies the commands."""
+
+from ringmill_accel import _native
+from ringmill_accel.algorithms import ALGORITHMS
+from ringmill_accel.command_sets.base import KEM_OPERATIONS, CommandSet
+from ringmill_accel.command_sets.kem.description import read_description
+from ringmill_accel.command_sets.pricing import Pricing, whole_kem_pricing
+from ringmill_accel.engine import Engine
+from ringmill_accel.operations import Operation
+
+
+class Commands(CommandSet):
+    description_words = 2
+    quick_work = {"operation": Operation.DECAPS}
+    operations = KEM_OPERATIONS
+    cycles_follow_public_key = True
+
+    def __init__(self, engine_name: str, design: _native.Design) -> None:
+        super().__init__(engine_name, design)
+        own = {offer.algorithm for offer in read_description(self.description, engine_name)}
+        self.algorithms = tuple(kem for kem in ALGORITHMS if kem in own or kem.lattice in own)
+
+    def measure_prices(self, engine: Engine) -> Pricing:
+        return whole_kem_pricing(engine)
