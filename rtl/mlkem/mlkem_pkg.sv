@@ -66,7 +66,7 @@ package mlkem_pkg;
 
   // The store's ports, from the highest priority down. Each moves one region after each `start`.
 
-  localparam int DecoderReads = 0, SenderReads = 1, MultiplierReads = 2, AbsorberReads = 3;
+  localparam int DecoderReads = 0, AbsorberReads = 1, MultiplierReads = 2, SenderReads = 3;
   localparam int EncoderWrites = 0, SqueezerWrites = 1, ReceiverWrites = 2;
   localparam int Readers = 4, Writers = 3;
 
@@ -136,7 +136,8 @@ package mlkem_pkg;
   endfunction
 
   function automatic loop_t only_if(logic condition, loop_t loop);
-    return condition ? loop : '{skip: 1'b1, default: '0};
+    loop.skip = !condition;
+    return loop;
   endfunction
 
 endpackage

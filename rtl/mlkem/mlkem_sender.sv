@@ -100,7 +100,7 @@ module mlkem_sender
     endcase
   end
 
-  // The encoder cannot wait. Nothing that outranks this reader uses the ciphertext's bank then.
+  // The encoder cannot wait. No other reader uses the ciphertext's bank then.
   ComparisonKeepsUp :
   assert property (@(posedge clk_i) disable iff (clear_i)
       !reencrypted_i.valid || (fetched_i.valid && job.action == Compare));

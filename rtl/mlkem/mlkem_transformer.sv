@@ -68,12 +68,22 @@ module mlkem_transformer
     return '{Pack, from, '0, to};
   endfunction
 
+  // Row i of t starts as its error, and the rows take the two sums in turn.
+  function automatic job_t seed_row(index_t row);
+    return forward(element(RowNoise, row), sum_slot(row[0]));
+  endfunction
+
+  function automatic job_t pack_row(index_t row);
+    return pack(sum_slot(row[0]), element(VectorT, row));
+  endfunction
+
   cursor_t cursor;
-  loop_t loop;
+  loop_t loop, each_of_three;
   job_t next, job;
 
   index_t i;
   assign i = cursor.row;
+  assign each_of_three = grid(last_i, 2);
 
   // The transform is linear, so an error or the message can be a sum's first term.
   always_comb begin
@@ -81,17 +91,16 @@ module mlkem_transformer
     case (phase_i)
       Expand:
       case (cursor.step)
-        0: {loop, next} = {Once, forward(RowNoise, sum_slot(0))};
+        0: {loop, next} = {Once, seed_row(0)};
         1: {loop, next} = {rows(last_i), forward(element(VectorNoise, i), vector_slot(i))};
-        2: begin
-          loop = grid(last_i, 2);
-          loop.skip = cursor.column == 0 && i == last_i;
-          case (cursor.column)
-            0: next = forward(element(RowNoise, i + 1'b1), sum_slot(!i[0]));
-            1: next = pack(vector_slot(i), element(VectorS, i));
-            default: next = pack(sum_slot(i[0]), element(VectorT, i));
-          endcase
-        end
+        2: {loop, next} = {Once, seed_row(1)};
+        3:  // The last row is not ready until all of s has been packed, in the multiplier's pauses.
+        case (cursor.column)
+          0: {loop, next} = {only_if(i != last_i, each_of_three), pack_row(i)};
+          1: {loop, next} = {only_if(i < last_i - 1'b1, each_of_three), seed_row(i + 2'd2)};
+          default: {loop, next} = {each_of_three, pack(vector_slot(i), element(VectorS, i))};
+        endcase
+        4: {loop, next} = {Once, pack_row(last_i)};
         default: ;
       endcase
       Decrypt:
