@@ -46,7 +46,10 @@ module mlkem_decoder
   DecoderKeepsUp :
   assert property (@(posedge clk_i) disable iff (clear_i) cuts == wanted_i);
 
-  always_ff @(posedge clk_i) {valid_o, field_valid_q} <= clear_i ? '0 : {field_valid_q, window_valid};
+  always_ff @(posedge clk_i) begin
+    field_valid_q <= window_valid && !clear_i;
+    valid_o       <= field_valid_q && !clear_i;
+  end
 
   function automatic logic [1:0] ones(logic [2:0] bits);
     return 2'(bits[0]) + 2'(bits[1]) + 2'(bits[2]);

@@ -24,24 +24,23 @@ module mlkem_encoder
   localparam int Shift = 21;
   localparam longint Reciprocal = (64'd1 << (12 + Shift)) / 64'(Q) + 1;
 
-  logic [2:0] valid_q;
+  logic [3:0] valid_q;
   coefficient_t half_q;
   coefficient_t [Lanes-1:0] rounded;
 
   always_ff @(posedge clk_i) begin
-    valid_q <= clear_i ? '0 : {valid_q[1:0], valid_i};
+    valid_q <= clear_i ? '0 : {valid_q[2:0], valid_i};
     half_q  <= 12'h800 >> field_bits_i;
   end
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
-    coefficient_t sum_q, fraction_q;
+    coefficient_t value_q, addend_q, sum_q, fraction_q;
     assign rounded[lane] = fraction_q + half_q;
 
     always_ff @(posedge clk_i) begin
-      if (!valid_i) sum_q <= '0;
-      else if (subtract_i) sum_q <= subtract(beat_i[lane], addend_i[lane]);
-      else sum_q <= add(beat_i[lane], addend_i[lane]);
-
+      value_q <= valid_i ? beat_i[lane] : '0;
+      addend_q <= valid_i ? addend_i[lane] : '0;
+      sum_q <= subtract_i ? subtract(value_q, addend_q) : add(value_q, addend_q);
       fraction_q <= field_bits_i == 12 ? sum_q : 12'((33'(sum_q) * 33'(Reciprocal)) >> Shift);
     end
   end
@@ -83,11 +82,11 @@ module mlkem_encoder
     if (clear_i) begin
       partial_q <= '0;
       used_q    <= '0;
-    end else if (valid_q[2]) begin
+    end else if (valid_q[3]) begin
       partial_q <= fills_word ? overflow : joined;
       used_q    <= used_d;
     end
-    offer_o <= '{!clear_i && valid_q[2] && fills_word, joined};
+    offer_o <= '{!clear_i && valid_q[3] && fills_word, joined};
   end
 
 endmodule

@@ -51,19 +51,18 @@ module mlkem_multiplier
   loop_t loop;
   job_t next, job;
 
-  index_t i, j;
-  assign {i, j} = {cursor.row, cursor.column};
+  index_t j;
+  logic odd_row, unused_row;
+  assign j = cursor.column;
+  assign {unused_row, odd_row} = cursor.row;
 
   function automatic job_t key_row(region_t key, logic sum, logic seeded);
     return '{1'b1, element(key, j), j, sum, seeded};
   endfunction
 
   function automatic job_t matrix_row(logic seeded);
-    return '{1'b0, '0, j, i[0], seeded};
+    return '{1'b0, '0, j, odd_row, seeded};
   endfunction
-
-  logic unused_row;
-  assign unused_row = i[1];
 
   always_comb begin
     {loop, next} = {Stop, job_t'(0)};
@@ -179,8 +178,11 @@ module mlkem_multiplier
   for (genvar pair = 0; pair < Lanes / 2; pair++) begin : g_pair
     localparam table_t Gammas = gammas(pair);
 
-    coefficient_t gamma_q;
-    always_ff @(posedge clk_i) gamma_q <= Gammas[tags_q[Entry+PairGammaCycle-1].beat];
+    coefficient_t read_q, gamma_q;
+    always_ff @(posedge clk_i) begin
+      read_q  <= Gammas[tags_q[Entry+PairGammaCycle-2].beat];
+      gamma_q <= read_q;  // a ROM is too slow to feed a multiplier
+    end
 
     mlkem_pair_multiplier u_pair (
         .clk_i,

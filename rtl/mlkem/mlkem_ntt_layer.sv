@@ -32,7 +32,7 @@ module mlkem_ntt_layer
   logic [ButterflyCycles-1:0] valid_q;
   logic [BeatBits-1:0] count_q, place;
   logic [Layer:0] entry;
-  coefficient_t twiddle_q;
+  coefficient_t read_q, twiddle_q;
 
   // The commutators have moved the bits that number the block down by one.
   assign place   = {count_q[BeatBits-2:0], count_q[BeatBits-1]};
@@ -45,9 +45,10 @@ module mlkem_ntt_layer
       count_q <= '0;
     end else begin
       valid_q <= {valid_q[ButterflyCycles-2:0], valid_i};
-      count_q <= count_q + BeatBits'(valid_q[0]);
+      count_q <= count_q + BeatBits'(valid_i);
     end
-    twiddle_q <= Twiddles[entry];
+    read_q    <= Twiddles[entry];
+    twiddle_q <= read_q;  // a ROM is too slow to feed a multiplier
   end
 
   for (genvar lane = 0; lane < Lanes / 2; lane++) begin : g_butterfly

@@ -60,8 +60,9 @@ module mlkem_sampler
   );
 
   // The core's only decisions that depend on data. They come from the public seed alone.
-  logic [Lanes-1:0] below_q, accepted_q;
-  for (genvar lane = 0; lane < Lanes; lane++) assign below_q[lane] = window[lane] < 12'(Q);
+  (* declassified *) logic [Lanes-1:0] acceptable;
+  logic [Lanes-1:0] accepted_q;
+  always_comb for (int lane = 0; lane < Lanes; lane++) acceptable[lane] = window[lane] < 12'(Q);
 
   logic [$clog2(N):0] count_q;
   logic in_last_beat;
@@ -102,7 +103,7 @@ module mlkem_sampler
       writes_q   <= '0;
       count_q    <= '0;
     end else begin
-      accepted_q <= active_o ? below_q : '0;
+      accepted_q <= active_o ? acceptable : '0;
       writes_q <= writes_d;
       count_q[LaneBits-1:0] <= place[LaneBits-1:0];
       if (place[LaneBits]) count_q[$clog2(N):LaneBits] <= count_q[$clog2(N):LaneBits] + 1'b1;

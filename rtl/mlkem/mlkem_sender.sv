@@ -106,7 +106,8 @@ module mlkem_sender
       !reencrypted_i.valid || (fetched_i.valid && job.action == Compare));
 
   word_t [3:0] held_q;
-  logic differs, rejected_q, refused_q;
+  logic uses_held, differs, rejected_q, refused_q;
+  assign uses_held = job.action inside {Hold, Match, Choose};
   assign differs = fetched_i.word != (job.action == Match ? held_q[0] : reencrypted_i.word);
 
   always_ff @(posedge clk_i) begin
@@ -115,7 +116,7 @@ module mlkem_sender
       rejected_q <= 1'b0;
       refused_q  <= 1'b0;
     end else begin
-      if (take_o && job.action inside {Hold, Match, Choose}) held_q <= {fetched_i.word, held_q[3:1]};
+      if (take_o && uses_held) held_q <= {fetched_i.word, held_q[3:1]};
       rejected_q <= rejected_q || (reencrypted_i.valid && differs);
       refused_q <= refused_q || (take_o && job.action == Match && differs) ||
           (operation_i == Encaps && key_beyond_q_i);

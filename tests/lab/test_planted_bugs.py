@@ -53,7 +53,7 @@ def test_the_right_check_fails_first(first_failure, core, bug):
 def test_the_right_property_fails(bug, tmp_path):
     manifest = copy_core(SMALL["mont-compact"], tmp_path)
     bug.plant(tmp_path)
-    _, result = prover.prove(find_design(manifest), 120, [bug.found_by], silent)
+    _, result = prover.prove(find_design(manifest), 120, [bug.found_by], silent).results
     assert result.verdict is prover.Verdict.FAILED
 
 

@@ -29,12 +29,12 @@ std::map<std::string, Reducer> reducers_of(const Vcore& core) {
   // 2 q is -q modulo 3, and keeps the sum from being negative.
   const auto centred = [q](auto a, auto) { return (a < q / 2 ? a : a + 2 * q) % 3; };
   const auto sum = [q](auto a, auto b) { return (a + b) % q; };
+  const auto difference = [q](auto a, auto b) { return (a + q - b) % q; };
   const auto residue = [q](auto a, auto) { return a % q; };
   return {
       {"ntt-montgomery", {4, is_montgomery_product}},
       {"ntt-sum", equal(core.ntt_sum_o, sum)},
-      {"ntt-difference",
-       equal(core.ntt_difference_o, [q](auto a, auto b) { return (a + q - b) % q; })},
+      {"ntt-difference", equal(core.ntt_difference_o, difference)},
       {"xnet-barrett", {2, [&core, q](auto a, auto) { return core.xnet_residue_o == a % q; }}},
       {"xnet-sum", equal(core.xnet_sum_o, sum)},
       {"ntru-mod-q", equal(core.ntru_mod_q_o, residue)},
@@ -46,6 +46,10 @@ std::map<std::string, Reducer> reducers_of(const Vcore& core) {
       {"ntru-word-sum",
        equal(core.ntru_word_sum_o, [](auto a, auto b) { return (a + b) % 3 * ones; })},
       {"compact-mod-3", equal(core.compact_mod_3_o, residue)},
+      {"mlkem-residue", {2, [&core, q](auto a, auto) { return core.mlkem_residue_o == a % q; }}},
+      {"mlkem-sum", equal(core.mlkem_sum_o, sum)},
+      {"mlkem-difference", equal(core.mlkem_difference_o, difference)},
+      {"mlkem-half", equal(core.mlkem_half_o, [q](auto a, auto) { return a * (q + 1) / 2 % q; })},
   };
 }
 

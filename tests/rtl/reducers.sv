@@ -21,7 +21,11 @@ module reducers (
     output logic [ 1:0] ntru_trit_sum_o,
     output logic [ 1:0] ntru_trit_product_o,
     output logic [63:0] ntru_word_sum_o,
-    output logic [ 1:0] compact_mod_3_o
+    output logic [ 1:0] compact_mod_3_o,
+    output logic [11:0] mlkem_residue_o,
+    output logic [11:0] mlkem_sum_o,
+    output logic [11:0] mlkem_difference_o,
+    output logic [11:0] mlkem_half_o
 );
 
   ntt_montgomery u_montgomery (
@@ -59,5 +63,14 @@ module reducers (
   end
 
   assign compact_mod_3_o = compact_pkg::mod_3(3'(a_i));
+
+  mlkem_reducer u_mlkem (
+      .clk_i,
+      .value_i  (25'(a_i)),
+      .residue_o(mlkem_residue_o)
+  );
+  assign mlkem_sum_o = mlkem_field_pkg::add(12'(a_i), 12'(b_i));
+  assign mlkem_difference_o = mlkem_field_pkg::subtract(12'(a_i), 12'(b_i));
+  assign mlkem_half_o = mlkem_field_pkg::halve(12'(a_i));
 
 endmodule

@@ -16,6 +16,7 @@ MODULES = {
     "xnet": ("xnet_pkg", "xnet_barrett"),
     "ntru": ("ntru_pkg",),
     "mont-compact": ("compact_pkg",),
+    "mlkem": ("mlkem_field_pkg", "mlkem_reducer"),
 }
 NTT_MODULI = (3329, 7681, 12289)
 XNET_MODULI = (3, 2048, 3329, 4096, 4591, 4621, 5167, 6343, 7177, 7879, 8192)
@@ -42,6 +43,9 @@ CASES = [
     case("ntru-mod-3", 3, 2**16),
     *(case(f"ntru-{name}", 3, 3, 3) for name in ("trit-sum", "trit-product", "word-sum")),
     case("compact-mod-3", 3, 8),
+    case("mlkem-residue", 3329, 2**25),
+    *(case(f"mlkem-{name}", 3329, 3329, 3329) for name in ("sum", "difference")),
+    case("mlkem-half", 3329, 3329),
 ]
 
 

@@ -2,8 +2,6 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string_view.h>
 
-#include <numeric>
-
 #include "bindings/batch.hpp"
 #include "drivers/kem_driver.hpp"
 #include "drivers/offload.hpp"
@@ -176,10 +174,10 @@ struct BoundKem {
     return nb::cast<nb::bytes>(rows[0][0]);
   }
 
-  // The bytes that a key generation and an encapsulation draw in all.
-  std::pair<size_t, size_t> random_sizes() const {
+  // The sizes of a key generation's draws, and of an encapsulation's.
+  std::pair<std::vector<size_t>, size_t> draws() const {
     const auto [keygen, encaps] = kem->draws();
-    return {std::reduce(keygen.begin(), keygen.end()), encaps};
+    return {{keygen.begin(), std::ranges::find(keygen, 0)}, encaps};
   }
 
   void require_private_key(ByteView key) const {
@@ -198,7 +196,7 @@ struct BoundKem {
 void bind_kems(nb::module_& module) {
   nb::class_<BoundKem>(module, "Kem")
       .def(nb::init<const std::string&, std::string_view>(), "library"_a, "name"_a)
-      .def_prop_ro("random_sizes", &BoundKem::random_sizes)
+      .def_prop_ro("draws", &BoundKem::draws)
       .def("keygen", &BoundKem::keygen, "run"_a, "items"_a, "draw"_a.none())
       .def("encaps", &BoundKem::encaps, "run"_a, "items"_a, "draw"_a.none())
       .def("decaps", &BoundKem::decaps, "run"_a, "items"_a)

@@ -28,12 +28,12 @@ def read_description(description: Sequence[int], engine_name: str = "the core") 
                 f"{engine_name} says that it has the algorithm {name!r}; a name must be spelt as "
                 "`ringmill algorithms` lists it, with one space before the next"
             )
-        keygen, encaps = load_schemes(choose_instruction_set()).find_kem(name).random_sizes
+        keygen, encaps = load_schemes(choose_instruction_set()).find_kem(name).draws
         if not keygen:
             raise EngineFaultError(
                 f"{engine_name} says that it has {name}, whose key generation draws no fixed "
                 "number of random bytes, as the kem commands need"
             )
         takes_seed = bool(seeds >> number & 1 and known[name].seed_size)
-        offers.append(Offer(number, known[name], takes_seed, keygen, encaps))
+        offers.append(Offer(number, known[name], takes_seed, sum(keygen), encaps))
     return offers

@@ -1,4 +1,4 @@
-"""Every operand is taken to be secret. A manifest's `public_signals` can release a public key's."""
+"""Every operand counts as secret. RTL can mark what follows a public key as `declassified`."""
 
 from ringmill_accel.command_sets.secrecy import Secrecy
 

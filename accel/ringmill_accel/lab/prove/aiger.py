@@ -23,6 +23,8 @@ class Netlist:
     violations: dict[str, int]
     """Of each assertion, by its instance's name."""
     assumptions: list[int]
+    declassified: tuple[str, ...] = ()
+    """Inputs that two copies share, or outputs on which they are taken to agree."""
 
 
 def read_netlist(path: Path) -> Netlist:

@@ -6,7 +6,7 @@ from functools import partial, reduce
 
 from ringmill_accel.errors import UnsupportedError
 from ringmill_accel.lab.prove.aiger import Netlist
-from ringmill_accel.lab.prove.circuit import FALSE, TRUE, Circuit, Copy
+from ringmill_accel.lab.prove.circuit import FALSE, TRUE, Circuit, Copy, invert
 
 COPIES = ("first", "second")
 
@@ -33,6 +33,7 @@ class Miter:
         self._harness = harness
         self._ties = ties
         self._power_up: dict[int, int] = defaultdict(int if from_zero else self.circuit.node)
+        self._shared: dict[tuple[str, int], int] = defaultdict(self.circuit.node)
         self._unwired: list[tuple[int, str, int]] = []
         self._parts = {
             "harness": self._add("harness", harness, harness.circuit.next, self._harness_input)
@@ -62,6 +63,9 @@ class Miter:
         circuit = self.circuit
         used = [copy for copy in COPIES if self.latches[copy]]
         assumptions = [each for copy in used for each in self.signals(copy, self.core.assumptions)]
+        for name in self.core.declassified if len(used) > 1 else ():
+            pairs = zip(*(self.pin(copy, name) for copy in COPIES), strict=True)
+            assumptions += [invert(circuit.differ(*pair)) for pair in pairs]
         held = circuit.node()
         circuit.start[held] = TRUE
         circuit.next[held] = reduce(circuit.both, assumptions, held)
@@ -97,5 +101,7 @@ class Miter:
     def _core_input(self, copy: str, name: str, bit: int) -> int:
         if name == "clk_i":
             raise UnsupportedError("a proof needs clk_i to drive only flip-flops' clocks")
+        if name in self.core.declassified:
+            return self._shared[name, bit]
         outputs = self._harness.outputs
         return self._parts["harness"][(outputs.get(name) or outputs[f"{copy}_{name}"])[bit]]

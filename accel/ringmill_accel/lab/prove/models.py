@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -53,11 +54,13 @@ flatten -noscopeinfo
 chformal -assume -cover -live -fair -remove
 delete t:$print
 setattr -unset keep
+setattr -set keep 1 a:declassified
 opt_clean
 select -set clocked t:$*dff* t:$memwr* %u
 select -set rising i:clk_i %co1:+[CLK] r:CLK_POLARITY>0 %i
 json -o other_clocks.json @clocked @rising %d
 json -o pins.json x:*
+json -o declassified.json a:declassified
 setattr -unset hdlname t:$check
 rename -enumerate -pattern assertion$% t:$check
 json -o assertions.json t:$check
@@ -106,6 +109,8 @@ class Models:
         self._require_port()
         self._require_one_clock()
         self.harness = read_netlist(work / "harness.aag")
+        self.declassified = tuple(self._listed("declassified", "netnames"))
+        """The signals that the RTL says are public, though operands reach them."""
 
         self.assertions: dict[str, Assertion] = {}
         """By its label, or else by its place."""
@@ -123,6 +128,7 @@ class Models:
             script = [
                 "read_rtlil design.il",
                 view.value,
+                f"expose {'-input' if loose else ''} a:declassified",
                 "delete -output o:activity_o; opt_clean",
                 _MEMORIES.format(define="-D LOOSE" if loose else ""),
                 _TO_GATES.format(
@@ -132,7 +138,8 @@ class Models:
                 ),
             ]
             self._sources.run("\n".join(script), self._work, deadline.left())
-            self._made[name] = read_netlist(self._work / f"{name}.aag")
+            netlist = read_netlist(self._work / f"{name}.aag")
+            self._made[name] = replace(netlist, declassified=self.declassified)
         return self._made[name]
 
     def _listed(self, file: str, what: str) -> dict[str, Any]:

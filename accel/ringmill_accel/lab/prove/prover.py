@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 from ringmill_accel.command_sets.secrecy import find_secrecy
 from ringmill_accel.lab.prove import abc
@@ -43,9 +44,13 @@ class Result:
     seconds: float = 0
 
 
-def prove(
-    design: Manifest, seconds: float, only: Sequence[str], progress: Progress
-) -> list[Result]:
+class Proofs(NamedTuple):
+    results: list[Result]
+    declassified: Sequence[str]
+    """The signals that were taken to be public."""
+
+
+def prove(design: Manifest, seconds: float, only: Sequence[str], progress: Progress) -> Proofs:
     """Each property gets so many seconds. `only` names those to try, or is empty for all."""
     yosys.version()  # It says what to install.
     with tempfile.TemporaryDirectory(prefix="ringmill-") as folder:
@@ -66,11 +71,12 @@ def prove(
         responsive = timed(prover.reach, RESPONSIVE)
         if responsive.verdict is Verdict.FAILED:
             reason = f"not tried, since {RESPONSIVE.name} failed"
-            return [responsive, *(Result(each, Verdict.UNDECIDED, reason) for each in properties)]
-        results = [timed(prover.decide, each) for each in properties]
+            results = [Result(each, Verdict.UNDECIDED, reason) for each in properties]
+        else:
+            results = [timed(prover.decide, each) for each in properties]
     if responsive.verdict is not Verdict.PROVED:
         results = [_doubt(each) if each.verdict is Verdict.PROVED else each for each in results]
-    return [responsive, *results]
+    return Proofs([responsive, *results], models.declassified)
 
 
 def _doubt(result: Result) -> Result:

@@ -1,9 +1,7 @@
 """The report of `prove`."""
 
-from collections.abc import Sequence
-
 from ringmill_accel.lab.prove.counterexample import Counterexample
-from ringmill_accel.lab.prove.prover import Result, Verdict
+from ringmill_accel.lab.prove.prover import Proofs, Result, Verdict
 from ringmill_accel.lab.report import Document, LabReport
 from ringmill_accel.lab.tables import print_line, print_table
 
@@ -15,9 +13,16 @@ ASSUMPTIONS = (
 
 
 class ProofReport(LabReport):
-    def __init__(self, engine: str, results: Sequence[Result], waveform: str | None) -> None:
+    def __init__(self, engine: str, proofs: Proofs, waveform: str | None) -> None:
         """`waveform` is the file that has every counterexample's."""
-        self._results = results
+        self._results = results = proofs.results
+        self._assumptions = [
+            *ASSUMPTIONS,
+            *(
+                f"{name} is public: the RTL marks it `declassified`."
+                for name in proofs.declassified
+            ),
+        ]
         self._waveform = waveform
         failed, undecided = (
             [each.property.name for each in results if each.verdict is verdict]
@@ -29,7 +34,7 @@ class ProofReport(LabReport):
             "engine": engine,
             "verdict": verdict,
             "properties": [_describe(each) for each in results],
-            "assumptions": list(ASSUMPTIONS),
+            "assumptions": self._assumptions,
             "waveform": waveform,
         }
         self.warnings = [
@@ -44,7 +49,7 @@ class ProofReport(LabReport):
             for each in self._results
         ]
         print_table(("property", "verdict", "claim"), rows)
-        print_line("\n".join(["\nAssumed:", *(f"  {each}" for each in ASSUMPTIONS)]))
+        print_line("\n".join(["\nAssumed:", *(f"  {each}" for each in self._assumptions)]))
         for result in self._results:
             if result.counterexample:
                 _print_counterexample(result.property.name, result.counterexample)

@@ -11,6 +11,8 @@ from ringmill_accel.lab.synthesis.yosys import definition
 # What stands between the stream and a design's own logic, with all that is inside it.
 _PORT_MODULES = ("command_port", "montgomery_shell")
 _MEMORY_MODULE = "ram"
+_MADE_UP_NAME = re.compile(r"\$auto\$.*")
+"""Of a ROM that Yosys finds in a constant or a `case`."""
 _MAPPED_MEMORY = re.compile(
     r"^(?:mapping memory (\S+) via \S*?(BLOCK|LUT)RAM|using FF mapping for memory (\S+))",
     re.MULTILINE,
@@ -87,7 +89,7 @@ def read_memories(report: str, netlist: Netlist) -> tuple[Memory, ...]:
     sizes = ("SIZE", "WIDTH", "RD_PORTS", "WR_PORTS")
     return tuple(
         Memory(
-            _path(name, array),
+            _path(name, _MADE_UP_NAME.sub("(table)", array)),
             netlist.instances[name],
             *(int(cell["parameters"][size], 2) for size in sizes),
         )

@@ -52,13 +52,13 @@ def prove(
     design = find_design(engine)
     out = out or Path(re.sub(r"[:,=]", "-", f"{design.name}-prove.vcd"))
     files = OutputFiles({"waveform": out}, output.force)
-    results = prover.prove(design, timeout, only, show_progress)
+    proofs = prover.prove(design, timeout, only, show_progress)
     traces = {
         re.sub(r"\W", "_", result.property.name) + f".{copy}": trace
-        for result in results
+        for result in proofs.results
         if result.counterexample
         for copy, trace in result.counterexample.traces.items()
     }
     if traces:
         files.write(waveform=format_vcd(traces))
-    output.show(ProofReport(design.name, results, click.format_filename(out) if traces else None))
+    output.show(ProofReport(design.name, proofs, click.format_filename(out) if traces else None))
