@@ -33,8 +33,8 @@ SMALL = pytest.param("mlkem:small", marks=pytest.mark.slow)
 
 # For SEED: key generation, encapsulation, decapsulation, and decapsulation from the seed.
 CYCLES = {
-    "mlkem": [(0, 0, 0, 0)] * 3,
-    "mlkem:small": [(0, 0, 0, 0)] * 3,
+    "mlkem": [(1312, 1518, 1857, 2732), (1869, 1977, 2433, 3581), (2840, 2890, 3520, 5220)],
+    "mlkem:small": [(2049, 2414, 3220, 4734), (3149, 3152, 4037, 6457), (4408, 4551, 5482, 8927)],
 }
 # Our own targets, 0.45 of Adams Bridge's cycles, and Xing and Li's.
 LIMITS = [
