@@ -25,7 +25,14 @@ module fifo #(
   logic [Depth-1:0] filled_q;  // as many low ones as there are entries
 
   assign valid_o = filled_q[0];
-  assign data_o  = entries_q[head_q];
+
+  // An index would leave the output undefined for places that do not exist, and defeat a proof.
+  always_comb begin
+    data_o = entries_q[0];
+    for (int place = 1; place < Depth; place++) begin
+      if (head_q == place_t'(place)) data_o = entries_q[place];
+    end
+  end
 
   for (genvar place = 0; place < Depth; place++) begin : g_entry
     always_ff @(posedge clk_i) begin

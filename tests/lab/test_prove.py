@@ -47,6 +47,30 @@ def test_ntru_takes_the_same_cycles_whatever_its_secrets():
     assert verdicts(report) == {"responsive": "proved", "operand-timing": "proved"}
 
 
+def test_mlkem_shows_nothing_but_its_samplers_decisions():
+    report = lab_json("prove mlkem --property operand-timing", *PATIENCE)
+    assert verdicts(report) == {"responsive": "proved", "operand-timing": "proved"}
+    assert report["assumptions"][3:] == [
+        "u_sampler.acceptable is public: the RTL marks it `declassified`."
+    ]
+
+
+@pytest.mark.parametrize(("marked", "verdict"), [("rare", "proved"), ("other", "failed")])
+def test_only_a_leak_through_a_declassified_signal_is_excused(tmp_path, marked, verdict):
+    manifest = with_bug(LEAK._replace(wrong="operand_valid && !rare"), tmp_path)
+    shell, step = tmp_path / LEAK.file, "  assign step = receiving"
+    signals = f"""
+        logic rare;
+        logic other;
+        assign rare = operand == 64'h{LEAKING_OPERAND[2:]};
+        assign other = operand == 64'h1;
+    """.replace(f"logic {marked}", f"(* declassified *) logic {marked}")
+    shell.write_text(shell.read_text().replace(step, signals + step))
+    arguments = manifest, "--vcd", tmp_path / "leak.vcd", *PATIENCE
+    report = lab_json("prove --property operand-timing", *arguments, status=verdict == "failed")
+    assert report["verdict"] == verdict
+
+
 def test_a_leak_gives_the_two_inputs_and_a_waveform(tmp_path):
     waveform = tmp_path / "leak.vcd"
     arguments = with_bug(LEAK, tmp_path), "--vcd", waveform, *PATIENCE

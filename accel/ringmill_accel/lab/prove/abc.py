@@ -16,6 +16,7 @@ from ringmill_accel.lab.synthesis.tools import ToolTimeoutError, run_tool
 # Signal correspondence merges the signals that induction shows to be equal, which is most of the
 # two copies. Only then are the hints dropped.
 _REDUCE = "scleanup; scorr -F 2; &get; &cone -O 0 -a; &scl; &put; write_aiger problem.aig"
+_SIMPLIFY = "scleanup; dc2; ifraig; scleanup; write_aiger problem.aig"
 # Property-directed reachability and interpolation. Each settles problems that the other cannot.
 # The first's time varies widely with its seed, so short turns beat one long one.
 _ENGINES = ("pdr -nc -S {turn}", "pdr -nc -S 1{turn}", "int")
@@ -48,6 +49,14 @@ def prove(
                 if answer.never or answer.run:
                     return answer
         turn += 1
+
+
+def prove_directly(circuit: Circuit, signal: int, work: Path, deadline: Deadline) -> Answer:
+    """Without signal correspondence, which is slow where a core has a long schedule."""
+    problem = _Problem(circuit, [signal], work)
+    if not problem.is_trivial():
+        problem.run(_SIMPLIFY, deadline.left())
+    return problem.solve("pdr -nc", deadline.left())
 
 
 def search(circuit: Circuit, signal: int, cycles: int, work: Path, deadline: Deadline) -> Answer:

@@ -108,6 +108,9 @@ class Copy:
                     copies[node] = self._target.both(copies[a & ~1] ^ a & 1, copies[b & ~1] ^ b & 1)
         return copies[signal & ~1] ^ signal & 1
 
+    def substitute(self, leaf: int, signal: int) -> None:
+        self._copies[leaf] = signal
+
     def all(self, signals: Iterable[int]) -> list[int]:
         return [self[signal] for signal in signals]
 

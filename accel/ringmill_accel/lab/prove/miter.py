@@ -1,8 +1,9 @@
 """Joins the harness and two copies of a core into one circuit."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Collection, Container, Mapping
 from functools import partial, reduce
+from itertools import starmap
 
 from ringmill_accel.errors import UnsupportedError
 from ringmill_accel.lab.prove.aiger import Netlist
@@ -70,6 +71,18 @@ class Miter:
         circuit.start[held] = TRUE
         circuit.next[held] = reduce(circuit.both, assumptions, held)
         return circuit.both(signal, held)
+
+    def in_lockstep(self, latches: Collection[int]) -> int:
+        """Gives the second copy the first's latches. Call it before asking for any signal.
+
+        The result is high in a cycle after which the second's own would have differed.
+        """
+        first, second = (self._parts[copy] for copy in COPIES)
+        for latch in latches:
+            second.substitute(latch, first[latch])
+        following = [self.core.circuit.next[latch] for latch in latches]
+        pairs = zip(*(self.signals(copy, following) for copy in COPIES), strict=True)
+        return reduce(self.circuit.either, starmap(self.circuit.differ, pairs), FALSE)
 
     def _add(
         self, part: str, netlist: Netlist, kept: Container[int], drive: Callable[[str, int], int]

@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -12,6 +12,8 @@ from typing import NamedTuple
 from ringmill_accel.command_sets.secrecy import find_secrecy
 from ringmill_accel.lab.prove import abc
 from ringmill_accel.lab.prove.abstraction import growing_abstractions
+from ringmill_accel.lab.prove.aiger import Netlist
+from ringmill_accel.lab.prove.circuit import FALSE
 from ringmill_accel.lab.prove.counterexample import Counterexample, replay
 from ringmill_accel.lab.prove.deadline import Deadline
 from ringmill_accel.lab.prove.hints import guess_invariants
@@ -26,6 +28,8 @@ from ringmill_accel.simulation.manifest import Manifest
 
 _MOST_CYCLES = 10_000
 """Of a failing run."""
+_DIRECT_SHARE = 1 / 4
+_MOST_DIRECT_SECONDS = 30
 
 
 class Verdict(StrEnum):
@@ -124,13 +128,29 @@ class _Prover:
 
     def _try_proof(self, claim: Property, deadline: Deadline) -> abc.Answer:
         core = self._models.core(claim.view, loose=True, deadline=deadline)
-        for kept in growing_abstractions(core):
+        abstractions = list(growing_abstractions(core))
+        seconds = min(_MOST_DIRECT_SECONDS, deadline.left() * _DIRECT_SHARE)
+        with suppress(ToolTimeoutError):
+            answer = self._try_directly(claim, core, abstractions[0], Deadline(seconds))
+            if answer.run if claim is RESPONSIVE else answer.never:
+                return answer
+        for kept in abstractions:
             miter = Miter(self._models.harness, core, claim.ties, kept)
             signal = claim.signal(miter)
             answer = abc.prove(miter.circuit, signal, guess_invariants(miter), self._work, deadline)
             if answer.never:
                 break
         return answer
+
+    def _try_directly(
+        self, claim: Property, core: Netlist, kept: Set[int], deadline: Deadline
+    ) -> abc.Answer:
+        """Of two copies it claims more, which is easier: that all their control stays equal."""
+        miter = Miter(self._models.harness, core, claim.ties, kept)
+        strengthened = claim.varies and claim is not RESPONSIVE
+        parting = miter.in_lockstep(kept) if strengthened else FALSE
+        signal = miter.circuit.either(parting, claim.signal(miter))
+        return abc.prove_directly(miter.circuit, signal, self._work, deadline)
 
     def _search(
         self, claim: Property, cycles: int, deadline: Deadline, from_zero: bool
