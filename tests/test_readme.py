@@ -87,7 +87,7 @@ def test_every_block_of_commands_is_tested_here():
 @needs_rtl
 def test_a_newcomer_gets_a_shared_secret_from_an_accelerator(shell, tmp_path):
     printed = shell(block_starting(".venv/bin/ringmill keygen"))
-    assert len(re.findall(r"^xnet ", printed, re.MULTILINE)) == 3
+    assert len(re.findall(r"^mlkem ", printed, re.MULTILINE)) == 3
     assert printed.endswith("The secrets match.\n")
     assert len((tmp_path / "alice.secret").read_bytes()) == 32
 

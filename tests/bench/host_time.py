@@ -23,6 +23,7 @@ def kem(algorithm):
 
 
 WORK = {
+    "mlkem": kem("ML-KEM-768"),
     "ntt": kem("ML-KEM-768"),
     "xnet": [work("encaps", algorithm=name) for name in ("ML-KEM-768", "Saber", "sntrup761")],
     "ntru": kem("NTRU-HPS-2048-677"),

@@ -36,6 +36,7 @@ def exponentiation(bits):
 
 
 WORK = {
+    "mlkem": partial(encapsulation, "ML-KEM-768"),
     "xnet": partial(encapsulation, "ML-KEM-768"),
     "ntt": partial(encapsulation, "ML-KEM-768"),
     "ntru": partial(encapsulation, "ntruhps2048677"),

@@ -54,7 +54,7 @@ def test_every_engine_that_can_is_ranked_by_total_time_under_one_clock():
     report = lab_json("compare encaps --no-area --clock-mhz 500")
     rows = by_engine(report)
     assert report["work"] == "encaps ML-KEM-768"
-    assert rows.keys() == {"software", "pyca", "xnet", "ntt"}
+    assert rows.keys() == {"software", "pyca", "mlkem", "xnet", "ntt"}
     assert report["refused"] == {"ntru": "engine ntru cannot do ML-KEM-768"}
     assert (rows["xnet"]["cycles"], rows["xnet"]["device_us"]) == (3630, 7.26)
     assert rows["ntt"]["device_us"] == rows["ntt"]["cycles"] / 500

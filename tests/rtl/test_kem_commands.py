@@ -11,7 +11,9 @@ from ringmill_accel.algorithms import Family
 from ringmill_accel.command_sets.kem.programs import DECAPS, ENCAPS, KEYGEN, words
 from ringmill_accel.command_sets.port import DESCRIBE, WIPE
 from ringmill_accel.errors import EngineFaultError
+from tests.lab.planted.copies import Bug, copy_core
 from tests.support.builds import needs_rtl
+from tests.support.lab_commands import lab
 
 pytestmark = pytest.mark.xdist_group("kem-commands")
 
@@ -103,3 +105,11 @@ def test_a_core_that_refuses_a_good_key_is_at_fault(teach):
 def test_an_algorithm_that_cannot_be_used_is_named(teach, names, message):
     with pytest.raises(EngineFaultError, match=message):
         teach(names)
+
+
+@needs_rtl
+@pytest.mark.slow
+def test_lab_check_finds_a_core_that_accepts_every_ciphertext(tmp_path):
+    manifest = copy_core("mlkem:small", tmp_path)
+    Bug("", None, "mlkem_sender.sv", "result_o = ‹rejected_q› ?", "1'b0").plant(tmp_path)
+    assert "FAILED, in commands: word 0 of the reply" in lab("check", manifest, status=1).output
