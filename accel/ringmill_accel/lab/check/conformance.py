@@ -27,7 +27,7 @@ def suite(engine: SimulatedEngine) -> list[tuple[Work, list[Case]]]:
 
 def check_work(engine: SimulatedEngine, work: Work, cases: list[Case]) -> None:
     """Raises at a wrong answer, or if the cases take different numbers of cycles."""
-    cycles_by_key: defaultdict[bytes, set[int | None]] = defaultdict(set)
+    cycles_by_key: defaultdict[bytes, set[int]] = defaultdict(set)
     tampered = [bad for valid in cases for bad in _tampered(valid)]
     for case in [*cases, *tampered]:
         outcome = engine.run([case.item])
@@ -35,7 +35,8 @@ def check_work(engine: SimulatedEngine, work: Work, cases: list[Case]) -> None:
             label = work.label if case in cases else f"{work.label}, of a tampered ciphertext"
             raise EngineFaultError(f"{label}: {_difference(result, case.expected)}")
         key = _key(case.item) if engine.command_set.cycles_follow_public_key else b""
-        cycles_by_key[key].add(outcome.hardware and outcome.hardware.cycles)
+        assert outcome.hardware
+        cycles_by_key[key].add(outcome.hardware.cycles)
     cycles = max(cycles_by_key.values(), key=len)
     # Key generation may draw again, and how often is no secret.
     if len(cycles) > 1 and work.operation is not Operation.KEYGEN:
