@@ -6,6 +6,7 @@ import pytest
 
 from ringmill import Client, TooLargeError
 from ringmill_accel import (
+    Decaps,
     Encaps,
     FieldMultiply,
     KeyGen,
@@ -33,6 +34,7 @@ SAMPLES = [
     PolyMultiply(Shape.NEGACYCLIC, 12289, [1] * 1024, [1] * 1024),
     KeyGen(find_algorithm("NTRU-HPS-2048-509")),
     Encaps(find_algorithm("ML-KEM-768"), bytes(1184)),
+    Decaps(find_algorithm("X-Wing"), bytes(32), bytes(1088) + bytes([9]) + bytes(31)),
 ]
 
 

@@ -89,14 +89,20 @@ def polynomial_prices(engine: Engine) -> PriceList:
     return PriceList(engine, probes)
 
 
-def whole_kem_pricing(engine: Engine) -> Pricing:
+def _size_of_products(item: KemItem[Any]) -> float:
+    return item.products * item.algorithm.ring.n**2
+
+
+def whole_kem_pricing(
+    engine: Engine, size_of: Callable[[KemItem[Any]], float] = _size_of_products
+) -> Pricing:
     """For a core that does more of a KEM than its products: its smallest set is scaled up."""
-    prices: dict[Operation, tuple[int, Price]] = {}
+    prices: dict[Operation, tuple[float, Price]] = {}
 
     def probe(item: KemItem[Result]) -> Result:
         outcome = engine.run([item])
         assert outcome.hardware
-        prices[item.operation] = _kem_size(item), _price_of(outcome.hardware)
+        prices[item.operation] = size_of(item), _price_of(outcome.hardware)
         return outcome.only()
 
     with suppress(RingmillError):  # Such a core is for the self-test to judge.
@@ -107,7 +113,7 @@ def whole_kem_pricing(engine: Engine) -> Pricing:
 
     def charges(item: KemItem[Any]) -> Charges:
         size, price = prices.get(item.operation, (1, _UNKNOWN))
-        return [(_kem_size(item) / size, price)]
+        return [(size_of(item) / size, price)]
 
     return charges
 
@@ -116,7 +122,3 @@ def _price_of(cost: HardwareCost, step: str = "") -> Price:
     cycles = next((s.cycles / s.count for s in cost.steps if s.name == step), cost.cycles)
     seconds = (cost.simulator_us - cost.setup_us) / 1e6
     return Price(cycles, seconds * cycles / cost.cycles)
-
-
-def _kem_size(item: KemItem[Any]) -> int:
-    return item.products * item.algorithm.ring.n**2
