@@ -44,13 +44,17 @@ module xnet_readout
       else if (ready_o) valid_q <= {valid_q[0], valid_i};
     end
 
+    // The lanes are cleared a cycle late, and until then still offer their sums.
+    logic cleared_q;
+    always_ff @(posedge clk_i) cleared_q <= clear_i;
+
     for (genvar i = 0; i < Gamma; i++) begin : gen_residue
       xnet_barrett #(
           .Width   (ModulusWidth),
           .Headroom(Headroom)
       ) u_barrett (
           .clk_i,
-          .clear_i,
+          .clear_i     (clear_i || cleared_q),
           .advance_i(ready_o),
           .q_i,
           .reciprocal_i,
