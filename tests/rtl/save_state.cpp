@@ -1,8 +1,10 @@
-// Saves every register and RAM word of a core to the file named by its argument, after commands
+// Saves every signal and RAM word of a core to the file named by its argument, after commands
 // from its input. Each command is: the cycles after which to reset (0: never), a length, the words.
-#include <verilated_save.h>
+#include <verilated_syms.h>
 
+#include <fstream>
 #include <iostream>
+#include <string>
 #include <vector>
 
 #include "Vcore.h"
@@ -39,6 +41,24 @@ void run(Vcore& core, const std::vector<uint64_t>& packet, size_t reset_after) {
   }
 }
 
+// A line for each. Temporaries are not hardware, so neither Verilator's nor a loop's are saved.
+void save(Vcore& core, std::ostream& file) {
+  for (const auto& [scope_name, scope] : *core.contextp()->scopeNameMap()) {
+    const bool is_procedural =
+        std::string_view(scope_name).find(".unnamedblk") != std::string::npos;
+    if (is_procedural || !scope->varsp()) {
+      continue;
+    }
+    for (const auto& [name, signal] : *scope->varsp()) {
+      file << scope_name << '.' << name << std::hex;
+      for (size_t i = 0; i < signal.totalSize(); ++i) {
+        file << ' ' << +static_cast<const uint8_t*>(signal.datap())[i];
+      }
+      file << '\n';
+    }
+  }
+}
+
 }  // namespace
 
 int main(int, char** arguments) {
@@ -52,7 +72,6 @@ int main(int, char** arguments) {
     }
     run(core, packet, reset_after);
   }
-  VerilatedSave file;
-  file.open(arguments[1]);
-  file << core;
+  std::ofstream file(arguments[1]);
+  save(core, file);
 }

@@ -124,8 +124,8 @@ def test_each_entry_of_the_matrix_may_need_a_fourth_block(core, name):
 
 @pytest.mark.slow
 def test_an_entry_may_need_a_fifth_block_and_more(tmp_path, monkeypatch):
-    """No such key can be found: one in 2^105 is. So this copy's sampler takes half as many."""
-    bound = Q // 2
+    """No such key can be found: one in 2^105 is. So this copy's sampler takes far fewer."""
+    bound = 1900
     manifest = copy_core("mlkem", tmp_path)
     choosy = Bug("", None, "mlkem_sampler.sv", "window[lane] < ‹12'(Q)›", f"12'd{bound}")
     choosy.plant(tmp_path)

@@ -11,7 +11,7 @@ DRIVER = Path(__file__).with_name("save_state.cpp")
 
 def build_state_saver(design):
     def build(folder):
-        command = ["verilator", "--cc", "--exe", "--build", "--savable", "--assert"]
+        command = ["verilator", "--cc", "--exe", "--build", "--public-flat-rw", "--assert"]
         command += [
             "--prefix",
             "Vcore",
@@ -30,4 +30,4 @@ def final_state(saver, file, commands):
     """Each command is the cycles after which to reset, or 0, and a packet."""
     text = " ".join(str(n) for when, packet in commands for n in (when, len(packet), *packet))
     subprocess.run([saver, file], input=text, text=True, check=True)
-    return file.read_bytes()
+    return dict(line.split(" ", 1) for line in file.read_text().splitlines())
