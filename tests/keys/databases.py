@@ -51,9 +51,20 @@ def store_keys(store, names):
 def paused(*pids):
     try:
         _signal_all(pids, signal.SIGSTOP)
+        # On a busy machine, other threads run on until the one that got the signal has its turn.
+        wait_until(lambda: all(map(_has_stopped, pids)))
         yield
     finally:
         _signal_all(pids, signal.SIGCONT)
+
+
+def _has_stopped(pid):
+    """One that has ended counts too."""
+    try:
+        state = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+    return state in "TZ"
 
 
 def _signal_all(pids, number):

@@ -128,7 +128,7 @@ def test_a_mistake_is_named_by_its_file_and_line(tmp_path):
         # The slots, M and Z; then the queue, or the accumulator.
         ("mont-scalable:w=4,p=4,maxbits=1024", (32 + 2) * 1024 + 251 * 4),
         ("mont-compact:maxbits=1024,maxcoefficients=128", (32 + 2) * 1024 + 1024),
-        ("ntt:l-ntt", 4 * 512 * 15 + 2 * (32 + 64) * 14),  # The banks, and the tables of powers.
+        ("ntt:l-ntt", 4 * 512 * 15 + 2 * (32 + 64) * 15),  # The banks, and the tables of powers.
         ("ntru:v5", 2048 * 64),
     ],
 )

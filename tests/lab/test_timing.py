@@ -13,9 +13,17 @@ pytestmark = pytest.mark.timeout(1200)
 CLOCK_TO_OUTPUT, GATE, SETUP = 0.3, 0.2, 0.1
 
 
+# ABC's mapper fails on a table that has only two points a side.
+INDICES = 'index_1 ("0, 1, 9"); index_2 ("0, 1, 9");'
+
+
+def flat(value):
+    return ", ".join([f'"{value}, {value}, {value}"'] * 3)
+
+
 def arc(pin, ns, kind="timing_sense : non_unate;"):
     delays = "".join(
-        f'{table} (t) {{ index_1 ("0, 9"); index_2 ("0, 9"); values ("{v}, {v}", "{v}, {v}"); }}\n'
+        f"{table} (t) {{ {INDICES} values ({flat(v)}); }}\n"
         for table, v in {
             "cell_rise": ns,
             "cell_fall": ns,
@@ -33,13 +41,20 @@ def gate(name, function, inputs):
     return f"cell ({name}) {{ area : {len(inputs)};\n{pins}{output} }}\n"
 
 
+THRESHOLDS = "".join(
+    f"{name}_threshold_pct_{edge} : {percent};\n"
+    for name, percent in {"input": 50, "output": 50, "slew_lower": 20, "slew_upper": 80}.items()
+    for edge in ("rise", "fall")
+)
+
 # No delay in it depends on the load.
 LIBRARY = f"""
 library (even) {{
   delay_model : table_lookup; time_unit : "1ns"; capacitive_load_unit (1, pf);
+  {THRESHOLDS}
   lu_table_template (t) {{
     variable_1 : input_net_transition; variable_2 : total_output_net_capacitance;
-    index_1 ("0, 9"); index_2 ("0, 9");
+    {INDICES}
   }}
   {gate("BUF", "A", "A")}{gate("INV", "!A", "A")}{gate("NAND", "!(A*B)", "AB")}
   cell (DFF) {{
