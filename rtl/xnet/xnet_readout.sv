@@ -54,7 +54,7 @@ module xnet_readout
           .Headroom(Headroom)
       ) u_barrett (
           .clk_i,
-          .clear_i     (clear_i || cleared_q),
+          .clear_i  (clear_i || cleared_q),
           .advance_i(ready_o),
           .q_i,
           .reciprocal_i,
