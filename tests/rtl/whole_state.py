@@ -20,6 +20,7 @@ def build_state_saver(design):
             "-MAKEFLAGS",
             "OPT_FAST=-O0 OPT_GLOBAL=-O0",
         ]
+        command += ["-Wno-SPLITVAR", "-Wno-UNOPTFLAT"]  # A signal that is saved cannot be split.
         subprocess.run([*command, *design.verilator_arguments, DRIVER], check=True)
         return folder / "Vcore"
 
