@@ -15,8 +15,8 @@ from ringmill_accel.lab.synthesis.tools import ToolTimeoutError, run_tool
 
 # Signal correspondence merges the signals that induction shows to be equal, which is most of the
 # two copies. Only then are the hints dropped.
-_REDUCE = "scleanup; scorr -F 2; &get; &cone -O 0 -a; &scl; &put; write_aiger problem.aig"
-_SIMPLIFY = "scleanup; dc2; ifraig; scleanup; write_aiger problem.aig"
+_REDUCE = "scleanup; scorr -F 2; &get; &cone -O 0 -a; &scl; &put"
+_SIMPLIFY = "scleanup; dc2; ifraig; scleanup"
 # Property-directed reachability and interpolation. Each settles problems that the other cannot.
 # The first's time varies widely with its seed, so short turns beat one long one.
 _ENGINES = ("pdr -nc -S {turn}", "pdr -nc -S 1{turn}", "int")
@@ -38,8 +38,7 @@ def prove(
 ) -> Answer:
     """The engines take ever longer turns, until one has an answer or the deadline raises."""
     problem = _Problem(circuit, [signal, *hints], work)
-    if not problem.is_trivial():
-        problem.run(_REDUCE, deadline.left())
+    problem.rewrite(_REDUCE, deadline)
     turn = 0
     while True:
         for engine in _ENGINES:
@@ -54,8 +53,7 @@ def prove(
 def prove_directly(circuit: Circuit, signal: int, work: Path, deadline: Deadline) -> Answer:
     """Without signal correspondence, which is slow where a core has a long schedule."""
     problem = _Problem(circuit, [signal], work)
-    if not problem.is_trivial():
-        problem.run(_SIMPLIFY, deadline.left())
+    problem.rewrite(_SIMPLIFY, deadline)
     return problem.solve("pdr -nc", deadline.left())
 
 
@@ -78,6 +76,11 @@ class _Problem:
     def is_trivial(self) -> bool:
         """ABC's engines give no verdict on an output that is constant."""
         return first_output(self._path) == FALSE
+
+    def rewrite(self, script: str, deadline: Deadline) -> None:
+        """Replaces the file with a smaller problem that has the same answer."""
+        if not self.is_trivial():
+            self.run(f"{script}; write_aiger {self._path.name}", deadline.left())
 
     def run(self, script: str, seconds: float) -> str:
         program = metadata.distribution("pyosys").locate_file("pyosys/yosys-abc")

@@ -132,7 +132,9 @@ class _Prover:
         seconds = min(_MOST_DIRECT_SECONDS, deadline.left() * _DIRECT_SHARE)
         with suppress(ToolTimeoutError):
             answer = self._try_directly(claim, core, abstractions[0], Deadline(seconds))
-            if answer.run if claim is RESPONSIVE else answer.never:
+            # A run settles only `responsive`. Any other may break just the stronger claim.
+            settled = answer.run if claim is RESPONSIVE else answer.never
+            if settled:
                 return answer
         for kept in abstractions:
             miter = Miter(self._models.harness, core, claim.ties, kept)
