@@ -5,6 +5,7 @@ Run with `-s` to see the figures.
 
 import asyncio
 import random
+import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -78,10 +79,12 @@ def batch_size(api, load):
     return max(1, min(32, round(REQUEST_SECONDS * 1e6 / reply["report"]["wall_us"])))
 
 
-def be_client(api, load, size, seed, end):
-    """Any failure but a full queue raises. Returns how its requests ended."""
+def be_client(api, load, size, seed, start):
+    """Any failure but a full queue raises. Returns how its requests ended: at least one."""
     rng, endings = random.Random(seed), Counter()
-    while time.monotonic() < end:
+    start.wait()
+    end = time.monotonic() + WAVE_SECONDS
+    while not endings or time.monotonic() < end:
         items, results = zip(*rng.choices(load.cases, k=size), strict=True)
         try:
             reply = api.call(load.operation, **load.envelope, items=list(items))
@@ -97,10 +100,11 @@ def be_client(api, load, size, seed, end):
 
 
 def wave(server, clients):
-    end = time.monotonic() + WAVE_SECONDS
+    # Beside hundreds of busy threads, the last ones would start too late for the wave.
+    start = threading.Barrier(len(clients), timeout=60)
     with ThreadPoolExecutor(len(clients)) as threads:
-        running = [threads.submit(be_client, *client, end) for client in clients]
-        while time.monotonic() < end:
+        running = [threads.submit(be_client, *client, start) for client in clients]
+        while not all(client.done() for client in running):
             assert get(server, "/readyz").status_code == 200
             time.sleep(0.5)
     wait_for(server, 0, "engine_queue_depth")
