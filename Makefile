@@ -104,5 +104,6 @@ BUILD_OPTIONS = --no-build-isolation --config-settings=build-dir=build/native \
 $(INSTALLED): $(VENV)/locked $(BUILD_INPUTS) | system-packages
 	@echo "Building Ringmill. The first time, this takes a few minutes."
 	$(BIN)/pip install --quiet --no-deps $(BUILD_OPTIONS) --editable .
+	@$(BIN)/python -m compileall -q accel common service
 	@rm -f $(VENV)/installed-*
 	@touch $@
