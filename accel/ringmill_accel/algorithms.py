@@ -54,6 +54,10 @@ class Algorithm:
     """Each of `ALGORITHMS` has one."""
     lattice: "Algorithm | None" = None
     """The KEM inside a hybrid."""
+    checked_point_size: int = 0
+    """Of the point that ends a public key and a ciphertext, if one off the curve is refused."""
+    hpke_id: int = 0
+    """The number that HPKE has for it; 0 where it has none."""
     oid: str = ""
     """The object identifier in its key files; empty where it has no such files."""
     products: Products = Products(1, 1, 1)  # noqa: RUF009 (it is immutable)
@@ -127,11 +131,18 @@ def _mlkem(name: str, level: int, sizes: Sizes, rank: int, digest: str) -> Algor
     note = "Standardised. It does not interoperate with Kyber."
     kem = _module_lattice(Family.ML_KEM, 3329, note, name, level, sizes, rank, digest)
     oid = f"2.16.840.1.101.3.4.4.{rank - 1}"
-    return replace(kem, seed_size=64, standard="FIPS 203", oid=oid)
+    return replace(kem, seed_size=64, standard="FIPS 203", hpke_id=0x3E + rank, oid=oid)
 
 
 def _hybrid(
-    name: str, level: int, lattice: Algorithm, curve: str, point_size: int, digest: str
+    name: str,
+    level: int,
+    lattice: Algorithm,
+    curve: str,
+    point_size: int,
+    hpke_id: int,
+    digest: str,
+    oid: str = "",
 ) -> Algorithm:
     return Algorithm(
         name,
@@ -144,6 +155,9 @@ def _hybrid(
         note=f"{lattice.name} with {curve}; an Internet-Draft, and no standard.",
         family=Family.HYBRID,
         lattice=lattice,
+        checked_point_size=0 if curve == "X25519" else point_size,
+        hpke_id=hpke_id,
+        oid=oid,
         products=lattice.products,
         answers_digest=digest,
     )
@@ -158,12 +172,17 @@ _ntrulpr = partial(_single_ring, Family.NTRU_LPRIME, Shape.NTRU_PRIME, Products(
 _ML_KEM_512 = _mlkem("ML-KEM-512", 1, (800, 1632, 768), 2, "ab484e710a420b12")
 _ML_KEM_768 = _mlkem("ML-KEM-768", 3, (1184, 2400, 1088), 3, "77f03f5be3fd647e")
 _ML_KEM_1024 = _mlkem("ML-KEM-1024", 5, (1568, 3168, 1568), 4, "49082c9658a12001")
+_X_WING = _hybrid(
+    "X-Wing", 1, _ML_KEM_768, "X25519", 32, 0x647A, "dd150147d1f39c44", "1.3.6.1.4.1.62253.25722"
+)
 
 ALGORITHMS = (
     _ML_KEM_512,
     _ML_KEM_768,
     _ML_KEM_1024,
-    _hybrid("X-Wing", 1, _ML_KEM_768, "X25519", 32, "dd150147d1f39c44"),
+    _X_WING,
+    _hybrid("MLKEM768-P256", 1, _ML_KEM_768, "P-256", 65, 0x50, "d45d01bf8c632b8a"),
+    _hybrid("MLKEM1024-P384", 3, _ML_KEM_1024, "P-384", 97, 0x51, "7dc681ea57be1f6d"),
     _kyber("Kyber512", 1, (800, 1632, 768), 2, "592b1a310e28f8b6"),
     _kyber("Kyber768", 3, (1184, 2400, 1088), 3, "95fb346f638d98ff"),
     _kyber("Kyber1024", 5, (1568, 3168, 1568), 4, "3f4b0cbe7a7cba43"),
@@ -188,4 +207,8 @@ ALGORITHMS = (
     _ntrulpr("ntrulpr1277", 5, (1847, 2231, 1975), 1277, 7879, "6e6ea2230fa5fae7"),
 )
 
-find_algorithm = Names("algorithm", {algorithm.name: algorithm for algorithm in ALGORITHMS}).find
+find_algorithm = Names(
+    "algorithm",
+    {algorithm.name: algorithm for algorithm in ALGORITHMS},
+    aliases={"MLKEM768-X25519": _X_WING.name},
+).find

@@ -21,13 +21,23 @@ def fold(name: str) -> str:
 
 
 class Names(Generic[T]):
-    """The things of one kind, by name. `field` is the request's field for one, if not `kind`."""
+    """The things of one kind, by name. `field` is the request's field for one, if not `kind`.
 
-    def __init__(self, kind: str, entries: Mapping[str, T], field: str = "") -> None:
+    `aliases` has other names, each with the name of the entry that it stands for.
+    """
+
+    def __init__(
+        self,
+        kind: str,
+        entries: Mapping[str, T],
+        field: str = "",
+        aliases: Mapping[str, str] | None = None,
+    ) -> None:
         self._kind = kind
         self._field = field or kind
         self._entries = dict(entries)
-        self._spellings = {fold(name): name for name in entries}
+        spellings = {name: name for name in entries} | dict(aliases or {})
+        self._spellings = {fold(spelling): name for spelling, name in spellings.items()}
 
     def find(self, name: str) -> T:
         if name in self._entries:

@@ -52,7 +52,8 @@ def _kem_answers(kem: Algorithm) -> list[KnownAnswer]:
     encaps = Encaps(kem, keys.public_key)
     sent = software.run([encaps], Call(_fixed_random)).only()
     decaps = Decaps(kem, keys.seed or keys.private_key, sent.ciphertext)
-    forged = Decaps(kem, keys.private_key, sent.ciphertext[::-1])
+    free = kem.ciphertext_size - kem.checked_point_size
+    forged = Decaps(kem, keys.private_key, sent.ciphertext[:free][::-1] + sent.ciphertext[free:])
     rejection = software.run([forged]).only()
 
     answers = keys.public_key + keys.private_key + sent.ciphertext + sent.shared_secret + rejection

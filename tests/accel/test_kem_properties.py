@@ -62,7 +62,8 @@ def test_arbitrary_public_keys_give_the_same_bytes(kem_engine, kem):
     expected = run(REFERENCE, items)
     assert run(kem_engine, items) == expected
     refused = [result for result in expected if isinstance(result, tuple)]
-    assert len(refused) == (2 if kem.family in (Family.ML_KEM, Family.HYBRID) else 0)
+    checks_keys = kem.family in (Family.ML_KEM, Family.HYBRID)
+    assert len(refused) == (3 if kem.checked_point_size else 2 if checks_keys else 0)
 
 
 def test_arbitrary_private_keys_and_ciphertexts_give_the_same_bytes(kem_engine, kem):

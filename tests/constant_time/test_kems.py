@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from ringmill_accel import _native, installed
-from ringmill_accel.algorithms import ALGORITHMS, Family
+from ringmill_accel.algorithms import ALGORITHMS
 from tests.support.cpp_programs import compile_program
 
 HERE = Path(__file__).resolve().parent
@@ -44,8 +44,8 @@ def assert_clean(result, names, suppressed=0):
     assert f"0 errors from 0 contexts (suppressed: {suppressed} from" in result.stderr
 
 
-def test_no_lattice_kem_leaks(memcheck, isa):
-    names = [kem.name for kem in ALGORITHMS if kem.family is not Family.HYBRID]
+def test_nothing_leaks_from_our_own_code(memcheck, isa):
+    names = [kem.name for kem in ALGORITHMS if kem.name != "X-Wing"]
     assert_clean(memcheck(isa, names), names)
 
 

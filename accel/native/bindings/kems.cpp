@@ -2,6 +2,8 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string_view.h>
 
+#include <unordered_map>
+
 #include "bindings/batch.hpp"
 #include "drivers/kem_driver.hpp"
 #include "drivers/offload.hpp"
@@ -149,6 +151,15 @@ struct BoundKem {
   }
 
   Rows decaps(Run& run, const std::vector<std::tuple<ByteView, ByteView>>& items) const {
+    // By address, since comparing the keys would branch on secrets.
+    std::unordered_map<const uint8_t*, std::unique_ptr<ExpandedKey>> expanded_keys;
+    const auto expanded = [&](ByteView private_key) -> const ExpandedKey* {
+      if (const auto known = expanded_keys.find(private_key.data()); known != expanded_keys.end()) {
+        return known->second.get();
+      }
+      auto key = kem->expand_key(private_key);
+      return key ? (expanded_keys[private_key.data()] = std::move(key)).get() : nullptr;
+    };
     return run_batch(
         run, items.size(), [&](size_t) { return std::vector{sizes.shared_secret}; },
         [&](size_t index, auto out, sim::Port* core) {
@@ -158,6 +169,9 @@ struct BoundKem {
           require_length(ciphertext.size() == sizes.ciphertext, "ciphertext");
           on(core, [&](const Kem& scheme, Offload offload) {
             const PhaseMark mark(Phase::arithmetic);
+            if (const ExpandedKey* key = core ? nullptr : expanded(private_key)) {
+              return key->decaps(out[0], ciphertext);
+            }
             scheme.decaps(out[0], private_key, ciphertext, offload);
           });
         });

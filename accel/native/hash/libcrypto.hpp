@@ -26,6 +26,8 @@ class X25519 {
   X25519(const X25519&) = delete;
   ~X25519();
 
+  static bool is_point(ByteView) { return true; }
+
   Bytes<32> public_point() const;
   // A point of small order gives zeros, and is no error.
   void multiply(MutableBytes out, ByteView point) const;

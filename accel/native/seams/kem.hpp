@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <string_view>
 
 #include "seams/mlkem.hpp"
@@ -48,6 +49,13 @@ struct KeyBuffers {
 using KeyGroup = std::span<const KeyBuffers>;
 inline constexpr size_t max_key_group = 32;
 
+// A private key with the work done that all of its decapsulations share. It runs in software.
+class ExpandedKey {
+ public:
+  virtual ~ExpandedKey() = default;
+  virtual void decaps(MutableBytes shared_secret, ByteView ciphertext) const = 0;
+};
+
 // Every string has the length in sizes(), except that a seed may stand in for a private key.
 // A key that fails its standard's checks throws invalid_argument.
 class Kem {
@@ -62,6 +70,8 @@ class Kem {
                       Random& random, Offload offload) const = 0;
   virtual void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
                       Offload offload) const = 0;
+  // Null where decapsulations have nothing to share.
+  virtual std::unique_ptr<ExpandedKey> expand_key(ByteView) const { return nullptr; }
   // In software. It does not check the private key: a damaged one gives a wrong public key.
   virtual void recover_public_key(MutableBytes public_key, ByteView private_key) const = 0;
 

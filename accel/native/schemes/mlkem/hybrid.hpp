@@ -31,6 +31,7 @@ class Hybrid final : public Kem {
 
   void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
               Random& random, Offload offload) const override {
+    require_point(public_key, "public_key");
     Secret<Bytes<32 + Curve::seed_size>> drawn;
     random.draw(drawn);
     GivenRandom message(ByteView(drawn).first(32));
@@ -49,12 +50,11 @@ class Hybrid final : public Kem {
               Offload offload) const override {
     const Seeds seeds(private_key);
     const Curve own(seeds.curve());
+    open(shared_secret, seeds.lattice(), own, own.public_point(), ciphertext, offload);
+  }
 
-    Secrets secrets;
-    lattice(offload).decaps(MutableBytes(secrets).first(32), seeds.lattice(),
-                            take(ciphertext, Lattice::ciphertext_size), offload);
-    own.multiply(MutableBytes(secrets).last(Curve::secret_size), ciphertext);
-    combine(shared_secret, secrets, ciphertext, own.public_point());
+  std::unique_ptr<ExpandedKey> expand_key(ByteView private_key) const override {
+    return std::make_unique<Expanded>(Seeds(private_key));
   }
 
   void recover_public_key(MutableBytes public_key, ByteView private_key) const override {
@@ -73,18 +73,61 @@ class Hybrid final : public Kem {
     Secret<Bytes<Lattice::seed_size + Curve::seed_size>> bytes_;
   };
 
+  using LatticeKey = Secret<Bytes<Lattice::private_key_size>>;
+
+  class Expanded final : public ExpandedKey {
+   public:
+    explicit Expanded(const Seeds& seeds) : own_(seeds.curve()), point_(own_.public_point()) {
+      Bytes<Lattice::public_key_size> public_key;
+      lattice_keygen(public_key, lattice_key_, seeds, {});
+    }
+
+    void decaps(MutableBytes shared_secret, ByteView ciphertext) const override {
+      open(shared_secret, lattice_key_, own_, point_, ciphertext, {});
+    }
+
+   private:
+    LatticeKey lattice_key_;
+    Curve own_;
+    Bytes<Curve::point_size> point_;
+  };
+
   static const Kem& lattice(Offload offload) {
     return offload.lattice ? *offload.lattice : instance<Lattice>;
   }
 
-  static void expand(MutableBytes public_key, ByteView private_key, Offload offload) {
-    const Seeds seeds(private_key);
-    Secret<Bytes<Lattice::private_key_size>> expanded;
+  static void lattice_keygen(MutableBytes public_key, MutableBytes private_key, const Seeds& seeds,
+                             Offload offload) {
     Secret<Bytes<Lattice::seed_size>> seed;
-    const KeyBuffers key{take(public_key, Lattice::public_key_size), expanded, seed};
+    const KeyBuffers key{public_key, private_key, seed};
     GivenRandom random(seeds.lattice());
     lattice(offload).keygen({&key, 1}, random, offload);
+  }
+
+  static void expand(MutableBytes public_key, ByteView private_key, Offload offload) {
+    const Seeds seeds(private_key);
+    LatticeKey unused;
+    lattice_keygen(take(public_key, Lattice::public_key_size), unused, seeds, offload);
     join(public_key, Curve(seeds.curve()).public_point());
+  }
+
+  // `lattice_key` may be a seed.
+  static void open(MutableBytes shared_secret, ByteView lattice_key, const Curve& own,
+                   ByteView own_point, ByteView ciphertext, Offload offload) {
+    require_point(ciphertext, "ciphertext");
+    Secrets secrets;
+    lattice(offload).decaps(MutableBytes(secrets).first(32), lattice_key,
+                            take(ciphertext, Lattice::ciphertext_size), offload);
+    own.multiply(MutableBytes(secrets).last(Curve::secret_size), ciphertext);
+    combine(shared_secret, secrets, ciphertext, own_point);
+  }
+
+  static void require_point(ByteView bytes, const std::string& field) {
+    if (!Curve::is_point(bytes.last(Curve::point_size))) {
+      throw invalid_argument(field, field +
+                                        " does not end in a point of the curve, so it is damaged "
+                                        "or is for another algorithm");
+    }
   }
 
   static void combine(MutableBytes shared_secret, ByteView secrets, ByteView sender_point,
