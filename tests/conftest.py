@@ -1,9 +1,11 @@
 import os
 import tempfile
+import uuid
 from pathlib import Path
 
 import pytest
 
+from ringmill import Client
 from tests.support.servers import running_server
 from tests.support.stores import PostgresqlStore, SqliteStore, find_postgresql, running_postgresql
 from tests.support.wire import TRANSPORTS
@@ -26,6 +28,18 @@ def server():
 def api(request, server):
     """That server, over each transport."""
     return TRANSPORTS[request.param](server)
+
+
+@pytest.fixture
+def key_names(server):
+    """Gives names for stored keys, and afterwards takes those keys off the shared server."""
+    prefix = uuid.uuid4().hex
+    yield (f"{prefix}-{number}" for number in range(100))
+    with Client(server.target) as client:
+        for key in client.list_keys():
+            if key.name.startswith(prefix):
+                client.delete_key(key.name)
+                client.purge_key(key.name)
 
 
 @pytest.fixture(scope="session")

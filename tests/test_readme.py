@@ -14,16 +14,12 @@ from ringmill.cli import main
 from ringmill.constants import DEFAULT_HOST, DEFAULT_HTTP_PORT, DEFAULT_TARGET
 from tests.support import ROOT
 from tests.support.builds import needs_rtl
+from tests.support.manual import FENCED, blocks
 from tests.support.servers import running_server
 
 README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 DEFAULT_URL = f"http://{DEFAULT_HOST}:{DEFAULT_HTTP_PORT}"
-FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-
-
-def blocks(page, language):
-    return [code for tag, code in FENCED.findall(page.read_text()) if tag == language]
 
 
 def block_starting(word):

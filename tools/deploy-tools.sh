@@ -8,14 +8,16 @@ packages=
 
 has() { command -v "$1" >/dev/null; }
 
+has age && age-keygen -pq >/dev/null 2>&1 || packages="$packages age" # 1.3 or later
 has docker-compose || packages="$packages docker-compose"
 has grpcurl || packages="$packages grpcurl"
 has helm || packages="$packages kubernetes-helm"
 has k6 || packages="$packages k6"
+has javac && has mvn || packages="$packages maven openjdk"
 has protoc || packages="$packages libprotobuf=7.35"
 node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null && has npm ||
   packages="$packages nodejs=22"
-go list crypto/mlkem >/dev/null 2>&1 || packages="$packages go-nocgo" # Go 1.24 or later
+go list crypto/hpke >/dev/null 2>&1 || packages="$packages go-nocgo" # Go 1.26 or later
 [ -n "$packages" ] || exit 0
 
 if ! has micromamba; then

@@ -23,9 +23,13 @@ def read_file(path: Path, what: str = "") -> bytes:
 
 
 def read_text(path: Path, what: str = "") -> str:
+    return as_utf8(read_file(path, what), path, what)
+
+
+def as_utf8(content: bytes, path: Path, what: str = "") -> str:
     """UTF-8, with or without a byte order mark, and with any line ends."""
     try:
-        return io.TextIOWrapper(io.BytesIO(read_file(path, what)), "utf-8-sig").read()
+        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise unreadable(path, what, "it is not UTF-8 text; save it as UTF-8") from None
 

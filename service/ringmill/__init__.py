@@ -3,6 +3,7 @@
 from ringmill.channel import Tls
 from ringmill.client import AsyncClient, Client
 from ringmill.client.arithmetic import IntegerReply, PointReply, PolynomialReply
+from ringmill.client.data import DecryptReply, EncryptReply, HpkeOpenReply
 from ringmill.client.kem import DecapsReply, EncapsReply, KeyGenReply
 from ringmill.client.replies import Batch
 from ringmill.client.request_ids import last_request_id
@@ -39,8 +40,11 @@ __all__ = [
     "DataLossError",
     "DeadlineExceededError",
     "DecapsReply",
+    "DecryptReply",
     "EncapsReply",
+    "EncryptReply",
     "EngineFaultError",
+    "HpkeOpenReply",
     "IntegerReply",
     "InvalidArgumentError",
     "Key",

@@ -20,3 +20,4 @@ MAX_MESSAGE_VALUES = 65_536
 """Many times what a valid request has. Parsing millions would hold the GIL for seconds."""
 MAX_BATCH_ITEMS = 1024
 MAX_PAGE_SIZE = 250
+MAX_PLAINTEXT_BYTES = 2**20

@@ -12,9 +12,10 @@ class CommandLine:
     def __init__(self, target):
         self._runner = CliRunner(env={"RINGMILL_TARGET": target, "COLUMNS": "80"})
 
-    def __call__(self, command, *more, status=0):
+    def __call__(self, command, *more, status=0, stdin=None):
         """`command` is split at spaces; each of `more` is one argument."""
-        result = self._runner.invoke(main, [*command.split(), *more], catch_exceptions=False)
+        arguments = [*command.split(), *more]
+        result = self._runner.invoke(main, arguments, stdin, catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ringmill.cli.inputs import read_key
+from ringmill.cli.key_files import read_kem_key
 from ringmill_accel import find_algorithm
 
 
@@ -59,7 +59,7 @@ def test_raw_bytes_may_start_and_end_like_text(tmp_path, start, end, surplus):
     seed = start + bytes(range(128, 192 - len(start) - len(end))) + end
     (tmp_path / "seed").write_bytes(seed + surplus)
     kem = find_algorithm("ML-KEM-768")
-    assert read_key(tmp_path / "seed", "private_key", None, kem) == (kem, seed)
+    assert read_kem_key(tmp_path / "seed", "private_key", None, [kem]) == (kem, seed)
 
 
 @pytest.mark.parametrize(

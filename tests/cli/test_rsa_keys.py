@@ -57,7 +57,7 @@ def test_pem_as_people_save_it(ringmill, content):
             ),
             "not an RSA one",
         ),
-        (PEM[:300], "holds no key"),
+        (PEM[:300], "cut short"),
         (b"", "holds no key"),
     ],
     ids=["encrypted", "another kind", "cut short", "empty"],

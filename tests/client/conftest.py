@@ -1,6 +1,5 @@
 import asyncio
 import socket
-import uuid
 from contextlib import ExitStack
 
 import pytest
@@ -39,18 +38,6 @@ def connect(request):
 @pytest.fixture
 def client(connect, server):
     return connect(server.target, timeout=60)
-
-
-@pytest.fixture
-def key_names(server):
-    """Gives names for stored keys, and afterwards takes those keys off the shared server."""
-    prefix = uuid.uuid4().hex
-    yield (f"{prefix}-{number}" for number in range(100))
-    with Client(server.target) as client:
-        for key in client.list_keys():
-            if key.name.startswith(prefix):
-                client.delete_key(key.name)
-                client.purge_key(key.name)
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.serialization import (
 
 from ringmill import Client, InvalidArgumentError, Tls
 from tests.support.certificates import Authority
-from tests.support.servers import running_server
+from tests.support.servers import software_server
 
 LAYOUTS = {
     "plain": lambda pem: pem,
@@ -35,7 +35,7 @@ def authority(tmp_path_factory):
 def mutual(authority):
     certificate, key = authority.issue("server")
     flags = "--tls-cert", certificate, "--tls-key", key, "--tls-client-ca", authority.path
-    with running_server(*flags) as server:
+    with software_server(*flags) as server:
         yield server
 
 

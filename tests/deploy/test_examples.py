@@ -6,10 +6,12 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 
 import httpx
 import pytest
 
+from ringmill import AlreadyExistsError, Client
 from tests.support import ROOT
 from tests.support.builds import needs_rtl
 from tests.support.servers import environment, running_server
@@ -68,7 +70,9 @@ def test_an_example_shows_the_servers_refusal(name, guarded):
 
 def copy_example(name, root):
     """With proto/, and without what an earlier run in the clone has generated."""
-    leftovers = shutil.ignore_patterns("gen", "node_modules", "openapi.json", "package-lock.json")
+    leftovers = shutil.ignore_patterns(
+        "gen", "target", "node_modules", "openapi.json", "package-lock.json"
+    )
     shutil.copytree(ROOT / "proto", root / "proto")
     return shutil.copytree(ROOT / "examples" / name, root / "examples" / name, ignore=leftovers)
 
@@ -88,6 +92,24 @@ def test_a_generated_client_does_what_the_manual_says(name, guarded, server, tmp
     start = script.splitlines()[-1].split()
     assert run(start, server, None, folder).stdout == printed
     refused = run(start, guarded, "wrong", folder)
+    assert (refused.returncode > 0, refused.stdout) == (True, "")
+    assert "token" in refused.stderr
+
+
+@pytest.mark.timeout(900)  # The first run downloads the libraries.
+@pytest.mark.parametrize("language", ["python", "go", "typescript", "java"])
+def test_a_record_is_encrypted_offline(language, guarded, tmp_path):
+    folder = copy_example(f"offline/{language}", tmp_path)
+    [script] = re.findall(
+        rf"^\| \[`examples/offline/{language}`.* `(.+)` \|$", MANUAL, re.MULTILINE
+    )
+    with Client(guarded.target, token=TOKEN) as client, suppress(AlreadyExistsError):
+        client.create_key("tickets", "ML-KEM-768")
+
+    done = run(["sh", "-ec", script], guarded, TOKEN, folder)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout.endswith("Two tickets, row F\n")
+    refused = run(["sh", "-ec", script.split("&&")[-1]], guarded, "wrong", folder)
     assert (refused.returncode > 0, refused.stdout) == (True, "")
     assert "token" in refused.stderr
 

@@ -17,14 +17,14 @@ from ringmill.keys.store import Store
 from ringmill.server.telemetry.metrics import Metrics
 from tests.keys.databases import KEM, store_keys
 from tests.support.scraping import Scrape, wait_for
-from tests.support.servers import running_server
+from tests.support.servers import software_server
 
 NAMES = [f"k{number}" for number in range(50)]
 
 
 @contextmanager
 def serving(store, *flags):
-    with running_server(*store.flags, *flags) as server, Client(server.target) as client:
+    with software_server(*store.flags, *flags) as server, Client(server.target) as client:
         yield server, client
 
 
@@ -32,6 +32,10 @@ def misses(server, client, names):
     before = Scrape(server).total("key_cache_misses_total")
     client.batch_encaps_by_key(names)
     return Scrape(server).total("key_cache_misses_total") - before
+
+
+def ready_key(name, version):
+    return ReadyKey(name, version, None, bytes([version]), None)
 
 
 def as_release_0_1_0(store, statement):
@@ -137,7 +141,7 @@ def test_a_cycle_that_outgrows_the_cache_misses_gradually(keys, most, versions):
             name, version = str(number // versions), number % versions + 1
             if not cache.get(name, version):
                 missed[-1] += 1
-                cache.put(ReadyKey(name, version, None, None), versions)
+                cache.put(ready_key(name, version), versions, versions)
     assert sum(missed[10:]) <= most * 10 * keys
 
 
@@ -150,7 +154,7 @@ def test_the_cache_keeps_its_bound_and_forgets_what_is_dropped(size):
             cache.drop(name)
             assert not any(cache.get(name, version) for version in (None, 1, 2, 3))
         else:
-            cache.put(ReadyKey(name, random.randint(1, 3), None, None), 3)
+            cache.put(ready_key(name, random.randint(1, 3)), 3, 3)
         held = [key for name in latest for v in (1, 2, 3) if (key := cache.get(name, v))]
         assert len(held) <= size
         assert sorted(cache.names()) == sorted({key.name for key in held})

@@ -25,7 +25,7 @@ from ringmill.keys.database import Location
 from ringmill.keys.schema import METADATA, TABLE_PREFIX
 from tests.keys.filling import KEM, fill
 from tests.support import ROOT
-from tests.support.servers import RINGMILL, environment, running_server
+from tests.support.servers import RINGMILL, environment, software_server
 from tests.support.stores import SqliteStore
 
 RELEASED = ROOT / "tests/released/records/0.1.0/key-store"
@@ -68,7 +68,7 @@ def sibling(store, new_store):
 
 def test_a_backup_restores_the_same_rows_and_the_same_secrets(store, new_store):
     fill(store.location, 2)
-    with running_server(*store.flags) as server, Client(server.target) as client:
+    with software_server(*store.flags) as server, Client(server.target) as client:
         client.rotate_key("k0")
         sent = client.encaps(key="k0")
         client.delete_key("k1")
@@ -82,7 +82,7 @@ def test_a_backup_restores_the_same_rows_and_the_same_secrets(store, new_store):
     restored = sibling(store, new_store)
     assert "every version opens" in run(*restored.flags, "--from", "backup.db").stdout
     assert restored.contents() == store.contents()
-    with running_server(*restored.flags) as server, Client(server.target) as client:
+    with software_server(*restored.flags) as server, Client(server.target) as client:
         received = client.decaps(key="k0", key_version=2, ciphertext=sent.ciphertext)
     assert received.shared_secret == sent.shared_secret
 
@@ -99,7 +99,7 @@ def test_copies_under_heavy_writes_are_whole_and_fail_no_writer(store):
                 return
 
     with (
-        running_server(*store.flags, "--workers", 2) as server,
+        software_server(*store.flags, "--workers", 2) as server,
         Client(server.target) as one,
         Client(server.target) as other,
         ThreadPoolExecutor(6) as threads,
@@ -130,7 +130,7 @@ def test_a_released_store_is_copied_as_it_is_and_opens_afterwards(store):
     assert copy(*store.flags, "--from", "old.db")["keys"] == len(contents["keys"])
     assert Path("old.db").read_bytes() == (RELEASED / "keys.db").read_bytes()
     assert store.sql("SELECT * FROM ringmill_schema") == [("1",)]
-    with running_server(*store.flags) as server, Client(server.target) as client:
+    with software_server(*store.flags) as server, Client(server.target) as client:
         assert {key.name for key in client.list_keys()} == contents["keys"].keys()
     # From its first start on, it is known to have held keys.
     for table in "ringmill_keys", "ringmill_key_versions":
@@ -285,5 +285,5 @@ def test_the_commands_for_docker_work_without_it(tmp_path):
     key.write_text(secrets.token_hex(32))
     follow(restore)
     assert len(list(location.folder.glob("old.*/keys.db"))) == 1
-    with running_server(env=variables) as server, Client(server.target) as client:
+    with software_server(env=variables) as server, Client(server.target) as client:
         assert client.encaps(key="k2").key_version == 1

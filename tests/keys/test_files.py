@@ -1,15 +1,15 @@
 """ML-KEM's key files, against `cryptography` and against DER built by hand."""
 
-import base64
-
 import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, mlkem
 
 from ringmill import Client, InvalidArgumentError
+from tests.support import der
+from tests.support.der import tagged
 
 PEM, PKCS8 = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
-SETS = {"ML-KEM-512": 1, "ML-KEM-768": 2, "ML-KEM-1024": 3}
+SETS = {"ML-KEM-512": der.ML_KEM_512, "ML-KEM-768": der.ML_KEM_768, "ML-KEM-1024": der.ML_KEM_1024}
 
 
 @pytest.fixture(scope="module")
@@ -18,17 +18,8 @@ def client(server):
         yield client
 
 
-def tagged(tag, body):
-    length = bytes([len(body)]) if len(body) < 128 else b"\x82" + len(body).to_bytes(2)
-    return bytes([tag]) + length + body
-
-
 def pkcs8(kem, inner):
-    identifier = tagged(0x30, bytes.fromhex("06096086480165030404") + bytes([SETS[kem]]))
-    der = tagged(0x30, b"\2\1\0" + identifier + tagged(4, inner))
-    return (
-        f"-----BEGIN PRIVATE KEY-----\n{base64.encodebytes(der).decode()}-----END PRIVATE KEY-----"
-    )
+    return der.armoured("PRIVATE KEY", der.pkcs8(SETS[kem], inner))
 
 
 def both(seed, expanded):
@@ -71,7 +62,7 @@ def test_a_bad_file_is_refused_with_its_cause(client, name):
         (good + good, "holds 2 keys"),
         (good.replace("PRIVATE", "PUBLIC"), "PUBLIC KEY, where"),
         (pkcs8("ML-KEM-768", tagged(0x80, bytes(32))), "must have 64 bytes"),
-        (pkcs8("ML-KEM-768", tagged(4, bytes(64))), "must have 2400 bytes"),
+        (pkcs8("ML-KEM-768", tagged(4, bytes(65))), "must have 2400 bytes"),
         (pkcs8("ML-KEM-768", b""), "not a PKCS#8"),
         (pkcs8("ML-KEM-512", tagged(0x80, bytes(64))), "is an ML-KEM-512 key"),
         (curve.private_bytes(PEM, PKCS8, serialization.NoEncryption()).decode(), "no ML-KEM key"),

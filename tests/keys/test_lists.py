@@ -19,7 +19,7 @@ from tests.keys.databases import KEM, store_keys
 from tests.keys.filling import PAIR
 from tests.support.access import command_line, request, token_table
 from tests.support.scraping import wait_for
-from tests.support.servers import running_server
+from tests.support.servers import software_server
 from tests.support.stores import SqliteStore
 
 # Languages sort these signs differently from bytes, and SQL's LIKE takes "_" for a wildcard.
@@ -47,7 +47,7 @@ def matching(patterns):
 def crowded(new_store):
     store = new_store()
     store_keys(store, random.sample(NAMES, len(NAMES)))
-    store.sql("INSERT INTO ringmill_keys VALUES ('a-purged', 3, 'purged')")
+    store.sql("INSERT INTO ringmill_keys (name, version, state) VALUES ('a-purged', 3, 'purged')")
     if store.location.database_url:  # As in a database that was made for a language.
         for table in ("ringmill_keys", "ringmill_key_versions"):
             store.sql(f'ALTER TABLE {table} ALTER name TYPE VARCHAR(128) COLLATE "en-US-x-icu"')
@@ -58,7 +58,7 @@ def crowded(new_store):
 def lister(crowded):
     config = crowded.folder / "ringmill.toml"
     config.write_text(token_table("all", "all") + token_table("last", "last", keys=["*-5999"]))
-    with running_server(*crowded.flags, "--config", config) as server:
+    with software_server(*crowded.flags, "--config", config) as server:
         yield server
 
 
@@ -132,7 +132,7 @@ def test_a_list_that_outgrows_the_memory_budget_shuts_out_only_its_like(tmp_path
     store = SqliteStore(tmp_path)
     store_keys(store, ["a", *map(str, range(20_000))])
     with (
-        running_server(*store.flags, "--in-flight-mib", 64) as server,
+        software_server(*store.flags, "--in-flight-mib", 64) as server,
         Client(server.target) as client,
     ):
         with httpx.stream("GET", f"{server.url}/v1/keys", trust_env=False, timeout=60) as unread:

@@ -14,7 +14,7 @@ from ringmill.keys.database import Location
 from ringmill.keys.schema import State
 from ringmill.keys.startup import prepare_store
 from tests.keys.filling import KEM, fill, opened
-from tests.support.servers import environment, failure_to_start, running_server
+from tests.support.servers import environment, failure_to_start, software_server
 from tests.support.stores import PostgresqlStore, SqliteStore
 
 EMPTIED_KEYS = ["DELETE FROM ringmill_key_versions", "DELETE FROM ringmill_keys"]
@@ -93,7 +93,7 @@ def test_a_store_that_is_rightly_without_keys_opens(store):
 def test_a_new_store_is_announced_and_can_be_forbidden(store):
     assert "leave out --require-store" in failure_to_start(*store.flags, "--require-store")
     for flags, is_new in ([], True), (["--require-store"], False):
-        with running_server(*store.flags, *flags) as server:
+        with software_server(*store.flags, *flags) as server:
             server.process.terminate()
             assert ("Made a new, empty key store" in server.process.stdout.read()) == is_new
 
@@ -158,19 +158,19 @@ def assert_stops_answering(server, lose):
     server.wait_for_log("the key store is lost")
 
 
-def test_a_running_server_notices_emptied_tables(store):
+def test_a_software_server_notices_emptied_tables(store):
     fill(store.location, 1)
-    with running_server(*store.flags) as server:
+    with software_server(*store.flags) as server:
         assert_stops_answering(server, lambda: store.sql(EMPTIED_KEYS[0]))
 
 
 @pytest.mark.parametrize("put", [shutil.copyfile, os.replace, lambda _, path: path.unlink()])
-def test_a_running_server_notices_that_its_file_is_replaced_or_removed(tmp_path, put):
+def test_a_software_server_notices_that_its_file_is_replaced_or_removed(tmp_path, put):
     store = SqliteStore(tmp_path)
     other = Location(str(tmp_path / "other"), master_key_file=str(store.master_key_file))
     fill(store.location, 1)
     fill(other, 2)
-    with running_server(*store.flags) as server:
+    with software_server(*store.flags) as server:
         assert_stops_answering(server, lambda: put(other.sqlite_file, tmp_path / "keys.db"))
 
 
@@ -180,5 +180,5 @@ def test_a_running_server_notices_that_its_file_is_replaced_or_removed(tmp_path,
 def test_a_database_url_that_passes_over_keys_is_warned_of(tmp_path, postgresql, keys):
     fill(Location(str(tmp_path)), keys)
     store = PostgresqlStore(tmp_path, postgresql)
-    with running_server(*store.flags, "--data-dir", tmp_path) as server:
+    with software_server(*store.flags, "--data-dir", tmp_path) as server:
         assert (f"{tmp_path}/keys.db holds keys" in server.log()) == bool(keys)

@@ -24,7 +24,7 @@ from tests.keys.databases import (
 from tests.keys.filling import PAIR
 from tests.support.access import events
 from tests.support.scraping import Scrape, get, wait_for
-from tests.support.servers import failure_to_start, running_server
+from tests.support.servers import failure_to_start, software_server
 from tests.support.stores import PostgresqlStore, SqliteStore, running_postgresql
 from tests.support.waiting import wait_until
 from tests.support.wire import Grpc
@@ -74,7 +74,7 @@ def on(*kinds):
 @contextmanager
 def serving(store, *flags):
     with (
-        running_server(*store.flags, *flags) as server,
+        software_server(*store.flags, *flags) as server,
         Client(server.target, timeout=PROMISED_SECONDS) as client,
     ):
         yield server, client

@@ -18,7 +18,7 @@ from ringmill import (
     NotFoundError,
 )
 from ringmill_accel import ALGORITHMS, Family, find_algorithm
-from tests.support.servers import running_server
+from tests.support.servers import software_server
 from tests.support.wire import TRANSPORTS
 
 KEM = "ML-KEM-768"
@@ -38,7 +38,7 @@ def test_every_kem_is_made_and_imported(client, other, name, kem):
     made = client.create_key(name, kem)
     sent = client.encaps(kem, made.public_key)
     assert receive(other, name, sent, key_version=1) == sent.shared_secret
-    assert bool(made.public_key_pem) == (family is Family.ML_KEM)
+    assert bool(made.public_key_pem) == (family is Family.ML_KEM or kem == "X-Wing")
 
     pair = client.keygen(kem)
     imported = client.import_key(f"{name}.2", kem, private_key=pair.private_key)
@@ -77,6 +77,7 @@ def test_a_life_over_rest(rest, name):
         "version",
         "public_key",
         "public_key_pem",
+        "fingerprint",
         "state",
         "created",
     }
@@ -230,7 +231,7 @@ def test_the_log_has_each_use_and_nothing_has_the_secret(replicas, client, share
 
 
 def test_every_worker_follows_within_a_second(store):
-    with running_server(*store.flags, "--workers", 2) as server:
+    with software_server(*store.flags, "--workers", 2) as server:
         rest = partial(httpx.request, trust_env=False, verify=False)
 
         def answers():

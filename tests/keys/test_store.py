@@ -23,7 +23,7 @@ from ringmill.keys.schema import METADATA, NAME_INDEX, State
 from ringmill.keys.sealing import parse_master_keys
 from ringmill.keys.startup import prepare_store
 from tests.keys.filling import KEM, PAIR, opened
-from tests.support.servers import running_server
+from tests.support.servers import software_server
 
 MASTER_KEY = bytes(range(200, 232))
 
@@ -120,7 +120,7 @@ def test_an_acknowledged_key_survives_a_kill_and_a_backup(store, new_store, tmp_
                 if number == 10:
                     enough.set()
 
-    with running_server(*store.flags) as server, Client(server.target) as client:
+    with software_server(*store.flags) as server, Client(server.target) as client:
         with ThreadPoolExecutor() as threads:
             writers = [threads.submit(create_until_killed, client, prefix) for prefix in "abc"]
             assert enough.wait(60)
@@ -143,7 +143,7 @@ def test_reseal_changes_the_master_key_while_serving(store):
         for number in range(101):
             keys.create(f"k{number}", KEM, PAIR)
     new = secrets.token_hex(32)
-    with running_server(*store.flags) as server, Client(server.target) as client:
+    with software_server(*store.flags) as server, Client(server.target) as client:
         store.set_master_keys(new)
         with pytest.raises(KeyStateError, match="still needs"):
             client.reseal_keys()

@@ -71,6 +71,20 @@ def set_mood(site, host):
     change("")
 
 
+@pytest.fixture(params=["grpc", "rest"])
+def address(request, host):
+    return f"--target {host.target}" if request.param == "grpc" else f"--url {host.url}"
+
+
+@pytest.fixture
+def scenario(tmp_path):
+    def save(text):
+        (path := tmp_path / "own.toml").write_text(text)
+        return f"--scenario {path}"
+
+    return save
+
+
 class Load:
     """`ringmill load`. `flags` are split at spaces."""
 

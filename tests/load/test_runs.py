@@ -36,20 +36,6 @@ work = [
 """
 
 
-@pytest.fixture(params=["grpc", "rest"])
-def address(request, host):
-    return f"--target {host.target}" if request.param == "grpc" else f"--url {host.url}"
-
-
-@pytest.fixture
-def scenario(tmp_path):
-    def save(text):
-        (path := tmp_path / "own.toml").write_text(text)
-        return f"--scenario {path}"
-
-    return save
-
-
 def test_mixed_reaches_every_engine_and_agrees_with_the_metrics(load, host, address):
     before = Scrape(host)
     report = load.json(f"{address} --scenario mixed --duration 1.5 --rate 20 --max-errors 0")

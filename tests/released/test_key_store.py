@@ -1,14 +1,38 @@
 """A key store that a release wrote opens whole, on SQLite and on PostgreSQL."""
 
 import json
+import signal
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing, contextmanager
 
 import pytest
 
 from ringmill import Client, DataLossError, KeyStateError, NotFoundError
 from tests.released.key_store import describe_key
-from tests.support.servers import running_server
+from tests.support.servers import environment, software_server
+
+KILLED_START = """
+import os, signal, sys
+from sqlalchemy import Engine, event
+from ringmill.keys.database import Location
+from ringmill.keys.startup import prepare_store
+
+folder, url, last_words = sys.argv[1:]
+
+@event.listens_for(Engine, "connect")
+def write_early(connection, record):
+    if not url:  # So that the file itself holds half of the migration.
+        connection.execute("PRAGMA cache_size = 1")
+
+@event.listens_for(Engine, "after_cursor_execute")
+def die(connection, cursor, statement, *rest):
+    if last_words in statement:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+prepare_store(Location(folder, url or None))
+"""
 
 
 @pytest.fixture
@@ -46,7 +70,7 @@ def opened(store, master_keys):
     if not url:
         variables["RINGMILL_DATA_DIR"] = None
     with (
-        running_server("--config", config, env=variables) as server,
+        software_server("--config", config, env=variables) as server,
         Client(server.target, timeout=60) as client,
     ):
         yield client
@@ -79,6 +103,37 @@ def test_it_opens_whole_and_takes_changes(store, contents):
         assert client.create_key("purged", "ML-KEM-512").version == 3
         assert client.reseal_keys().resealed > 0
     with opened(store, master_keys[:1]) as client:
+        assert_every_version_opens(client, contents)
+
+
+def test_its_versions_protect_data_and_can_be_retired(store, contents):
+    with opened(store, contents["throwaway_master_keys"]) as client:
+        assert [key.state for key in client.list_key_versions("rotated")] == ["enabled"] * 2
+        client.disable_key_version("rotated", 2)
+        record = client.encrypt("rotated", b"text")
+        client.restore_key_version("rotated", 2)
+        moved = client.rewrap("rotated", record.ciphertext)
+        assert (record.key_version, moved.key_version) == (1, 2)
+        client.disable_key_version("rotated", 1)
+        client.purge_key_version("rotated", 1)
+        assert client.decrypt("rotated", moved.ciphertext).plaintext == b"text"
+    assert store.sql("SELECT name FROM ringmill_key_versions WHERE fingerprint IS NULL") == []
+
+
+def test_a_migration_that_is_killed_loses_nothing(store, contents):
+    before, master_keys = store.contents(), contents["throwaway_master_keys"]
+    for last_words in ("ADD COLUMN state", "SET fingerprint", "SET version_num='4'"):
+        where = store.folder, store.location.database_url or ""
+        ended = subprocess.run(
+            [sys.executable, "-c", KILLED_START, *where, last_words],
+            env=environment({"RINGMILL_MASTER_KEY": ",".join(master_keys)}),
+        )
+        assert ended.returncode == -signal.SIGKILL
+        if last_words != "SET version_num='4'":  # The last is left for the server to undo.
+            assert store.contents() == before
+    with opened(store, master_keys) as client:
+        assert {key.name: describe_key(key) for key in client.list_keys()} == contents["keys"]
+        client.restore_key("disabled")
         assert_every_version_opens(client, contents)
 
 

@@ -10,6 +10,7 @@ from ringmill.api.endpoints import OPERATIONS
 from ringmill.api.proto_wire import ProtoWire
 from ringmill.server.operations.context import Context
 from ringmill.server.operations.dispatcher import Dispatcher
+from ringmill.server.operations.steps import Steps
 from ringmill.server.scheduling.pool import Pool
 from ringmill.server.settings import Settings
 from ringmill.server.telemetry.metrics import Metrics
@@ -39,7 +40,7 @@ def engines():
 def dispatch(engines):
     metrics = Metrics()
     pool = Pool(engines, Settings(), metrics)
-    dispatcher = Dispatcher(pool, metrics, Settings(), keys=None)
+    dispatcher = Dispatcher(pool, Steps(pool, metrics, Settings()), keys=None)
     with asyncio.Runner() as loop:
         loop.run(pool.start())
         yield lambda path, payload: loop.run(

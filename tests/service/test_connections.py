@@ -17,7 +17,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from ringmill.channel import CHANNEL_OPTIONS
 from tests.support.scraping import get, wait_for
-from tests.support.servers import running_server
+from tests.support.servers import software_server
 from tests.support.wire import Grpc, RefusedError, Rest
 
 HEAD = b"POST /v1/kem/keygen/batch HTTP/1.1\r\nHost: localhost\r\n"
@@ -27,7 +27,7 @@ MODEXP = {"base": 3, "exponent": 2**4096 - 1, "modulus": 2**4096 - 3}
 
 @pytest.fixture(scope="module")
 def impatient():
-    with running_server("--client-timeout-seconds", 1, "--connection-age-seconds", 2) as running:
+    with software_server("--client-timeout-seconds", 1, "--connection-age-seconds", 2) as running:
         yield running
 
 
@@ -116,7 +116,7 @@ def test_long_work_outlasts_both_limits(impatient):
 
 def test_an_idle_http_connection_has_its_own_time_out():
     """It outlasts the client timeout. A blank line, which starts no request, does not renew it."""
-    with running_server("--client-timeout-seconds", 1, "--http-idle-seconds", 3) as server:
+    with software_server("--client-timeout-seconds", 1, "--http-idle-seconds", 3) as server:
         connections = [connect(server.url) for _ in range(2)]
         asked = time.monotonic()
         for connection in connections:
@@ -182,7 +182,7 @@ def test_an_old_grpc_connection_is_replaced_without_a_failed_call(impatient):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_sigterm_refuses_new_work_and_finishes_the_old(workers):
     flags = ("--drain-seconds", 60, "--workers", workers, "--admin-port", 0)
-    with running_server(*flags) as server:
+    with software_server(*flags) as server:
         admin = replace(server, url=re.search(r"Admin (\S+)", server.banner)[1])
         apis = [Rest(server), Grpc(server)]
         health = HealthStub(apis[1].channel).Watch(HealthCheckRequest())
@@ -208,7 +208,7 @@ def test_sigterm_refuses_new_work_and_finishes_the_old(workers):
 
 @pytest.mark.parametrize(("seconds", "then"), [(0.5, signal.SIGTERM), (600, signal.SIGINT)])
 def test_a_drain_ends_at_its_limit_or_on_an_interrupt(seconds, then):
-    with running_server("--drain-seconds", seconds) as server, connect(server.url) as stalled:
+    with software_server("--drain-seconds", seconds) as server, connect(server.url) as stalled:
         stalled.sendall(HEAD + b"Content-Length: 100\r\n\r\n")
         requests = [api(server).start("modexp", items=[MODEXP] * 1024) for api in (Rest, Grpc)]
         wait_for(server, 1, "engine_queue_depth")

@@ -23,7 +23,7 @@ from tests.support.servers import (
     RINGMILL,
     environment,
     running_process,
-    running_server,
+    software_server,
 )
 from tests.support.waiting import wait_until
 
@@ -98,7 +98,7 @@ def test_every_line_is_written_whole_or_counted_as_lost(workers, pipe, tmp_path)
     def accounted(lines):
         return sum(json.loads(line).get("lines", 1) for line in lines)
 
-    with running_server("--config", config, "--workers", workers, stderr=pipe.writer) as server:
+    with software_server("--config", config, "--workers", workers, stderr=pipe.writer) as server:
         for _ in range(batches):
             name_denied_keys(server)
         wait_until(lambda: Scrape(server).total("log_stalled_seconds"))
@@ -121,7 +121,7 @@ def test_grpcs_own_lines_wait_for_a_stuck_log_too(workers, pipe, tmp_path):
     authority = Authority(tmp_path, "authority")
     certificate, key = authority.issue("server")
     flags = ("--tls-cert", certificate, "--tls-key", key, "--workers", workers)
-    with running_server(*flags, stderr=pipe.writer) as server:
+    with software_server(*flags, stderr=pipe.writer) as server:
         host, _, port = server.target.rpartition(":")
         for _ in range(40):
             with socket.create_connection((host, int(port)), timeout=20) as connection:
@@ -135,7 +135,7 @@ def test_grpcs_own_lines_wait_for_a_stuck_log_too(workers, pipe, tmp_path):
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_stuck_log_does_not_hold_up_shutdown(workers, pipe):
-    with running_server("--workers", workers, stderr=pipe.writer) as server:
+    with software_server("--workers", workers, stderr=pipe.writer) as server:
         live_a_keys_life(server)
         server.process.terminate()
         assert server.process.wait(10) == 0
@@ -161,7 +161,7 @@ def test_what_is_queued_is_written_at_exit():
 
 
 def test_a_crash_can_be_traced():
-    with running_server(env={"PYTHONFAULTHANDLER": 1}) as server:
+    with software_server(env={"PYTHONFAULTHANDLER": 1}) as server:
         resource.prlimit(server.process.pid, resource.RLIMIT_CORE, (0, 0))
         server.process.send_signal(signal.SIGABRT)
         server.wait_for_log("Fatal Python error: Aborted")
@@ -180,7 +180,7 @@ def test_a_file_that_filled_up_in_mid_line_goes_on_from_there(tmp_path):
     size, path = 2**24, tmp_path / "log"
     with path.open("ab") as log:
         log.truncate(size - 50)
-        with running_server(stderr=log) as server:
+        with software_server(stderr=log) as server:
             limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
             resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, limits[1]))
             live_a_keys_life(server)

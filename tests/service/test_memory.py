@@ -14,7 +14,7 @@ import pytest
 from ringmill.v1 import arithmetic_pb2
 from tests.support.processes import cpu_seconds, peak_bytes, resident_bytes
 from tests.support.scraping import wait_for
-from tests.support.servers import running_server
+from tests.support.servers import software_server
 from tests.support.wire import Grpc, Rest
 
 MIB = 2**20
@@ -66,7 +66,7 @@ def large_over_grpc(server):
 @pytest.mark.slow
 @pytest.mark.parametrize("sender", [large_over_rest, large_over_grpc])
 def test_two_hundred_of_the_largest_requests_at_once(sender):
-    with running_server() as server, ThreadPoolExecutor(200) as clients:
+    with software_server() as server, ThreadPoolExecutor(200) as clients:
         send = sender(server)
         endings = clients.map(send, range(200))
         assert Grpc(server).call("modexp", **POWER)["result"] == b"\x00\x17"
@@ -87,7 +87,7 @@ def test_two_hundred_of_the_largest_requests_at_once(sender):
 )
 def test_the_services_that_need_no_token_are_bounded_too(method):
     payload = with_length(1, bytes(LARGE))
-    with running_server() as server, ThreadPoolExecutor(100) as clients:
+    with software_server() as server, ThreadPoolExecutor(100) as clients:
         endings = clients.map(lambda _: call(server, method, payload)[0], range(100))
         assert set(endings) == {"RESOURCE_EXHAUSTED"}
         assert peak_bytes(server.process.pid) < 500 * MIB
@@ -95,7 +95,7 @@ def test_the_services_that_need_no_token_are_bounded_too(method):
 
 @pytest.fixture(scope="module")
 def cramped():
-    with running_server("--in-flight-mib", 64) as server:
+    with software_server("--in-flight-mib", 64) as server:
         yield server
 
 

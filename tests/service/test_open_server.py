@@ -7,13 +7,13 @@ from ringmill.server.access.authenticator import check_access
 from ringmill.server.settings import load_settings
 from ringmill_accel import InvalidArgumentError
 from tests.support.access import MODEXP, request
-from tests.support.servers import failure_to_start, running_server
+from tests.support.servers import failure_to_start, software_server
 from tests.support.wire import Grpc
 
 
 @pytest.fixture(scope="module")
 def named():
-    with running_server("--allowed-host", "KMS.example:8080") as running:
+    with software_server("--allowed-host", "KMS.example:8080") as running:
         yield running
 
 

@@ -1,3 +1,4 @@
+import copy
 import re
 
 import pytest
@@ -13,7 +14,10 @@ KEY_PATHS = [
     "/v1/keys",
     "/v1/reseal",
     *(f"/v1/keys/{{name}}{action}" for action in ("", "/rotate", "/restore", "/purge")),
+    "/v1/keys/{name}/versions",
+    *(f"/v1/keys/{{name}}/versions/{{version}}{a}" for a in ("", "/disable", "/restore", "/purge")),
 ]
+DATA_PATHS = [path for path in PATHS if re.match("/v1/(encrypt|decrypt|rewrap|hpke)", path)]
 JSON_TYPES = {"string": str, "boolean": bool, "integer": int, "number": int | float}
 
 
@@ -52,7 +56,7 @@ def test_every_route_is_described(document):
     assert document["paths"].keys() == {*PATHS, *KEY_PATHS, "/v1/engines", "/v1/algorithms"}
 
 
-@pytest.mark.parametrize("path", PATHS)
+@pytest.mark.parametrize("path", [path for path in PATHS if path not in DATA_PATHS])
 def test_an_example_works_without_test_inputs(http, strict_server, document, path):
     operation = document["paths"][path]["post"]
     request = body_of(operation["requestBody"])
@@ -64,6 +68,25 @@ def test_an_example_works_without_test_inputs(http, strict_server, document, pat
         assert ('"error"' in response.text) == (status != 200)
         schema = body_of(operation["responses"][str(status)])["schema"]
         assert fits(document, schema, response.json())
+
+
+@pytest.mark.parametrize("path", DATA_PATHS)
+def test_an_example_works_given_a_key_and_its_ciphertext(http, document, key_names, path):
+    key = http.post("/v1/keys", json={"name": next(key_names), "algorithm": "X-Wing"}).json()[
+        "name"
+    ]
+    sealed = http.post("/v1/encrypt", json={"key": key, "plaintext": "AA=="}).json()["ciphertext"]
+    operation = document["paths"][path]["post"]
+    request = body_of(operation["requestBody"])
+    example = copy.deepcopy(request["example"])
+    for item in example.get("items", [example]):
+        item["key"] = key
+        if "ciphertext" in item:  # The header is 12 digits of base64.
+            item["ciphertext"] = sealed[12:] if "hpke" in path else sealed
+    assert fits(document, request["schema"], example)
+    reply = http.post(path, json=example).json()
+    assert not any("error" in result for result in reply.get("results", [reply]))
+    assert fits(document, body_of(operation["responses"]["200"])["schema"], reply)
 
 
 @pytest.mark.parametrize("path", ["/v1/engines", "/v1/algorithms"])

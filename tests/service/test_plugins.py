@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from ringmill import Client, EngineFaultError, UnsupportedError
-from tests.support.servers import running_server
+from tests.support.servers import software_server
 
 PAGE = (Path(__file__).resolve().parents[2] / "docs" / "plugins.md").read_text()
 EXAMPLE = dict(re.findall(r"```(python|toml)\n(.*?)```", PAGE, re.DOTALL))
@@ -61,7 +61,7 @@ def host(tmp_path_factory):
     (metadata := site / "faulty-1.dist-info").mkdir()
     (metadata / "METADATA").write_text("Name: faulty\nVersion: 1\n")
     (metadata / "entry_points.txt").write_text(FAULTY_POINTS)
-    with running_server(env={"PYTHONPATH": site}) as running:
+    with software_server(env={"PYTHONPATH": site}) as running:
         yield running
 
 

@@ -14,7 +14,7 @@ from ringmill.watched import Watched
 from tests.support.access import events, let_files_be_noticed, request, save, token_table
 from tests.support.certificates import Authority
 from tests.support.scraping import wait_for
-from tests.support.servers import running_server
+from tests.support.servers import software_server
 from tests.support.waiting import wait_until
 
 
@@ -31,7 +31,7 @@ def no_free_descriptors(pid):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits another process")
 def test_a_revocation_that_could_not_be_read_at_first_takes_effect(tmp_path):
     (token := tmp_path / "token").write_text("old")
-    with running_server("--token-file", token) as server, httpx.Client(trust_env=False) as http:
+    with software_server("--token-file", token) as server, httpx.Client(trust_env=False) as http:
 
         def admits(token):
             headers = {"Authorization": f"Bearer {token}"}
@@ -53,7 +53,7 @@ def test_a_revocation_that_could_not_be_read_at_first_takes_effect(tmp_path):
 def test_one_broken_file_holds_back_no_revocation_in_the_other(tmp_path):
     (token := tmp_path / "token").write_text("owner")
     (config := tmp_path / "ringmill.toml").write_text(token_table("app", "app"))
-    with running_server("--token-file", token, "--config", config) as server:
+    with software_server("--token-file", token, "--config", config) as server:
 
         def admits(token):
             return request(server, "/v1/engines", token=token).status_code == 200
@@ -92,7 +92,7 @@ def following(request, tmp_path_factory):
     (token := folder / "token").write_text("token")
     (master := folder / "given.key").write_text(secrets.token_hex(32))
     flags = ("--token-file", token, "--tls-cert", certificate, "--tls-key", key)
-    with running_server(*flags, "--master-key-file", master, "--workers", request.param) as server:
+    with software_server(*flags, "--master-key-file", master, "--workers", request.param) as server:
         yield (
             server,
             request.param,

@@ -19,7 +19,7 @@ from tests.support.access import (
     save,
 )
 from tests.support.certificates import Authority, client_context
-from tests.support.servers import running_server
+from tests.support.servers import software_server
 
 
 def ports_reached(server, tls, token=""):
@@ -47,7 +47,7 @@ def test_tls_with_a_token(tmp_path):
     # One file, as Windows would save it.
     both = tmp_path / "both.pem"
     both.write_text(key.read_text() + certificate.read_text(), "utf-8-sig", newline="\r\n")
-    with running_server("--tls-cert", both, env={"RINGMILL_TOKEN": "secret"}) as server:
+    with software_server("--tls-cert", both, env={"RINGMILL_TOKEN": "secret"}) as server:
         assert server.url.startswith("https://")
         assert ports_reached(server, Tls(ours.path), "secret") == BOTH
         assert ports_reached(server, Tls(other.path), "secret") == set()
@@ -68,7 +68,7 @@ def test_mutual_tls_and_its_renewal(tmp_path):
     clients = tmp_path / "clients.pem"
     clients.write_text(old.path.read_text())
     flags = ("--tls-cert", certificate, "--tls-key", key, "--tls-client-ca", clients)
-    with running_server(*flags, "--admin-port", 0) as server:
+    with software_server(*flags, "--admin-port", 0) as server:
         assert ports_reached(server, Tls(old.path, *alice)) == BOTH
         assert ports_reached(server, Tls(old.path, *bob)) == set()
         assert ports_reached(server, Tls(old.path)) == set()

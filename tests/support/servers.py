@@ -60,6 +60,11 @@ def running_server(*flags, executable=RINGMILL, env=None, cwd=None, stderr=None)
             yield server
 
 
+def software_server(*flags, **options):
+    """Starts in half the time, for a test that needs no core but those it adds with `--engine`."""
+    return running_server("--no-cores", *flags, **options)
+
+
 @contextmanager
 def running_process(command, env=None, cwd=None, stderr=None):
     """The same for any command that prints its addresses as Ringmill does."""

@@ -18,8 +18,8 @@ from google.protobuf.json_format import ParseDict
 from google.protobuf.message_factory import GetMessageClass
 
 import ringmill.v1
+from ringmill.api.requests import find_operation
 from ringmill.v1 import annotations_pb2
-from ringmill_accel.operations import find_operation
 from tests.support import ROOT
 
 _ROW = re.compile(r"^\| `POST (/v1/\S+)` \| `(\w+)\.(\w+)` \|", re.MULTILINE)
@@ -51,6 +51,7 @@ _HTTP_STATUSES = {
     "INVALID_ARGUMENT": {400},
     "FAILED_PRECONDITION": {400},
     "RESOURCE_EXHAUSTED": {413, 429},
+    "PERMISSION_DENIED": {403},
     "NOT_FOUND": {404},
     "INTERNAL": {500},
     "UNAVAILABLE": {503},

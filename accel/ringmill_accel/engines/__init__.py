@@ -98,5 +98,7 @@ def open_engine(name: str, clock_mhz: float | None = None, progress: Progress = 
     if ":" in name or names_manifest(name):
         return simulate(name)
     cores = {core: partial(simulate, core) for core in _cores()}
-    openers: dict[str, Callable[[], Engine]] = {"software": SoftwareEngine, **cores, **_plugins()}
+    openers: dict[str, Callable[[], Engine]] = {"software": SoftwareEngine, **cores}
+    if name not in openers:  # Looking for plug-ins reads every installed package's metadata.
+        openers |= _plugins()
     return Names("engine", openers).find(name)()

@@ -1,6 +1,7 @@
 """Reads scenarios from TOML. The built-in ones are such files too."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from ringmill_accel.workloads.work import Work
 
 _MAX_KINDS = 256
 
+WorkReader = Callable[[dict[str, Any]], Work]
+
 
 def built_in_scenarios() -> dict[str, Path]:
     return {
@@ -24,8 +27,8 @@ def built_in_scenarios() -> dict[str, Path]:
     }
 
 
-def load_scenario(name_or_path: str) -> Scenario:
-    """A built-in scenario by its name, or else a file."""
+def load_scenario(name_or_path: str, read: WorkReader | None = None) -> Scenario:
+    """A built-in scenario by its name, or else a file. `read` may know more kinds of table."""
     built_in = built_in_scenarios()
     path = built_in.get(fold(name_or_path), Path(name_or_path))
     if not os.path.lexists(path):
@@ -35,12 +38,12 @@ def load_scenario(name_or_path: str) -> Scenario:
         )
     document = read_toml(path)
     try:
-        return Scenario(path.stem, _read_tables(document))
+        return Scenario(path.stem, _read_tables(document, read or read_work))
     except (ValueError, InvalidArgumentError) as error:
         raise InvalidArgumentError(f"cannot use {path}: {error}") from None
 
 
-def _read_tables(document: dict[str, Any]) -> tuple[Work, ...]:
+def _read_tables(document: dict[str, Any], read: WorkReader) -> tuple[Work, ...]:
     tables = respell(document, ["work"]).get("work")
     if not (tables and isinstance(tables, list) and all(isinstance(t, dict) for t in tables)):
         raise ValueError("it needs a [[work]] table for each kind of request")
@@ -49,7 +52,7 @@ def _read_tables(document: dict[str, Any]) -> tuple[Work, ...]:
     work = []
     for number, table in enumerate(tables, 1):
         try:
-            work.append(read_work(table))
+            work.append(read(table))
         except InvalidArgumentError as error:
             raise ValueError(f"[[work]] number {number}: {error}") from None
     return tuple(work)
@@ -57,9 +60,17 @@ def _read_tables(document: dict[str, Any]) -> tuple[Work, ...]:
 
 def read_work(table: dict[str, Any]) -> Work:
     """What one [[work]] table describes."""
-    named = (str(value) for key, value in table.items() if fold(key) == "operation")
-    operation = find_operation(next(named, ""))
-    kind = WORK_KINDS[operation]
+    if "key" in map(fold, table):
+        raise InvalidArgumentError("work on a stored key needs a server, so only `load` runs it")
+    operation = find_operation(operation_named(table))
+    return make_work(WORK_KINDS[operation], operation, table)
+
+
+def operation_named(table: dict[str, Any]) -> str:
+    return next((str(value) for key, value in table.items() if fold(key) == "operation"), "")
+
+
+def make_work(kind: type[Work], operation: str, table: dict[str, Any]) -> Work:
     try:
         return kind.model_validate(respell(table, kind.model_fields) | {"operation": operation})
     except ValidationError as invalid:

@@ -8,17 +8,17 @@ from contextlib import aclosing, suppress
 from io import BytesIO
 from typing import Any
 
-from ringmill.api.endpoints import ApiField, Endpoint, Fields, plain_fields
+from ringmill.api.data_items import DATA_BUILDERS, DataOperation
+from ringmill.api.endpoints import ApiField, Endpoint, Fields, Kind, plain_fields
 from ringmill.api.items import (
     KeyedInputs,
     RequestItem,
     UnreadableInputs,
     item_builder,
-    item_class,
     required,
     result_writer,
 )
-from ringmill.api.requests import Reply, Request, Transport, check_batch_size
+from ringmill.api.requests import Reply, Request, Transport, check_batch_size, operation_of
 from ringmill.errors import error_fields
 from ringmill_accel import RingmillError, TooLargeError
 
@@ -104,7 +104,7 @@ class MessageCodec:
 class OperationCodec:
     def __init__(self, wire: Wire) -> None:
         endpoint = wire.endpoint
-        self.operation = item_class(endpoint).operation
+        self.operation = operation_of(endpoint)
         self._wire = wire
         self._batch = endpoint.batch
         envelope = {f.name: wire.reader(f) for f in plain_fields(endpoint.method.input_type)}
@@ -112,9 +112,14 @@ class OperationCodec:
         self._read_algorithm = envelope.get("algorithm", lambda message: None)
 
         readers = {field.name: _item_reader(wire, field) for field in endpoint.inputs}
-        self._build = item_builder(endpoint)
+        self._build: Callable[..., RequestItem] = (
+            DATA_BUILDERS[self.operation]
+            if isinstance(self.operation, DataOperation)
+            else item_builder(endpoint)
+        )
         self._readers = [readers[name] for name in inspect.signature(self._build).parameters]
-        self._key_readers = (readers["key"], readers["key_version"]) if "key" in readers else None
+        self._read_key = readers.get("key")
+        self._read_version = readers.get("key_version", lambda item: None)
         self._write_row = wire.row_writer(result_writer(endpoint))
 
     def read(self, payload: bytes) -> Request:
@@ -128,7 +133,7 @@ class OperationCodec:
             bulky = bulky or len(items) > _BULKY_ITEMS
         else:
             items = [self._read_item(message)]
-        if self._key_readers and not algorithm:
+        if self._read_key and algorithm == "":
             _refuse_if_no_key_was_read(items)
         return Request(self.operation, items, engine, algorithm, self._batch, bulky)
 
@@ -154,11 +159,10 @@ class OperationCodec:
             return self._unreadable(item, error.detached())
 
     def _unreadable(self, item: Any, error: RingmillError) -> RequestItem | RingmillError:
-        if self._key_readers:
-            read_key, read_version = self._key_readers
+        if self._read_key:
             with suppress(RingmillError, AttributeError):  # In JSON an item may be anything.
-                if key := read_key(item):
-                    return UnreadableInputs(key, read_version(item), error)
+                if key := self._read_key(item):
+                    return UnreadableInputs(key, self._read_version(item), error)
         return error
 
 
@@ -177,6 +181,6 @@ def _item_reader(wire: Wire, field: ApiField) -> FieldReader:
     read, name = wire.reader(field), field.name
     if field.optional and field.repeated:
         return lambda item: [required(value, name) for value in read(item)]
-    if field.optional and field.mandatory:
+    if field.optional and field.mandatory and field.kind is not Kind.BYTES:
         return lambda item: required(read(item), name)
     return read

@@ -8,7 +8,7 @@ from typing import Any
 from google.protobuf.descriptor import Descriptor, FieldDescriptor, FileDescriptor, MethodDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
-from ringmill.v1 import annotations_pb2, arithmetic_pb2, engine_pb2, kem_pb2, key_pb2
+from ringmill.v1 import annotations_pb2, arithmetic_pb2, data_pb2, engine_pb2, kem_pb2, key_pb2
 
 Fields = dict[str, Any]
 """A message of the API, by field name, in Python's own types."""
@@ -77,6 +77,15 @@ class Endpoint:
         return f"/{self.method.containing_service.full_name}/{self.method.name}"
 
     @property
+    def path_fields(self) -> list[ApiField]:
+        return [field for field in self.inputs if f"{{{field.name}}}" in self.path]
+
+    @property
+    def computes(self) -> bool:
+        """Whether it works on its request's data, as opposed to listing or managing."""
+        return self in OPERATIONS or self in DATA_CALLS
+
+    @property
     def has_algorithm(self) -> bool:
         return "algorithm" in self.method.input_type.fields_by_name
 
@@ -120,6 +129,10 @@ def _endpoints(*files: FileDescriptor) -> tuple[Endpoint, ...]:
 
 OPERATIONS = _endpoints(kem_pb2.DESCRIPTOR, arithmetic_pb2.DESCRIPTOR)
 """The calls that run on an engine."""
+DATA_CALLS = _endpoints(data_pb2.DESCRIPTOR)
+"""The calls that protect data, of which a KEM's operations are steps."""
 KEY_CALLS = _endpoints(key_pb2.DESCRIPTOR)
 LISTINGS = _endpoints(engine_pb2.DESCRIPTOR)
-ENDPOINTS = {endpoint.method.name: endpoint for endpoint in (*OPERATIONS, *KEY_CALLS, *LISTINGS)}
+ENDPOINTS = {
+    endpoint.method.name: endpoint for endpoint in (*OPERATIONS, *DATA_CALLS, *KEY_CALLS, *LISTINGS)
+}

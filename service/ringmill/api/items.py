@@ -4,12 +4,14 @@ A method needs nothing here if its item's class has the method's name and the re
 as `ModExp` does. This module has only the exceptions.
 """
 
+import dataclasses
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, get_args
+from typing import Any, ClassVar, Protocol, get_args
 
-from ringmill.api.endpoints import Endpoint, Fields
+from ringmill.api.endpoints import DATA_CALLS, Endpoint, Fields
+from ringmill.envelope import FINGERPRINT_BYTES
 from ringmill_accel import (
     Algorithm,
     Decaps,
@@ -49,20 +51,48 @@ class KeyGenInputs(KemInputs):
         return KeyGen(algorithm, self.randomness)
 
 
+class StoredKey(Protocol):
+    """One version of a stored key, ready for use."""
+
+    @property
+    def algorithm(self) -> Algorithm: ...
+    @property
+    def version(self) -> int: ...
+    @property
+    def fingerprint(self) -> bytes: ...
+    @property
+    def pair(self) -> KeyPair: ...
+
+
 @dataclass(slots=True, repr=False)
 class KeyedInputs(KemInputs):
     """Inputs that either bring a key or name a stored one."""
 
     key: str
     key_version: int | None
+    fingerprint: bytes = dataclasses.field(default=b"", kw_only=True)
     needs_version: ClassVar[bool] = False
 
     @property
     def names_key(self) -> bool:
-        return bool(self.key) or self.key_version is not None
+        return bool(self.key or self.fingerprint) or self.key_version is not None
 
     @abstractmethod
-    def item_with(self, algorithm: Algorithm, stored: KeyPair) -> Item[Any]: ...
+    def item_with(self, stored: StoredKey) -> Item[Any]: ...
+
+    def finish(self, stored: StoredKey, result: Any) -> object:
+        """Makes the reply's result from the item's."""
+        return result
+
+    def could_decrypt(self, stored: StoredKey) -> bool:
+        """Whether this is a way round `decrypt`, to what `encrypt` has protected."""
+        return False
+
+
+@dataclass(slots=True)
+class VersionedEncapsulation(Encapsulation):
+    key_version: int
+    fingerprint: bytes
 
 
 @dataclass(slots=True, repr=False)
@@ -73,10 +103,15 @@ class EncapsInputs(KeyedInputs):
     def item(self, algorithm: Algorithm) -> Encaps:
         return Encaps(algorithm, self.public_key, self.randomness)
 
-    def item_with(self, algorithm: Algorithm, stored: KeyPair) -> Encaps:
+    def item_with(self, stored: StoredKey) -> Encaps:
         if self.public_key:
             raise InvalidArgumentError("give key or public_key, but not both", "key")
-        return Encaps(algorithm, stored.public_key, self.randomness)
+        return Encaps(stored.algorithm, stored.pair.public_key, self.randomness)
+
+    def finish(self, stored: StoredKey, result: Encapsulation) -> VersionedEncapsulation:
+        return VersionedEncapsulation(
+            result.ciphertext, result.shared_secret, stored.version, stored.fingerprint
+        )
 
 
 @dataclass(slots=True, repr=False)
@@ -88,10 +123,13 @@ class DecapsInputs(KeyedInputs):
     def item(self, algorithm: Algorithm) -> Decaps:
         return Decaps(algorithm, self.private_key, self.ciphertext)
 
-    def item_with(self, algorithm: Algorithm, stored: KeyPair) -> Decaps:
+    def item_with(self, stored: StoredKey) -> Decaps:
         if self.private_key:
             raise InvalidArgumentError("give key or private_key, but not both", "key")
-        return Decaps(algorithm, stored.private_key, self.ciphertext, stored.seed)
+        return Decaps(stored.algorithm, stored.pair.private_key, self.ciphertext, stored.pair.seed)
+
+    def could_decrypt(self, stored: StoredKey) -> bool:
+        return bool(stored.algorithm.hpke_id)
 
 
 @dataclass(slots=True, repr=False)
@@ -103,16 +141,29 @@ class UnreadableInputs(KeyedInputs):
     def item(self, algorithm: Algorithm) -> Item[Any]:
         raise self.error
 
-    def item_with(self, algorithm: Algorithm, stored: KeyPair) -> Item[Any]:
+    def item_with(self, stored: StoredKey) -> Item[Any]:
         raise self.error
 
 
 RequestItem = Item[Any] | KemInputs
 
 
-@dataclass(slots=True)
-class VersionedEncapsulation(Encapsulation):
-    key_version: int
+def _encaps(
+    key: str, key_version: int | None, public_key: bytes, randomness: bytes | None
+) -> EncapsInputs:
+    return EncapsInputs(key, key_version, public_key, randomness)
+
+
+def _decaps(
+    key: str, key_version: int | None, fingerprint: bytes, private_key: bytes, ciphertext: bytes
+) -> DecapsInputs:
+    if fingerprint and len(fingerprint) != FINGERPRINT_BYTES:
+        raise InvalidArgumentError(
+            f"fingerprint has {len(fingerprint)} bytes; give the {FINGERPRINT_BYTES} that encaps "
+            "returned",
+            "fingerprint",
+        )
+    return DecapsInputs(key, key_version, private_key, ciphertext, fingerprint=fingerprint)
 
 
 def _field_multiply(
@@ -145,8 +196,8 @@ def _poly_multiply(
 
 _BUILDERS: dict[type[Item[Any]], Callable[..., RequestItem]] = {
     KeyGen: KeyGenInputs,
-    Encaps: EncapsInputs,
-    Decaps: DecapsInputs,
+    Encaps: _encaps,
+    Decaps: _decaps,
     FieldMultiply: _field_multiply,
     PointMultiply: _point_multiply,
     PolyMultiply: _poly_multiply,
@@ -194,6 +245,8 @@ def result_writer(endpoint: Endpoint) -> Callable[[Any], Fields]:
 
 def result_reader(endpoint: Endpoint, read: Callable[[Any, str], object]) -> Callable[[Any], Any]:
     """The inverse of `result_writer`. `read` gives one field of a row of a response."""
+    if endpoint in DATA_CALLS:  # The data alone, without the key's version.
+        return lambda row: read(row, endpoint.outputs[0].name)
     (kind,) = get_args(item_class(endpoint).__orig_bases__[0])  # type: ignore[attr-defined]
     names = [endpoint.outputs[0].name] if len(endpoint.outputs) == 1 else kind.__match_args__
     return lambda row: kind(*[read(row, name) for name in names])

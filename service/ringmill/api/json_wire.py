@@ -12,7 +12,7 @@ from pydantic_core import to_json
 
 from ringmill import text
 from ringmill.api.codec import FieldReader, Wire
-from ringmill.api.endpoints import OPERATIONS, ApiField, Endpoint, Fields, Kind
+from ringmill.api.endpoints import ApiField, Endpoint, Fields, Kind
 from ringmill.api.requests import Transport
 from ringmill.constants import MAX_BATCH_ITEMS, MAX_MESSAGE_VALUES
 from ringmill_accel import InvalidArgumentError, RingmillError, TooLargeError
@@ -153,7 +153,7 @@ class JsonWire(Wire):
         super().__init__(endpoint)
         self._request_fields = frozenset(endpoint.method.input_type.fields_by_name)
         self._item_fields = frozenset(field.name for field in endpoint.inputs)
-        self._needs_body = endpoint in OPERATIONS
+        self._needs_body = endpoint.computes
 
     def parse(self, payload: bytes, in_url: Fields | None = None) -> Fields:
         body = _parse(payload) if self._needs_body or payload.strip() else {}
@@ -195,7 +195,8 @@ class JsonWire(Wire):
         def write_row(result: Any) -> Fields:
             row = outputs(result)
             for name, write in writers.items():
-                row[name] = write(row[name])
+                if name in row:
+                    row[name] = write(row[name])
             return row
 
         return write_row

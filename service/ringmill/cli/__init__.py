@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ringmill.cli import arithmetic, kem, keys, lab, listings, load, serve, token
+from ringmill.cli import arithmetic, data, kem, keys, lab, listings, load, serve, token
 from ringmill_accel import RingmillError
 
 
@@ -21,6 +21,9 @@ class _Commands(click.Group):
     commands=[
         serve.serve,
         token.token,
+        data.encrypt,
+        data.decrypt,
+        data.rewrap,
         kem.keygen,
         kem.encaps,
         kem.decaps,

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import click
-from cryptography.hazmat.primitives.asymmetric.rsa import RSAPublicNumbers
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateNumbers, RSAPublicNumbers
 
 from ringmill.cli import options
 from ringmill.cli.inputs import read_integer
+from ringmill.cli.key_files import read_rsa_key
 from ringmill.cli.outputs import OutputFiles
 from ringmill.cli.printing import print_outcome
-from ringmill.cli.rsa_keys import read_rsa_key
 from ringmill.client import Client
 from ringmill.client.arithmetic import IntegerReply
 from ringmill.text import write_hex_integer
@@ -39,10 +39,12 @@ def _integer(
     )
 
 
-def _deliver(reply: IntegerReply, files: OutputFiles, as_json: bool) -> None:
+def _deliver(reply: IntegerReply, files: OutputFiles, as_json: bool, **facts: str) -> None:
     result = write_hex_integer(reply.result)
     files.write(result=f"{result}\n".encode())
-    print_outcome({} if files.paths else {"result": result}, files, reply.report, as_json)
+    print_outcome(
+        facts if files.paths else {"result": result} | facts, files, reply.report, as_json
+    )
 
 
 @click.command(epilog=_FORMS)
@@ -52,7 +54,7 @@ def _deliver(reply: IntegerReply, files: OutputFiles, as_json: bool) -> None:
 @click.option(
     "--key",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="An RSA key in PEM or DER, instead of both. A private key does the private operation.",
+    help="An RSA key or certificate, instead of both. A private key does the private operation.",
 )
 @_out
 @options.engine
@@ -73,16 +75,18 @@ def modexp(
     """Raise a base to a power, modulo a modulus. With a key this is raw RSA, with no padding."""
     files = OutputFiles({"result": out} if out else {}, force)
     if key and exponent is None and modulus is None:
-        power = _raise_with_key(client, base, key, engine)
+        numbers = read_rsa_key(key)
+        half = "public" if isinstance(numbers, RSAPublicNumbers) else "private"
+        _deliver(_raise_with_key(client, base, numbers, engine), files, as_json, operation=half)
     elif not key and exponent is not None and modulus is not None:
-        power = client.modexp(base, exponent, modulus, engine=engine)
+        _deliver(client.modexp(base, exponent, modulus, engine=engine), files, as_json)
     else:
         raise click.UsageError("give either --exponent and --modulus, or --key")
-    _deliver(power, files, as_json)
 
 
-def _raise_with_key(client: Client, base: int, path: Path, engine: str) -> IntegerReply:
-    key = read_rsa_key(path)
+def _raise_with_key(
+    client: Client, base: int, key: RSAPublicNumbers | RSAPrivateNumbers, engine: str
+) -> IntegerReply:
     if isinstance(key, RSAPublicNumbers):
         return client.modexp(base, key.e, key.n, engine=engine)
     public = key.public_numbers

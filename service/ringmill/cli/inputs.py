@@ -1,15 +1,18 @@
-"""Reads keys, ciphertexts and integers as people save and type them."""
+"""Reads bytes and integers as people save and type them."""
 
 import codecs
 import os
 import re
 from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
 from ringmill.text import read_base64, read_hex_integer
-from ringmill_accel import Algorithm, InvalidArgumentError, TooLargeError
+from ringmill_accel import InvalidArgumentError, TooLargeError
 from ringmill_accel.checks import MAX_INTEGER_BITS, check_length
 from ringmill_common.files import read_file
+
+RAW = "raw bytes"
 
 _HEX = re.compile(r"(?:0[xX])?([0-9a-fA-F][0-9a-fA-F:]*)")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]+={0,2}")
@@ -21,52 +24,40 @@ _SPACED_DECIMAL = re.compile(r"[0-9]+(\s+[0-9]+)+")
 _CONTINUATION = re.compile(r"\\\r?\n")
 
 
-def read_key(
-    path: Path, field: str, algorithm: Algorithm | None, default: Algorithm
-) -> tuple[Algorithm, bytes]:
-    """Reads a `public_key` or a `private_key`: bare, or as PEM or DER, which name their KEM."""
-    # Imported here, so that other commands start without `cryptography`.
-    from ringmill.keys import files
-
-    public = field == "public_key"
-    content = read_file(path)
-    if "-----BEGIN" in (text := as_text(content)):
-        der = files.read_pem(text, files.PUBLIC_LABEL if public else files.PRIVATE_LABEL, str(path))
-    elif files.is_der(content):
-        der = content
-    else:
-        kem = algorithm or default
-        sizes = (kem.public_key_size, 0) if public else (kem.private_key_size, kem.seed_size)
-        return kem, _decode(content, path, field, kem.name, *sizes)
-    file = (files.read_public_key if public else files.read_private_key)(der, str(path))
-    files.require_algorithm(file, algorithm, str(path))
-    return file
+class Decoded(NamedTuple):
+    form: str
+    value: bytes
 
 
 def read_bytes(path: Path, field: str, algorithm: str, size: int) -> bytes:
-    return _decode(read_file(path), path, field, algorithm, size, 0)
+    content = read_file(path)
+    if "-----BEGIN" in as_text(content):
+        raise InvalidArgumentError(f"{path} is PEM; give the bare {field}: raw, hex or base64")
+    return with_size(decode(content, path, field), path, field, algorithm, size)
 
 
-def _decode(
-    content: bytes, path: Path, field: str, algorithm: str, size: int, seed_size: int
-) -> bytes:
-    """Reads raw bytes, hex or base64, which must hold one of these sizes.
+def decode(content: bytes, path: Path | str, field: str) -> Decoded:
+    """Reads raw bytes, hex or base64.
 
     Keys and ciphertexts look random, so a file of nothing but digits is never the raw form.
     """
-    text = as_text(content)
-    if "-----BEGIN" in text:
-        raise InvalidArgumentError(f"{path} is PEM; give the bare {field}: raw, hex or base64")
-    digits = "".join(text.split())
+    digits = "".join(as_text(content).split())
     try:
         if hexadecimal := _HEX.fullmatch(digits):
-            form, value = "hex", _read_hex(hexadecimal[1].replace(":", ""), field)
-        elif _BASE64.fullmatch(digits):
-            form, value = "base64", read_base64(digits, field)
-        else:
-            form, value = "raw bytes", _without_line_end(content, size, seed_size)
+            return Decoded("hex", _read_hex(hexadecimal[1].replace(":", ""), field))
+        if _BASE64.fullmatch(digits):
+            return Decoded("base64", read_base64(digits, field))
     except InvalidArgumentError as error:
         raise InvalidArgumentError(f"{path}: {error.message}; is it cut short?", field) from None
+    return Decoded(RAW, content)
+
+
+def with_size(
+    decoded: Decoded, path: Path, field: str, algorithm: str, size: int, seed_size: int = 0
+) -> bytes:
+    form, value = decoded
+    if form == RAW:
+        value = _without_line_end(value, size, seed_size)
     try:
         check_length(value, field, algorithm, size, seed_size)
     except InvalidArgumentError as error:

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from ringmill.cli import options
-from ringmill.cli.inputs import read_bytes, read_key
+from ringmill.cli.inputs import decode, read_bytes
+from ringmill.cli.key_files import read_kem_key
 from ringmill.cli.outputs import OutputFiles
 from ringmill.cli.printing import print_outcome
 from ringmill.client import Client
@@ -29,7 +30,7 @@ _key = click.option(
     "--key", metavar="NAME", type=options.as_name, help="A stored key, in place of a key file."
 )
 _key_version = click.option(
-    "--key-version", type=click.IntRange(1, 2**32 - 1), metavar="N", help="The version of --key."
+    "--key-version", type=options.VERSION, metavar="N", help="The version of --key."
 )
 
 
@@ -77,14 +78,20 @@ def encaps(
     files = OutputFiles.with_stem(out, force, ciphertext=".ct", shared_secret=".secret")
     sent = client.encaps(kem.name, bare, key=key or "", key_version=key_version, engine=engine)
     files.write(ciphertext=sent.ciphertext, shared_secret=sent.shared_secret)
-    stored = {"key": key, "key_version": sent.key_version} if key else {}
-    print_outcome({"algorithm": kem.name, **stored}, files, sent.report, as_json)
+    stored = {"key": key, "key_version": sent.key_version, "fingerprint": sent.fingerprint.hex()}
+    print_outcome({"algorithm": kem.name, **(stored if key else {})}, files, sent.report, as_json)
 
 
 @click.command()
 @click.argument("paths", metavar="[PRIVATE_KEY] CIPHERTEXT", type=FILE, nargs=-1)
 @_key
 @_key_version
+@click.option(
+    "--fingerprint",
+    metavar="HEX",
+    type=lambda text: decode(text.encode(errors="replace"), "--fingerprint", "it").value,
+    help="What encaps printed. A version that has another is refused.",
+)
 @_out
 @algorithm_option
 @options.engine
@@ -95,6 +102,7 @@ def decaps(
     paths: tuple[Path, ...],
     key: str | None,
     key_version: int | None,
+    fingerprint: bytes | None,
     out: str,
     algorithm: Algorithm | None,
     engine: str,
@@ -109,7 +117,13 @@ def decaps(
     sent = read_bytes(paths[-1], "ciphertext", kem.name, kem.ciphertext_size)
     files = OutputFiles.with_stem(out, force, shared_secret=".secret")
     received = client.decaps(
-        kem.name, bare, sent, key=key or "", key_version=key_version, engine=engine
+        kem.name,
+        bare,
+        sent,
+        key=key or "",
+        key_version=key_version,
+        fingerprint=fingerprint or b"",
+        engine=engine,
     )
     files.write(shared_secret=received.shared_secret)
     print_outcome({"algorithm": kem.name}, files, received.report, as_json)
@@ -120,7 +134,7 @@ def _choose_key(
 ) -> tuple[Algorithm, bytes]:
     """The KEM, and the key's bytes, of which a stored key has none."""
     if path and not stored:
-        return read_key(path, field, algorithm, DEFAULT_ALGORITHM)
+        return read_kem_key(path, field, algorithm, [DEFAULT_ALGORITHM])
     if stored and not path:
         return algorithm or find_algorithm(client.get_key(stored).algorithm), b""
     raise click.UsageError(f"give either {field.upper()} or --key")

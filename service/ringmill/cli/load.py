@@ -69,6 +69,12 @@ def _spread(
 @click.command()
 @options.scenario
 @click.option(
+    "--key",
+    metavar="NAME",
+    type=options.as_name,
+    help="In place of a scenario: encrypt, decrypt and rewrap small records with this stored key.",
+)
+@click.option(
     "--duration",
     metavar="SECONDS",
     type=options.Number(0, 10**9, min_open=True),
@@ -139,6 +145,7 @@ def _spread(
 def load(
     context: click.Context,
     scenario: str,
+    key: str | None,
     duration: float,
     rate: float | None,
     concurrency: int | None,
@@ -167,14 +174,20 @@ def load(
     from ringmill.load import runner
     from ringmill.load.plan import Plan, override
     from ringmill.load.report import Thresholds, make_report
+    from ringmill.load.stored import read_any_work, records_scenario
     from ringmill_accel.workloads import load_scenario
 
+    if key is not None and context.get_parameter_source("scenario") is not ParameterSource.DEFAULT:
+        raise click.UsageError("give --key or --scenario; a scenario's tables name their own keys")
+    if key == "":
+        raise click.UsageError("--key is empty; give a stored key's name")
+    chosen = records_scenario(key) if key else load_scenario(scenario, read_any_work)
     if url:
         _check_url(context, url, destination)
     plot_file = PlotFile(plot, force) if plot else None
     concurrency, connections = _spread(bool(url), rate, concurrency, connections, processes)
     plan = Plan(
-        scenario=override(load_scenario(scenario), engine, batch),
+        scenario=override(chosen, engine, batch),
         address=url or destination.target,
         rest=bool(url),
         tls=destination.tls,
@@ -193,8 +206,12 @@ def load(
     report = make_report(plan, run, thresholds)
 
     (print_json if as_json else print_report)(report)
-    for heading, key in (("Left out", "left_out"), ("Warning", "warnings"), ("Failed", "failures")):
-        for line in report[key]:
+    for heading, part in (
+        ("Left out", "left_out"),
+        ("Warning", "warnings"),
+        ("Failed", "failures"),
+    ):
+        for line in report[part]:
             click.echo(f"{heading}: {line}", err=True)
     if plot_file:
         from ringmill.load.plot import draw_run

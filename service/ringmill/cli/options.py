@@ -112,6 +112,15 @@ def destination(command: Command) -> Command:
     return _address("--target", "destination", callback=_locate)(_with_credentials(command))
 
 
+def about_a_key(command: Command) -> Command:
+    """Gives the command a stored key's `name`, a `client` and `as_json`."""
+    return click.argument("name", type=as_name)(target(as_json(command)))
+
+
+VERSION = click.IntRange(1, 2**32 - 1)
+key_version = click.option(
+    "--version", "--key-version", "version", type=VERSION, metavar="N", help="This version alone."
+)
 engine = click.option(
     "--engine", "-e", metavar="NAME", type=as_name, default="", help="The engine that must run it."
 )

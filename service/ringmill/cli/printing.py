@@ -1,7 +1,7 @@
 """A server's replies, as tables for people or as JSON for programs."""
 
 import json
-from collections.abc import Mapping, MutableSequence
+from collections.abc import Iterable, Mapping, MutableSequence
 from typing import Any
 
 import click
@@ -9,6 +9,7 @@ from google.protobuf.message import Message
 
 from ringmill.cli.outputs import OutputFiles
 from ringmill.text import write_base64
+from ringmill.v1.key_pb2 import Key
 from ringmill.v1.report_pb2 import Report
 from ringmill_accel.lab.tables import print_cycles, print_table
 
@@ -32,8 +33,29 @@ def print_json(document: Mapping[str, object]) -> None:
     click.echo(json.dumps(document, indent=2))
 
 
+def print_keys(keys: Iterable[Key]) -> None:
+    print_table(
+        ("name", "algorithm", "version", "state", "created"),
+        [(key.name, key.algorithm, key.version, key.state, key.created) for key in keys],
+    )
+
+
+def print_versions(versions: Iterable[Key]) -> None:
+    print_table(
+        ("version", "state", "created", "fingerprint"),
+        [(key.version, key.state, key.created, key.fingerprint.hex()) for key in versions],
+    )
+
+
+def print_key(key: Key, as_json: bool) -> None:
+    if as_json:
+        print_json(plain(key))
+    else:
+        print_keys([key])
+
+
 def print_outcome(
-    values: Mapping[str, object], files: OutputFiles, report: Report, as_json: bool
+    values: Mapping[str, object], files: OutputFiles, report: Report | None, as_json: bool
 ) -> None:
     paths = {field: click.format_filename(path) for field, path in files.paths.items()}
     if as_json:
@@ -41,8 +63,9 @@ def print_outcome(
         return
     for field, value in {**values, **paths}.items():
         click.echo(f"{field.replace('_', ' ')}: {value}")
-    click.echo()
-    _print_report(report)
+    if report:
+        click.echo()
+        _print_report(report)
 
 
 def _print_report(report: Report) -> None:

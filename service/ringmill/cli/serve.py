@@ -93,6 +93,10 @@ def given_settings(flags: Mapping[str, object]) -> dict[str, object]:
     "It is built once. Repeatable.",
 )
 @_setting(
+    "--cores/--no-cores",
+    help="Offer every simulated core that is installed, or only those that --engine names.",
+)
+@_setting(
     "--clock-mhz",
     metavar="ENGINE=MHZ",
     type=_for_engine(float, "MHZ"),

@@ -20,6 +20,7 @@ from ringmill.channel import (
 from ringmill.client.arguments import check_count
 from ringmill.client.arithmetic import ArithmeticMethods
 from ringmill.client.attempts import RECONNECT_OPTIONS, Attempts
+from ringmill.client.data import DataMethods
 from ringmill.client.kem import KemMethods
 from ringmill.client.keys import KeyMethods
 from ringmill.client.listings import ListingMethods
@@ -33,7 +34,7 @@ from ringmill_common.errors import CancelledError, RingmillError
 _LONGEST_TIMEOUT_SECONDS = 10**9
 
 
-class _BaseClient(KemMethods, ArithmeticMethods, KeyMethods, ListingMethods):
+class _BaseClient(DataMethods, KemMethods, ArithmeticMethods, KeyMethods, ListingMethods):
     def __init__(
         self,
         target: str = DEFAULT_TARGET,

@@ -26,6 +26,8 @@ class EncapsReply(BaseReply):
     shared_secret: bytes = field(repr=False)
     key_version: int
     """Of a stored key, which decaps will need; otherwise 0."""
+    fingerprint: bytes = b""
+    """Of that version, which decaps can check."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +75,7 @@ class KemMethods:
         *,
         key: str = "",
         key_version: int | None = None,
+        fingerprint: bytes = b"",
         engine: str = "",
         request_id: str = "",
     ) -> DecapsReply:
@@ -112,8 +115,15 @@ class KemMethods:
     ) -> Batch[EncapsReply]:
         """Encapsulates to stored keys, all of one KEM."""
 
-    @remote("BatchDecaps", items_from("triples", "key", "key_version", "ciphertext"))
+    @remote(
+        "BatchDecaps",
+        items_from("triples", "key", "key_version", "ciphertext", optional=["fingerprint"]),
+    )
     def batch_decaps_by_key(
-        self, triples: Iterable[tuple[str, int, bytes]], *, engine: str = "", request_id: str = ""
+        self,
+        triples: Iterable[tuple[str, int, bytes] | tuple[str, int, bytes, bytes]],
+        *,
+        engine: str = "",
+        request_id: str = "",
     ) -> Batch[DecapsReply]:
-        """Each triple is a stored key's name, its version and a ciphertext."""
+        """Each is a stored key's name, its version and a ciphertext. A fingerprint may follow."""

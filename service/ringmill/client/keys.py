@@ -3,7 +3,7 @@
 from ringmill.api.endpoints import Fields
 from ringmill.client.methods import remote
 from ringmill.constants import MAX_PAGE_SIZE
-from ringmill.v1.key_pb2 import Key, ListKeysResponse, ResealKeysResponse
+from ringmill.v1.key_pb2 import Key, ListKeysResponse, ListKeyVersionsResponse, ResealKeysResponse
 from ringmill_common.errors import InvalidArgumentError
 
 
@@ -38,7 +38,7 @@ class KeyMethods:
         private_key_pem: str | None = None,
         request_id: str = "",
     ) -> Key:
-        """Stores a bare private key or seed; or ML-KEM's PKCS#8, which names its algorithm."""
+        """Stores a bare private key or seed; or a PKCS#8 file, which names its algorithm."""
 
     @remote("ListKeys")
     def list_keys(self, *, request_id: str = "") -> list[Key]:
@@ -52,7 +52,7 @@ class KeyMethods:
 
     @remote("GetKey")
     def get_key(self, name: str, *, request_id: str = "") -> Key:
-        """Describes a key's latest version."""
+        """Describes a key at its newest enabled version."""
 
     @remote("RotateKey", repeatable=_with_expected_version)
     def rotate_key(
@@ -76,6 +76,37 @@ class KeyMethods:
     @remote("PurgeKey")
     def purge_key(self, name: str, *, request_id: str = "") -> Key:
         """Destroys every version of a disabled key."""
+
+    @remote("ListKeyVersions")
+    def list_key_versions(self, name: str, *, request_id: str = "") -> list[Key]:
+        """A key's versions, oldest first, each with its own state."""
+
+    @remote("ListKeyVersions")
+    def list_key_versions_page(
+        self,
+        name: str,
+        page_size: int = MAX_PAGE_SIZE,
+        page_token: str = "",
+        *,
+        request_id: str = "",
+    ) -> ListKeyVersionsResponse:
+        """Some of those `versions`. Pass each `next_page_token` back until one is empty."""
+
+    @remote("GetKeyVersion")
+    def get_key_version(self, name: str, version: int, *, request_id: str = "") -> Key:
+        """Describes one version."""
+
+    @remote("DisableKeyVersion", repeatable=_always)
+    def disable_key_version(self, name: str, version: int, *, request_id: str = "") -> Key:
+        """Stops all use of one version; `restore_key_version` undoes it."""
+
+    @remote("RestoreKeyVersion", repeatable=_always)
+    def restore_key_version(self, name: str, version: int, *, request_id: str = "") -> Key:
+        """Enables a disabled version."""
+
+    @remote("PurgeKeyVersion")
+    def purge_key_version(self, name: str, version: int, *, request_id: str = "") -> Key:
+        """Destroys a disabled version."""
 
     @remote("ResealKeys", repeatable=_always)
     def reseal_keys(self, *, request_id: str = "") -> ResealKeysResponse:

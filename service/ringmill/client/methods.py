@@ -17,7 +17,7 @@ from typing import (
 
 from google.protobuf.message import Message
 
-from ringmill.api.endpoints import ENDPOINTS, OPERATIONS, Endpoint, Fields
+from ringmill.api.endpoints import ENDPOINTS, Endpoint, Fields
 from ringmill.api.messages import build_request
 from ringmill.client.arguments import Prepare, share_among_items
 from ringmill.client.replies import ResponseReader, reader_for
@@ -59,7 +59,7 @@ class RemoteMethod(Generic[_Parameters, _Result]):
         self.endpoint = endpoint
         self._defaults = {parameter.name: parameter.default for parameter in parameters}
         self._prepare = prepare
-        changes_nothing = endpoint in OPERATIONS or endpoint.verb == "GET"
+        changes_nothing = endpoint.computes or endpoint.verb == "GET"
         self._repeatable = repeatable or (lambda _: changes_nothing)
         self._read = reader_for(endpoint, signature.return_annotation)
 

@@ -9,7 +9,7 @@ import platformdirs
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, select, union
 from sqlalchemy.exc import ArgumentError, StatementError
 
-from ringmill.keys.schema import STORE, VERSIONS
+from ringmill.keys.schema import HOLDS_KEY, STORE, VERSIONS
 from ringmill.keys.sealing import MasterKeys, parse_master_keys, read_master_keys
 from ringmill_accel import InvalidArgumentError
 
@@ -117,5 +117,5 @@ def cause(error: StatementError) -> str:
 
 def master_key_ids(connection: Connection) -> set[str]:
     """Even an empty store has one, so that replicas cannot start with different keys."""
-    ids = union(select(STORE.c.master_key_id), select(VERSIONS.c.master_key_id))
+    ids = union(select(STORE.c.master_key_id), select(VERSIONS.c.master_key_id).where(HOLDS_KEY))
     return set(connection.scalars(ids))

@@ -1,9 +1,8 @@
-"""ML-KEM's key files: PKCS#8 and SubjectPublicKeyInfo, in PEM or DER.
+"""The key files of ML-KEM and X-Wing: PKCS#8 and SubjectPublicKeyInfo.
 
-`cryptography` loads neither ML-KEM-512 nor an expanded key, so only its DER codec is used.
+`cryptography` loads only some of them, so only its DER codec is used.
 """
 
-import re
 from hmac import compare_digest
 from typing import Annotated, NamedTuple
 
@@ -11,12 +10,9 @@ from cryptography.hazmat import asn1
 from cryptography.x509 import ObjectIdentifier
 
 from ringmill.keys.pairs import expand_seed
-from ringmill.text import read_base64, write_base64
+from ringmill.text import write_base64
 from ringmill_accel import ALGORITHMS, Algorithm, InvalidArgumentError
 from ringmill_accel.checks import check_length
-
-PRIVATE_LABEL = "PRIVATE KEY"
-PUBLIC_LABEL = "PUBLIC KEY"
 
 _IDENTIFIERS = {kem: ObjectIdentifier(kem.oid) for kem in ALGORITHMS if kem.oid}
 _ALGORITHMS = {identifier: algorithm for algorithm, identifier in _IDENTIFIERS.items()}
@@ -33,7 +29,7 @@ class KeyFile(NamedTuple):
 class _AlgorithmIdentifier:
     algorithm: ObjectIdentifier
     parameters: asn1.Null | ObjectIdentifier | None
-    """ML-KEM has none. They are read so that an RSA or EC key is refused as what it is."""
+    """A KEM has none. They are read so that an RSA or EC key is refused as what it is."""
 
 
 @asn1.sequence
@@ -71,31 +67,7 @@ def public_key_pem(algorithm: Algorithm, public_key: bytes) -> str:
     info = _PublicKeyInfo(algorithm=identifier, public_key=asn1.BitString(public_key, 0))
     body = write_base64(asn1.encode_der(info))
     lines = [body[start : start + 64] for start in range(0, len(body), 64)]
-    return "\n".join([f"-----BEGIN {PUBLIC_LABEL}-----", *lines, f"-----END {PUBLIC_LABEL}-----\n"])
-
-
-def read_pem(text: str, label: str, field: str) -> bytes:
-    """The DER in the one block that has this label."""
-    blocks = text.split(f"-----BEGIN {label}-----")[1:]
-    if len(blocks) > 1:
-        raise InvalidArgumentError(f"{field} holds {len(blocks)} keys; give only one", field)
-    if not blocks:
-        if "-----BEGIN ENCRYPTED" in text:
-            problem = "has a passphrase; remove it with `openssl pkey`"
-        elif other := re.search(r"-----BEGIN ([A-Z ]{1,30})-----", text):
-            problem = f"is PEM of the kind {other[1]}, where {label} is expected"
-        else:
-            problem = f"must be PEM that starts with -----BEGIN {label}-----"
-        raise InvalidArgumentError(f"{field} {problem}", field)
-    body, end, _ = blocks[0].partition(f"-----END {label}-----")
-    if not end:
-        raise InvalidArgumentError(f"{field} is PEM with no END line; is it cut short?", field)
-    return read_base64(body, field)
-
-
-def is_der(content: bytes) -> bool:
-    """Whether ML-KEM's identifier is where either file has it. No bare key has that by chance."""
-    return any(asn1.encode_der(identifier) in content[:24] for identifier in _ALGORITHMS)
+    return "\n".join(["-----BEGIN PUBLIC KEY-----", *lines, "-----END PUBLIC KEY-----\n"])
 
 
 def read_public_key(der: bytes, field: str) -> KeyFile:
@@ -110,17 +82,10 @@ def read_public_key(der: bytes, field: str) -> KeyFile:
 
 def read_private_key(der: bytes, field: str) -> KeyFile:
     """Reads the seed, the expanded key, or both, which must agree."""
-    seed = expanded = None
     try:
         info = asn1.decode_der(_PrivateKeyInfo, der)
-        algorithm, inner = _algorithm(info.algorithm, field), info.private_key
-        if inner.startswith(_SEED_TAG):
-            seed = asn1.decode_der(bytes, _OCTET_STRING_TAG + inner[1:])
-        elif inner.startswith(_OCTET_STRING_TAG):
-            expanded = asn1.decode_der(bytes, inner)
-        else:
-            both = asn1.decode_der(_BothForms, inner)
-            seed, expanded = both.seed, both.expanded
+        algorithm = _algorithm(info.algorithm, field)
+        seed, expanded = _seed_and_expanded(algorithm, info.private_key)
     except ValueError:
         raise InvalidArgumentError(f"{field} is not a PKCS#8 private key", field) from None
     if expanded is not None:
@@ -134,6 +99,27 @@ def read_private_key(der: bytes, field: str) -> KeyFile:
     return KeyFile(algorithm, seed or expanded or b"")
 
 
+def _seed_and_expanded(kem: Algorithm, inner: bytes) -> tuple[bytes | None, bytes | None]:
+    """Before the standard's three forms, keys were written bare, or in an OCTET STRING.
+
+    Some had the public key after them. No two of these forms have the same length.
+    """
+    joined_size = kem.private_key_size + kem.public_key_size
+    if len(inner) not in {kem.seed_size, kem.private_key_size, joined_size} - {0}:
+        if inner.startswith(_SEED_TAG):
+            return asn1.decode_der(bytes, _OCTET_STRING_TAG + inner[1:]), None
+        if not inner.startswith(_OCTET_STRING_TAG):
+            both = asn1.decode_der(_BothForms, inner)
+            return both.seed, both.expanded
+        inner = asn1.decode_der(bytes, inner)
+    if len(inner) == kem.seed_size:
+        return inner, None
+    private_key, public_key = inner[: kem.private_key_size], inner[kem.private_key_size :]
+    if len(inner) == joined_size and kem.recover_public_key(private_key) == public_key:
+        return None, private_key
+    return None, inner
+
+
 def require_algorithm(file: KeyFile, expected: Algorithm | None, field: str) -> None:
     if expected not in (None, file.algorithm):
         raise InvalidArgumentError(
@@ -144,7 +130,8 @@ def require_algorithm(file: KeyFile, expected: Algorithm | None, field: str) -> 
 def _algorithm(identifier: _AlgorithmIdentifier, field: str) -> Algorithm:
     if identifier.algorithm not in _ALGORITHMS or identifier.parameters is not None:
         raise InvalidArgumentError(
-            f"{field} is no ML-KEM key: its algorithm is {identifier.algorithm.dotted_string}",
+            f"{field} is no ML-KEM key, and no X-Wing key: "
+            f"its algorithm is {identifier.algorithm.dotted_string}",
             field,
         )
     return _ALGORITHMS[identifier.algorithm]

@@ -2,14 +2,15 @@
 
 from enum import StrEnum
 
-from sqlalchemy import BigInteger, Column, Integer, LargeBinary, MetaData, String, Table
+from sqlalchemy import BigInteger, Column, Index, Integer, LargeBinary, MetaData, String, Table
 
 
 class State(StrEnum):
     ENABLED = "enabled"
     DISABLED = "disabled"
     PURGED = "purged"
-    """Only the name and its last version number are left, so that no number is used again."""
+    """Of a key, only its name and last version number are left, so that no number is used again.
+    Of a single version, a row with no key in it."""
 
 
 METADATA = MetaData()
@@ -31,6 +32,7 @@ KEYS = Table(
     Column("name", String(128), primary_key=True),
     Column("version", BigInteger, nullable=False),
     Column("state", String(16), nullable=False),
+    Column("version_changes", BigInteger, nullable=False, server_default="0"),
 )
 VERSIONS = Table(
     "ringmill_key_versions",
@@ -42,7 +44,12 @@ VERSIONS = Table(
     Column("master_key_id", String(16), nullable=False, index=True),
     Column("sealed", LargeBinary, nullable=False),
     Column("created", BigInteger, nullable=False),
+    Column("state", String(16), nullable=False, server_default=State.ENABLED.value),
+    Column("fingerprint", LargeBinary),
+    Index("ringmill_key_versions_by_fingerprint", "name", "fingerprint"),
 )
+HOLDS_KEY = VERSIONS.c.master_key_id != ""
+"""True of every version but a purged one, at any revision."""
 
 NAME_INDEX = "ringmill_keys_in_byte_order"
 """On PostgreSQL only, for pages of a list. Alembic cannot compare its collation."""

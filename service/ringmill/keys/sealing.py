@@ -18,13 +18,14 @@ from ringmill.errors import DataLossError
 from ringmill.keys.disk import publish
 from ringmill.text import read_base64, write_base64
 from ringmill_accel import InvalidArgumentError
-from ringmill_common.files import read_text
+from ringmill_common.files import as_utf8, read_file
 
 _MASTER_KEY_BYTES = 32
 _ID_BYTES = 8
 _NONCE_BYTES = 12
 _PAGE_TOKEN_CHARACTERS = 131
 """More than any name has, and such that the token's base64 needs no padding."""
+_FILE = "the master key file"
 _FORMAT = b"\x01"
 _HEX_KEY = re.compile(r"(?:0[xX])?([0-9a-fA-F]{64})")
 _COMMENT = re.compile(r"#.*")
@@ -113,7 +114,13 @@ def parse_master_keys(text: str, source: str) -> MasterKeys:
 
 
 def read_master_keys(path: Path) -> MasterKeys:
-    return parse_master_keys(read_text(path, "the master key file"), str(path))
+    content = read_file(path, _FILE)
+    if len(content) == _MASTER_KEY_BYTES and not content.isascii():
+        raise InvalidArgumentError(
+            f"{path} holds {_MASTER_KEY_BYTES} raw bytes, and a master key must be in base64 or "
+            "hex; `openssl base64 -in FILE -out NEW` converts it"
+        )
+    return parse_master_keys(as_utf8(content, path, _FILE), str(path))
 
 
 def make_master_key(path: Path) -> None:

@@ -1,6 +1,6 @@
 """The keys in their database. Every method blocks, and is one transaction."""
 
-import json
+import re
 import secrets
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,24 +8,26 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, String, bindparam, func, select, text
+from sqlalchemy import Connection, String, func, select
 from sqlalchemy.exc import DBAPIError
 
+from ringmill.envelope import fingerprint_of
 from ringmill.errors import (
     AbortedError,
     AlreadyExistsError,
     DataLossError,
     KeyStateError,
-    NotFoundError,
     UnavailableError,
 )
+from ringmill.keys import versions
 from ringmill.keys.damage import DamageError, Guard, give_store_id
 from ringmill.keys.database import Location, cause, master_key_ids
 from ringmill.keys.paging import find_names
-from ringmill.keys.schema import KEYS, STORE, VERSIONS, State
+from ringmill.keys.schema import HOLDS_KEY, KEYS, STORE, VERSIONS, State
 from ringmill.keys.sealing import Binding, MasterKeys
+from ringmill.keys.versions import Choice
 from ringmill.watched import Watched
-from ringmill_accel import Algorithm, KeyPair, find_algorithm
+from ringmill_accel import Algorithm, InvalidArgumentError, KeyPair, find_algorithm
 
 NOTHING_CHANGED = "nothing was changed"
 UNKNOWN_OUTCOME = "the change may or may not take effect, so look at the key before you repeat it"
@@ -35,32 +37,8 @@ _RESEALED_AT_ONCE = 100
 _ID_DIGITS = 16
 """Of each half of `change_id`."""
 
-# Building a statement costs more than running it, so those of reads are built once.
 _EPOCH = func.substr(STORE.c.change_id, 1, _ID_DIGITS, type_=String)
 _READ_EPOCH = select(_EPOCH)
-_ALL_VERSIONS = select(
-    VERSIONS,
-    KEYS.c.state,
-    KEYS.c.version.label("latest"),
-    select(STORE.c.store_id).label("store_id"),
-).join(KEYS, KEYS.c.name == VERSIONS.c.name)
-_LATEST_VERSIONS = _ALL_VERSIONS.where(VERSIONS.c.version == KEYS.c.version)
-_ONE_LATEST = _LATEST_VERSIONS.where(KEYS.c.name == bindparam("name"))
-_ONE_VERSION = _ALL_VERSIONS.where(
-    KEYS.c.name == bindparam("name"), VERSIONS.c.version == bindparam("version")
-)
-_SOME_LATEST = _LATEST_VERSIONS.where(KEYS.c.name.in_(bindparam("names")))
-# The database compares, so that Python handles only the few names that differ.
-_OUTDATED = {
-    dialect: text(
-        f"SELECT held.key FROM {rows} AS held WHERE CAST(held.value AS BIGINT) != coalesce("
-        "(SELECT version FROM ringmill_keys WHERE name = held.key AND state = 'enabled'), 0)"
-    )
-    for dialect, rows in {
-        "sqlite": "json_each(:held)",
-        "postgresql": "json_each_text(CAST(:held AS JSON))",
-    }.items()
-}
 
 
 class StoreFailedError(UnavailableError):
@@ -77,12 +55,29 @@ class KeyVersion:
     version: int
     algorithm: Algorithm
     state: State
-    latest: int
-    """The name's newest version."""
+    """The version's own."""
+    key_state: State
+    current: int
+    """The key's newest enabled version or, if it has none, its newest."""
+    stamp: int
+    """It grows whenever the key gains a version, or one changes its state."""
     created: int
+    fingerprint: bytes
     public_key: bytes
     secret: bytes = field(repr=False)
     """The seed where there is one, and otherwise the private key."""
+
+    def require_enabled(self, choice: Choice) -> None:
+        _require_enabled(self.name, self.key_state)
+        if self.state is State.ENABLED:
+            return
+        if choice is None:
+            problem = f"the key {self.name} has no enabled version; rotate it, or restore a version"
+        else:
+            problem = (
+                f"version {self.version} of the key {self.name} is disabled; restore it to use it"
+            )
+        raise KeyStateError(problem, "key")
 
 
 class Page(NamedTuple):
@@ -107,32 +102,33 @@ class Store:
             self._master_keys(connection)  # So that an idle server follows the file too.
             return str(connection.scalar(_READ_EPOCH))
 
-    def outdated(self, latest_versions: Mapping[str, int]) -> Sequence[str]:
-        """Those of the names that are no longer enabled and at that version."""
+    def outdated(self, stamps: Mapping[str, int]) -> Sequence[str]:
+        """Those of the names that are no longer enabled with that stamp."""
         with self._transaction() as connection:
-            query = _OUTDATED[connection.dialect.name]
-            return connection.scalars(query, {"held": json.dumps(latest_versions)}).all()
+            return versions.outdated(connection, stamps)
 
     def probe(self, changes_too: bool) -> None:
         """Fails unless every table can be read and, if asked, written. It changes no key."""
         with self._change() if changes_too else self._transaction() as connection:
-            _fetch(connection, "", None)
+            versions.fetch(connection, "", None)
             if changes_too:
                 for table in (KEYS, VERSIONS):
                     connection.execute(table.delete().where(table.c.name == ""))
 
-    def get(self, name: str, version: int | None = None) -> KeyVersion:
-        """By default, the latest version."""
+    def get(self, name: str, choice: Choice = None) -> KeyVersion:
         with self._transaction(census=False) as connection:
             # This is every cache miss. A row of the right store shows that it is not lost.
-            row, masters = _fetch(connection, name, version), self.masters.value
+            row, masters = versions.fetch(connection, name, choice), self.masters.value
             if not (row and self._guard.knows(row.store_id) and row.master_key_id in masters.ids):
                 self._guard.check_rows(connection)
-                row, masters = _find(connection, name, version), self._master_keys(connection)
+                row, masters = (
+                    versions.find(connection, name, choice),
+                    self._master_keys(connection),
+                )
         return self._open(row, masters)
 
     def page(self, patterns: Sequence[str], size: int, token: str = "") -> Page:
-        """The latest versions of up to `size` keys whose names match, in the order of the names.
+        """The current versions of up to `size` keys whose names match, in the order of the names.
 
         A key that does not open is listed with no public key, since nothing vouches for it.
         """
@@ -140,9 +136,23 @@ class Store:
             masters = self._master_keys(connection)
             start = masters.open_page_token(token) if token else ""
             names, rest = find_names(connection, patterns, start, size)
-            rows = connection.execute(_SOME_LATEST, {"names": names}).all() if names else []
-        keys = (self._open_or_blank(row, masters) for row in sorted(rows, key=lambda row: row.name))
+            rows = versions.current_of(connection, names)
+        keys = (self._open_or_blank(row, masters) for row in rows)
         return Page(keys, masters.seal_page_token(rest) if rest else "")
+
+    def page_of_versions(self, name: str, size: int, token: str = "") -> Page:
+        """Up to `size` versions of one key, oldest first. A token is a version's number."""
+        if not re.fullmatch("[0-9]{0,10}", token):
+            raise InvalidArgumentError(
+                "page_token is no next_page_token of this list; leave it out to start again",
+                "page_token",
+            )
+        with self._transaction() as connection:
+            masters = self._master_keys(connection)
+            versions.find(connection, name)
+            rows = versions.from_number(connection, name, int(token or 0), size + 1)
+        keys = (self._open_or_blank(row, masters) for row in rows[:size])
+        return Page(keys, str(rows[size].version) if rows[size:] else "")
 
     def create(self, name: str, algorithm: Algorithm, pair: KeyPair) -> KeyVersion:
         with self._change() as connection:
@@ -161,35 +171,54 @@ class Store:
         self, name: str, algorithm: Algorithm, pair: KeyPair, expected_version: int | None
     ) -> KeyVersion:
         with self._change(outdates=True) as connection:
-            latest = _find(connection, name)
-            require_enabled(name, latest.state)
-            if expected_version not in (None, latest.version):
+            key = versions.find(connection, name)
+            _require_enabled(name, key.key_state)
+            # A description gives the current version, so a caller may know either.
+            if expected_version not in (None, key.latest, key.current):
                 raise AbortedError(
-                    f"the key {name} is at version {latest.version}, not {expected_version}, "
+                    f"the key {name} is at version {key.latest}, not {expected_version}, "
                     "so it was not rotated",
                     "expected_version",
                 )
-            if latest.algorithm != algorithm.name:
+            if key.algorithm != algorithm.name:
                 raise AbortedError(f"the key {name} was replaced meanwhile, so it was not rotated")
-            return self._add(connection, name, latest.version + 1, algorithm, pair)
+            return self._add(connection, name, key.latest + 1, algorithm, pair)
 
     def set_state(self, name: str, state: State) -> KeyVersion:
-        """Returns the latest version. A key that does not open can still be disabled and purged."""
+        """Returns the current version. A key that does not open can be disabled and purged."""
         with self._change(outdates=True) as connection:
-            latest = self._open_or_blank(_find(connection, name), self._master_keys(connection))
-            if state is State.PURGED and latest.state is not State.DISABLED:
+            key = self._find_for_change(connection, name, None)
+            if state is State.PURGED and key.key_state is not State.DISABLED:
                 raise KeyStateError(f"the key {name} is in use; disable it before you purge it")
             connection.execute(KEYS.update().where(KEYS.c.name == name).values(state=state))
             if state is State.PURGED:
                 connection.execute(VERSIONS.delete().where(VERSIONS.c.name == name))
-            return replace(latest, state=state)
+            return replace(key, key_state=state)
+
+    def set_version_state(self, name: str, version: int, state: State) -> KeyVersion:
+        with self._change(outdates=True) as connection:
+            key = self._find_for_change(connection, name, version)
+            update = VERSIONS.update().where(VERSIONS.c.name == name, VERSIONS.c.version == version)
+            if state is State.PURGED:
+                if key.state is not State.DISABLED:
+                    raise KeyStateError(
+                        f"version {version} of the key {name} is in use; "
+                        "disable it before you purge it"
+                    )
+                update = update.values(
+                    public_key=b"", master_key_id="", sealed=b"", fingerprint=key.fingerprint
+                )
+            connection.execute(update.values(state=state))
+            counted = KEYS.update().values(version_changes=KEYS.c.version_changes + 1)
+            connection.execute(counted.where(KEYS.c.name == name))
+            return replace(key, state=state)
 
     def reseal_some(self) -> tuple[int, str]:
         """Seals a few more versions under the first master key: how many, and that key's id."""
         with self._change() as connection:
             masters = self._master_keys(connection, strict=True)
             sealing_id = masters.sealing_id
-            stale = VERSIONS.select().where(VERSIONS.c.master_key_id != sealing_id)
+            stale = VERSIONS.select().where(HOLDS_KEY, VERSIONS.c.master_key_id != sealing_id)
             rows = connection.execute(stale.limit(_RESEALED_AT_ONCE)).all()
             for row in rows:
                 secret = masters.open(row.master_key_id, row.sealed, _binding(row))
@@ -210,23 +239,28 @@ class Store:
                 "the store was resealed under a master key that this server lacks"
             )
         binding = Binding(name, version, algorithm.name, pair.public_key)
-        secret, created = pair.seed or pair.private_key, int(time.time())
         connection.execute(
             VERSIONS.insert().values(
                 **binding._asdict(),
                 master_key_id=masters.sealing_id,
-                sealed=masters.seal(secret, binding),
-                created=created,
+                sealed=masters.seal(pair.seed or pair.private_key, binding),
+                created=int(time.time()),
+                state=State.ENABLED,
+                fingerprint=fingerprint_of(pair.public_key),
             )
         )
         connection.execute(
             KEYS.update().where(KEYS.c.name == name).values(version=version, state=State.ENABLED)
         )
-        return KeyVersion(
-            name, version, algorithm, State.ENABLED, version, created, pair.public_key, secret
-        )
+        return self._open(versions.fetch(connection, name, version), masters)
+
+    def _find_for_change(self, connection: Connection, name: str, choice: Choice) -> KeyVersion:
+        row = versions.find(connection, name, choice)
+        return self._open_or_blank(row, self._master_keys(connection))
 
     def _open(self, row: Any, masters: MasterKeys) -> KeyVersion:
+        if row.state == State.PURGED:
+            return _key_version(row, b"", b"")
         secret = masters.open(row.master_key_id, row.sealed, _binding(row))
         return _key_version(row, row.public_key, secret)
 
@@ -280,28 +314,9 @@ class Store:
             raise StoreFailedError(error.cause, outcome) from None
 
 
-def require_enabled(name: str, state: str) -> None:
+def _require_enabled(name: str, state: str) -> None:
     if state != State.ENABLED:
         raise KeyStateError(f"the key {name} is disabled; restore it to use it", "key")
-
-
-def _fetch(connection: Connection, name: str, version: int | None) -> Any:
-    query = _ONE_LATEST if version is None else _ONE_VERSION
-    return connection.execute(query, {"name": name, "version": version}).first()
-
-
-def _find(connection: Connection, name: str, version: int | None = None) -> Any:
-    if version is not None and (row := _fetch(connection, name, version)):
-        return row
-    latest = _fetch(connection, name, None)
-    if latest is None:
-        raise NotFoundError(f"there is no key named {name}", "key")
-    if version not in (None, latest.version):
-        raise NotFoundError(
-            f"the key {name} has no version {version}; its latest is {latest.version}",
-            "key_version",
-        )
-    return latest
 
 
 def _random_id() -> str:
@@ -313,7 +328,16 @@ def _binding(row: Any) -> Binding:
 
 
 def _key_version(row: Any, public_key: bytes, secret: bytes) -> KeyVersion:
-    algorithm, state = find_algorithm(row.algorithm), State(row.state)
     return KeyVersion(
-        row.name, row.version, algorithm, state, row.latest, row.created, public_key, secret
+        name=row.name,
+        version=row.version,
+        algorithm=find_algorithm(row.algorithm),
+        state=State(row.state),
+        key_state=State(row.key_state),
+        current=row.current,
+        stamp=row.stamp,
+        created=row.created,
+        fingerprint=versions.fingerprint_in(row),
+        public_key=public_key,
+        secret=secret,
     )

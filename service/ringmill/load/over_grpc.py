@@ -15,8 +15,9 @@ from ringmill.channel import CHANNEL_OPTIONS, channel_credentials, translate_fai
 from ringmill.errors import error_from_status
 from ringmill.load.messages import Answer, endpoint_of, request_fields
 from ringmill.load.plan import Plan
+from ringmill.load.stored import PublicKey
 from ringmill.load.transport import Sender
-from ringmill_accel import Item, RingmillError
+from ringmill_accel import Item, RingmillError, find_algorithm
 from ringmill_accel.workloads import Work
 
 _OPTIONS = (
@@ -50,6 +51,12 @@ class GrpcTransport:
             {"name": each.name, "operations": each.operations, "algorithms": each.algorithms}
             for each in listing.engines
         ]
+
+    async def public_key(self, name: str) -> PublicKey:
+        endpoint = ENDPOINTS["GetKey"]
+        request = build_request(endpoint, {"name": name}).SerializeToString()
+        key = await self._call(self._stubs(endpoint)[0], request, endpoint.response_class)
+        return PublicKey(find_algorithm(key.algorithm), key.version, key.public_key)
 
     def encode(self, work: Work, items: Sequence[Item[Any]]) -> bytes:
         return build_request(endpoint_of(work), request_fields(work, items)).SerializeToString()

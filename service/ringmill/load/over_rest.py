@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import aiohttp
 from pydantic_core import from_json
@@ -17,8 +18,9 @@ from ringmill.channel import Tls, channel_credentials
 from ringmill.errors import OverloadedError, UnavailableError, error_from_status
 from ringmill.load.messages import Answer, endpoint_of, request_fields
 from ringmill.load.plan import Plan
+from ringmill.load.stored import PublicKey
 from ringmill.load.transport import Sender
-from ringmill_accel import Item, RingmillError
+from ringmill_accel import Item, RingmillError, find_algorithm
 from ringmill_accel.workloads import Work
 
 _Read = TypeVar("_Read")
@@ -72,6 +74,13 @@ class RestTransport:
             return [{key: engine[key] for key in keys} for engine in listing["engines"]]
 
         return await self._call("GET", "/v1/engines", None, read)
+
+    async def public_key(self, name: str) -> PublicKey:
+        def read(key: Fields) -> PublicKey:
+            bare = text.read_base64(key["public_key"], "the reply")
+            return PublicKey(find_algorithm(key["algorithm"]), key["version"], bare)
+
+        return await self._call("GET", f"/v1/keys/{quote(name, safe='')}", None, read)
 
     def encode(self, work: Work, items: Sequence[Item[Any]]) -> bytes:
         return write_request(endpoint_of(work), request_fields(work, items))

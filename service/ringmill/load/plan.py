@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from ringmill.channel import Tls
+from ringmill.load.stored import StoredWork
 from ringmill_accel import InvalidArgumentError
 from ringmill_accel.names import Names, fold
 from ringmill_accel.workloads import Scenario, Work
@@ -67,9 +68,10 @@ def fit(scenario: Scenario, engines: Sequence[Mapping[str, Any]]) -> tuple[list[
 
     def place_on_engine(work: Work) -> Work:
         engine = find_engine(work.engine)
-        if work.operation not in engine["operations"]:
-            raise InvalidArgumentError(f"engine {engine['name']} cannot do {work.operation}")
-        if isinstance(work, KemWork) and work.algorithm not in engine["algorithms"]:
+        for step in work.steps if isinstance(work, StoredWork) else [work.operation]:
+            if step not in engine["operations"]:
+                raise InvalidArgumentError(f"engine {engine['name']} cannot do {step}")
+        if isinstance(work, KemWork | StoredWork) and work.algorithm not in engine["algorithms"]:
             raise InvalidArgumentError(f"engine {engine['name']} cannot do {work.algorithm}")
         return work.model_copy(update={"engine": engine["name"]})
 

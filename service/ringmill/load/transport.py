@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from ringmill.api.endpoints import Fields
 from ringmill.load.messages import Answer
+from ringmill.load.stored import PublicKey
 from ringmill_accel import Item
 from ringmill_accel.workloads import Work
 
@@ -15,6 +16,9 @@ Sender = Callable[[bytes], Awaitable[Answer]]
 class LoadTransport(Protocol):
     async def engines(self) -> list[Fields]:
         """Connects, and gives each engine's `name`, `operations` and `algorithms`."""
+
+    async def public_key(self, name: str) -> PublicKey:
+        """Of a stored key's newest enabled version."""
 
     def encode(self, work: Work, items: Sequence[Item[Any]]) -> bytes: ...
 

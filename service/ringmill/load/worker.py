@@ -15,9 +15,11 @@ import uvloop
 
 from ringmill.errors import UnavailableError
 from ringmill.load.plan import Plan, fit
+from ringmill.load.stored import StoredWork
 from ringmill.load.traffic import Traffic
 from ringmill.load.transport import LoadTransport
 from ringmill_accel import RingmillError
+from ringmill_accel.workloads import Scenario
 
 _CONNECT_SECONDS = 5
 _PROGRESS_SECONDS = 0.25
@@ -46,15 +48,26 @@ def _open(plan: Plan) -> LoadTransport:
     return GrpcTransport(plan)
 
 
+async def _with_public_keys(scenario: Scenario, transport: LoadTransport) -> Scenario:
+    work = []
+    for each in scenario.work:
+        if isinstance(each, StoredWork):
+            public = await asyncio.wait_for(transport.public_key(each.key), _CONNECT_SECONDS)
+            each = each.with_key(public)
+        work.append(each)
+    return Scenario(scenario.name, tuple(work))
+
+
 async def _work(plan: Plan, process: int, pipe: Connection) -> None:
     async with aclosing(_open(plan)) as transport:
         try:
             engines = await asyncio.wait_for(transport.engines(), _CONNECT_SECONDS)
+            scenario = await _with_public_keys(plan.scenario, transport)
         except TimeoutError:
             raise UnavailableError(
                 f"nothing at {plan.address} answered within {_CONNECT_SECONDS} s"
             ) from None
-        offered, left_out = fit(plan.scenario, engines)
+        offered, left_out = fit(scenario, engines)
         traffic = Traffic(plan, process, offered, transport)
         # A collection that walked all that has been loaded would show as latency.
         gc.freeze()

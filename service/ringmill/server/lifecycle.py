@@ -28,6 +28,7 @@ from ringmill.server.hangups import handling_hangups
 from ringmill.server.operations.dispatcher import Dispatcher
 from ringmill.server.operations.key_service import KeyService
 from ringmill.server.operations.listings import Listings
+from ringmill.server.operations.steps import Steps
 from ringmill.server.operations.stored_keys import StoredKeys
 from ringmill.server.roster import open_engines
 from ringmill.server.scheduling.pool import Pool
@@ -87,7 +88,7 @@ async def _serve(
         store = Store(settings.key_location)
         keyring = running.enter_context(Keyring(store, settings.key_cache_size, metrics.keyring))
         stored_keys = StoredKeys(keyring, pool, settings.key_engines)
-        dispatcher = Dispatcher(pool, metrics, settings, stored_keys)
+        dispatcher = Dispatcher(pool, Steps(pool, metrics, settings), stored_keys)
         key_service = KeyService(keyring, stored_keys, dispatcher)
         memory = MemoryBudget(settings.in_flight_mib, metrics.in_flight_bytes)
         backend = Backend(dispatcher, key_service, Listings(pool), metrics, memory)

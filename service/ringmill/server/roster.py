@@ -27,7 +27,8 @@ def open_engines(settings: Settings, progress: Progress) -> list[Engine]:
     """The installation's engines, those that the settings add, and then users' designs."""
     designs = _read_designs(filter(names_manifest, settings.engine))
     added = (as_listed(name, ()) for name in settings.engine if not names_manifest(name))
-    names = dict.fromkeys([*default_engine_names(), *added])
+    defaults = (name for name in default_engine_names() if settings.cores or not _is_core(name))
+    names = dict.fromkeys([*defaults, *added])
     opened = [open_engine(name, progress=progress) for name in names]
     opened += [_open_users(design, progress) for design in designs]
     engines = {engine.info.name: engine for engine in opened}
@@ -62,8 +63,12 @@ def find_listed(name: str, listed: Collection[str]) -> str:
 
 def ships_with_ringmill(engine: str) -> bool:
     """A name is enough to tell, since no plug-in or manifest may take one of ours."""
+    return engine in ("software", "pyca") or _is_core(engine)
+
+
+def _is_core(engine: str) -> bool:
     try:
-        return engine in ("software", "pyca") or bool(find_shipped_design(engine))
+        return bool(find_shipped_design(engine))
     except InvalidArgumentError:
         return False
 

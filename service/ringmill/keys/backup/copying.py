@@ -20,7 +20,7 @@ from ringmill.keys.damage import DamageError, check_tables, holds_keys, revision
 from ringmill.keys.database import Location, cause, master_key_ids
 from ringmill.keys.migrations import lock_tables, migrate
 from ringmill.keys.places import Place, open_file, transaction
-from ringmill.keys.schema import VERSIONS
+from ringmill.keys.schema import HOLDS_KEY, VERSIONS
 from ringmill.keys.sealing import Binding, MasterKeys
 from ringmill_accel import InvalidArgumentError
 
@@ -191,9 +191,10 @@ def _check(new: Connection, rows: dict[str, int], masters: MasterKeys | None) ->
                 f"{', '.join(masters.ids)}"
             )
         columns = VERSIONS.c["master_key_id", "sealed", *Binding._fields]
-        for batch in _batches(new, select(*columns)):
+        for batch in _batches(new, select(*columns).where(HOLDS_KEY)):
             for row in batch:
                 binding = Binding(row.name, row.version, row.algorithm, row.public_key)
                 masters.open(row.master_key_id, row.sealed, binding)
     keys = new.execute(select(func.count(VERSIONS.c.name.distinct()))).scalar_one()
-    return Copy(keys, rows[VERSIONS.name], rows, sorted(needed), opened=masters is not None)
+    versions = new.execute(select(func.count()).where(HOLDS_KEY)).scalar_one()
+    return Copy(keys, versions, rows, sorted(needed), opened=masters is not None)

@@ -4,6 +4,7 @@ import random
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ringmill.keys.versions import Choice
 from ringmill_accel import Algorithm, KeyPair
 
 
@@ -12,13 +13,15 @@ class ReadyKey:
     name: str
     version: int
     algorithm: Algorithm
+    fingerprint: bytes
     pair: KeyPair = field(repr=False)
 
 
 class _Entry(NamedTuple):
-    latest: int
-    positions: dict[int, int]
-    """Of each version that is held, in the list of keys."""
+    stamp: int
+    current: int
+    positions: dict[int | bytes, int]
+    """In the list of keys: of each version that is held, by number and by fingerprint."""
 
 
 class KeyCache:
@@ -32,28 +35,27 @@ class KeyCache:
         self._keys: list[ReadyKey] = []
         self._entries: dict[str, _Entry] = {}
 
-    def get(self, name: str, version: int | None) -> ReadyKey | None:
+    def get(self, name: str, choice: Choice) -> ReadyKey | None:
         if (entry := self._entries.get(name)) is None:
             return None
-        position = entry.positions.get(entry.latest if version is None else version)
+        position = entry.positions.get(entry.current if choice is None else choice)
         return None if position is None else self._keys[position]
 
-    def put(self, key: ReadyKey, latest: int) -> None:
-        """`latest` is the newest version that the name had when the key was read."""
-        if (entry := self._entries.get(key.name)) and entry.latest != latest:
+    def put(self, key: ReadyKey, stamp: int, current: int) -> None:
+        """The name's stamp and current version are as they were when the key was read."""
+        if (entry := self._entries.get(key.name)) and entry.stamp != stamp:
             self.drop(key.name)
-        positions = self._entries.setdefault(key.name, _Entry(latest, {})).positions
-        if key.version not in positions:
-            positions[key.version] = len(self._keys)
+        entry = self._entries.setdefault(key.name, _Entry(stamp, current, {}))
+        if key.version not in entry.positions:
             self._keys.append(key)
+            self._place(key, len(self._keys) - 1)
         if len(self._keys) > self._size:
-            victim = random.choice(self._keys)
-            self._remove(victim.name, victim.version)
+            self._remove(random.choice(self._keys))
 
     def drop(self, name: str) -> None:
         if entry := self._entries.get(name):
-            for version in list(entry.positions):
-                self._remove(name, version)
+            for key in [self._keys[position] for position in set(entry.positions.values())]:
+                self._remove(key)
 
     def clear(self) -> None:
         self._keys, self._entries = [], {}
@@ -61,16 +63,21 @@ class KeyCache:
     def names(self) -> list[str]:
         return list(self._entries)
 
-    def latest_versions(self, names: list[str]) -> dict[str, int]:
+    def stamps(self, names: list[str]) -> dict[str, int]:
         """Of those names that are still here."""
-        return {name: entry.latest for name in names if (entry := self._entries.get(name))}
+        return {name: entry.stamp for name in names if (entry := self._entries.get(name))}
 
-    def _remove(self, name: str, version: int) -> None:
+    def _place(self, key: ReadyKey, position: int) -> None:
+        self._keys[position] = key
+        positions = self._entries[key.name].positions
+        positions[key.version] = positions[key.fingerprint] = position
+
+    def _remove(self, key: ReadyKey) -> None:
         """The last key moves into the gap."""
-        positions = self._entries[name].positions
-        gap, last = positions.pop(version), self._keys.pop()
+        positions = self._entries[key.name].positions
+        gap, last = positions.pop(key.version), self._keys.pop()
+        positions.pop(key.fingerprint, None)
         if gap < len(self._keys):
-            self._keys[gap] = last
-            self._entries[last.name].positions[last.version] = gap
+            self._place(last, gap)
         if not positions:
-            del self._entries[name]
+            del self._entries[key.name]

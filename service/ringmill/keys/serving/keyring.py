@@ -14,7 +14,8 @@ from ringmill.errors import OverloadedError, UnavailableError
 from ringmill.keys.pairs import expand_seed
 from ringmill.keys.serving.cache import KeyCache, ReadyKey
 from ringmill.keys.serving.calls import Purpose, StoreCalls
-from ringmill.keys.store import Store, require_enabled
+from ringmill.keys.store import Store
+from ringmill.keys.versions import Choice
 from ringmill_accel import InvalidArgumentError, KeyPair
 
 NAME_PATTERN = "[a-z0-9][a-z0-9._-]{0,127}"
@@ -67,16 +68,16 @@ class Keyring:
         self._watcher.cancel()
         self.calls.close()
 
-    async def find(self, name: str, version: int | None) -> ReadyKey:
+    async def find(self, name: str, choice: Choice) -> ReadyKey:
         """Refusals are not cached, so a key is usable everywhere as soon as it is made."""
-        if (key := self._cache.get(name, version)) and time.monotonic() < self._trusted_until:
+        if (key := self._cache.get(name, choice)) and time.monotonic() < self._trusted_until:
             return key
         self._misses.inc()
         mark = self._reads.setdefault(name, object())
         try:
-            key, latest = await self.read(self._load, name, version)
+            key, stamp, current = await self.read(self._load, name, choice)
             if self._reads.get(name) is mark:
-                self._cache.put(key, latest)
+                self._cache.put(key, stamp, current)
             return key
         finally:
             if self._reads.get(name) is mark:
@@ -93,14 +94,15 @@ class Keyring:
             self._cache.drop(name)
             self._reads.pop(name, None)
 
-    def _load(self, name: str, version: int | None) -> tuple[ReadyKey, int]:
-        key = self.store.get(name, version)
-        require_enabled(name, key.state)
+    def _load(self, name: str, choice: Choice) -> tuple[ReadyKey, int, int]:
+        key = self.store.get(name, choice)
+        key.require_enabled(choice)
         if key.algorithm.is_seed(key.secret):
             pair = expand_seed(key.algorithm, key.secret)
         else:
             pair = KeyPair(key.public_key, key.secret)
-        return ReadyKey(name, key.version, key.algorithm, pair), key.latest
+        ready = ReadyKey(name, key.version, key.algorithm, key.fingerprint, pair)
+        return ready, key.stamp, key.current
 
     async def _watch(self) -> None:
         seen = None
@@ -126,6 +128,6 @@ class Keyring:
     async def _drop_outdated(self) -> None:
         names = self._cache.names()
         for start in range(0, len(names), _COMPARED_AT_ONCE):
-            cached = self._cache.latest_versions(names[start : start + _COMPARED_AT_ONCE])
+            cached = self._cache.stamps(names[start : start + _COMPARED_AT_ONCE])
             for name in await self.calls.run(Purpose.POLL, partial(self.store.outdated, cached)):
                 self._cache.drop(name)

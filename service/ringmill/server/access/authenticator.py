@@ -122,7 +122,8 @@ def _load_callers(
 
 
 def _caller(entry: TokenSettings, engines: list[str]) -> Caller:
-    caller = Caller(entry.name, entry.role == "manage", tuple(entry.keys))
+    operations = None if entry.operations is None else frozenset(entry.operations)
+    caller = Caller(entry.name, entry.role == "manage", tuple(entry.keys), operations=operations)
     if entry.engines is None:
         return caller
     try:

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
 from ringmill.api.codec import BULKY_BYTES, MessageCodec, OperationCodec, Wire
-from ringmill.api.endpoints import KEY_CALLS, LISTINGS, OPERATIONS, Fields, Kind
+from ringmill.api.endpoints import DATA_CALLS, KEY_CALLS, LISTINGS, OPERATIONS, Fields, Kind
 from ringmill.server.front.memory import MemoryBudget, Reservation
 from ringmill.server.operations.context import Context
 from ringmill.server.operations.dispatcher import Dispatcher
@@ -57,9 +57,13 @@ class _OperationHandler(Handler):
     def __init__(self, wire: Wire, dispatcher: Dispatcher, metrics: Metrics) -> None:
         self._codec = OperationCodec(wire)
         self._dispatcher = dispatcher
-        outputs = (field for field in wire.endpoint.outputs if field.kind is not Kind.COUNT)
-        self._result_bytes = _OUTPUT_BYTES * len(list(outputs))
-        labels = UNKNOWN if wire.endpoint.has_algorithm else NONE, UNKNOWN
+        endpoint = wire.endpoint
+        outputs = [
+            f for f in endpoint.outputs if f.kind is not Kind.COUNT and f.name != "fingerprint"
+        ]
+        self._result_bytes = _OUTPUT_BYTES * len(outputs)
+        self._returns_its_data = endpoint in DATA_CALLS
+        labels = UNKNOWN if endpoint.has_algorithm or endpoint in DATA_CALLS else NONE, UNKNOWN
         super().__init__(wire, self._codec.operation, metrics, labels)
 
     async def answer(
@@ -67,7 +71,8 @@ class _OperationHandler(Handler):
     ) -> bytes:
         read, write = self._codec.read, self._codec.write
         request = await _aside(read, payload) if len(payload) > BULKY_BYTES else read(payload)
-        memory.grow(self._result_bytes * len(request.items))
+        data_bytes = len(payload) if self._returns_its_data else 0
+        memory.grow(data_bytes + self._result_bytes * len(request.items))
         reply = await self._dispatcher.dispatch(request, context)
         return await _aside(write, reply) if request.bulky else write(reply)
 
@@ -91,7 +96,10 @@ class _MessageHandler(Handler):
 def make_handlers(wire: type[Wire], backend: Backend) -> list[Handler]:
     dispatcher, keys, listings, metrics, _ = backend
     return [
-        *(_OperationHandler(wire(endpoint), dispatcher, metrics) for endpoint in OPERATIONS),
+        *(
+            _OperationHandler(wire(endpoint), dispatcher, metrics)
+            for endpoint in (*OPERATIONS, *DATA_CALLS)
+        ),
         *(_MessageHandler(wire(endpoint), keys, metrics) for endpoint in KEY_CALLS),
         *(_MessageHandler(wire(endpoint), listings, None) for endpoint in LISTINGS),
     ]

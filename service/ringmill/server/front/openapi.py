@@ -30,6 +30,7 @@ _ANY_INTEGER = {
         {"type": "integer", "minimum": 0, "maximum": NUMBER_LIMIT - 1},
     ]
 }
+_PATH_EXAMPLES = {"name": "orders", "version": 1}
 _REFUSALS = {
     "400": "The request is invalid, or the engine cannot do it.",
     "401": "The server needs a token, and this request has no valid one.",
@@ -100,10 +101,10 @@ class _Description:
         fields, parameters = body["properties"], []
         if endpoint in KEY_CALLS and "name" in fields:
             fields["name"]["pattern"] = f"^{NAME_PATTERN}$"
-        if "{name}" in endpoint.path:
-            body["required"].remove("name")
-            parameter = {"name": "name", "in": "path", "required": True, "example": "orders"}
-            parameters.append({**parameter, "schema": fields.pop("name")})
+        for name in (field.name for field in endpoint.path_fields):
+            body["required"].remove(name)
+            parameter = {"name": name, "in": "path", "required": True, "schema": fields.pop(name)}
+            parameters.append(parameter | {"example": _PATH_EXAMPLES[name]})
         if endpoint.verb == "GET":
             parameters += [{"name": n, "in": "query", "schema": fields.pop(n)} for n in [*fields]]
         request: Fields = {"parameters": parameters} if parameters else {}

@@ -38,15 +38,20 @@ class UrlReader:
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._changes_key = endpoint in KEY_CALLS and endpoint.verb != "GET"
+        self._in_path = {field.name: field for field in endpoint.path_fields}
         self._parameters = {
             field.name: field
             for field in endpoint.inputs
-            if endpoint.verb == "GET" and f"{{{field.name}}}" not in endpoint.path
+            if endpoint.verb == "GET" and field.name not in self._in_path
         }
-        self._body_fields = set(endpoint.method.input_type.fields_by_name) - {"name"}
+        self._body_fields = set(endpoint.method.input_type.fields_by_name) - {
+            "name",
+            *self._in_path,
+        }
 
     def read(self, scope: Scope) -> Fields:
-        fields = dict(scope.get("path_params", ()))
+        in_path = scope.get("path_params", {}).items()
+        fields: Fields = {name: _value(self._in_path[name], text) for name, text in in_path}
         if self._changes_key:
             _refuse_conditions(scope)
         if query := scope["query_string"]:

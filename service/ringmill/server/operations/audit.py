@@ -88,8 +88,11 @@ class KeyChange:
     A change that has reached the store outlives its call, so it logs its own outcome.
     """
 
-    def __init__(self, operation: str, caller: Caller, name: str = "") -> None:
+    def __init__(
+        self, operation: str, caller: Caller, name: str = "", version: int | None = None
+    ) -> None:
         self.name = name
+        self._version = version
         self.resealed: int | None = None
         self._operation = operation
         self._caller = caller
@@ -135,6 +138,7 @@ class KeyChange:
             operation=self._operation,
             # What is not a name may be anything that was pasted by mistake.
             key=self.name if is_name(self.name) else None,
+            version=self._version,
             resealed=self.resealed,
             status=status,
             reason=reason,

@@ -1,38 +1,37 @@
-"""The one path of every operation: its names, its keys, its checks, its engine and its report."""
+"""The one path of every operation: its caller's rights, its keys, its steps and its report."""
 
-import asyncio
-from collections.abc import Sequence
-from itertools import repeat
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from ringmill.api.items import KemInputs, RequestItem
-from ringmill.api.requests import Reply, Request
+from ringmill import hpke
+from ringmill.api.data_items import KEM_STEPS, DataOperation
+from ringmill.api.items import UnreadableInputs
+from ringmill.api.requests import Reply, Report, Request
+from ringmill.keys.serving.cache import ReadyKey
 from ringmill.server.operations.audit import KeyUses
 from ringmill.server.operations.context import Context
-from ringmill.server.operations.reports import coarsen, make_report
+from ringmill.server.operations.reports import add_reports, coarsen
+from ringmill.server.operations.steps import Steps
 from ringmill.server.operations.stored_keys import (
     FoundKey,
     StoredKeys,
     implied_algorithm,
-    item_with_key,
     names_a_key,
-    with_versions,
 )
-from ringmill.server.scheduling.lane import Lane
-from ringmill.server.scheduling.pool import Entry, Pool
-from ringmill.server.scheduling.routing import Demand, Option, Router
-from ringmill.server.settings import Settings
-from ringmill.server.telemetry.metrics import Metrics
-from ringmill_accel import Algorithm, InvalidArgumentError, RingmillError, find_algorithm
+from ringmill.server.scheduling.pool import Pool
+from ringmill.server.scheduling.routing import Demand
+from ringmill_accel import Algorithm, Operation, RingmillError, find_algorithm
+
+_BULKY_DATA_ITEMS = 64
+"""The key schedules of so many take about a millisecond."""
 
 
 class Dispatcher:
-    def __init__(self, pool: Pool, metrics: Metrics, settings: Settings, keys: StoredKeys) -> None:
-        self._keys = keys
+    def __init__(self, pool: Pool, steps: Steps, keys: StoredKeys) -> None:
         self._pool = pool
-        self._metrics = metrics
-        self._allow_test_inputs = settings.allow_test_inputs
-        self._router = Router(pool, settings, metrics)
+        self._steps = steps
+        self._keys = keys
 
     async def dispatch(self, request: Request, context: Context) -> Reply:
         """Raises a `RingmillError` if the request is refused as a whole."""
@@ -41,80 +40,56 @@ class Dispatcher:
         with KeyUses(request, context.caller) as uses:
             reply = await self._answer(request, context, uses)
             uses.results = reply.results
+            coarsen(reply.report)
             return reply
 
     async def _answer(self, request: Request, context: Context, uses: KeyUses | None) -> Reply:
-        labels, allowed = context.labels, context.caller.engines
+        operation, caller, allowed = request.operation, context.caller, context.caller.engines
+        caller.require_operation(operation)
         named = self._pool.find(request.engine) if request.engine else None
-        labels.engine = (named or self._pool.lanes[0]).name
+        context.labels.engine = (named or self._pool.lanes[0]).name
 
         keys: Sequence[FoundKey] = ()
         if uses:
-            allowed = self._keys.engines_for(request.engine, context.caller)
-            uses.keys = keys = await self._keys.find_all(request, context.caller)
-        if algorithm := _algorithm(request, keys):
-            labels.algorithm = algorithm.name
+            allowed = self._keys.engines_for(request.engine, caller)
+            uses.keys = keys = await self._keys.find_all(request.items, request.batch, caller)
 
-        demand = Demand(request.operation, algorithm, request.batch, named, allowed)
-        if request.bulky:
-            options = await asyncio.to_thread(self._plan, demand, request, keys)
+        def demand(step: Operation, algorithm: Algorithm | None) -> Demand:
+            return Demand(step, algorithm, request.batch, named, allowed, operation)
+
+        if isinstance(operation, DataOperation):
+            reply = await self._protect(request, KEM_STEPS[operation], keys, demand, context)
         else:
-            options = self._plan(demand, request, keys)
-        labels.engine = options[-1].lane.name  # If the request fails, it is this one's failure.
-        option, outcome, queue_us = await self._router.run(demand, options, context.departure)
-        lane, entries, results = option.lane, option.entries, outcome.results
-        labels.engine = lane.name
+            only = demand(operation, _algorithm(request, keys))
+            reply = await self._steps.run(only, request.items, keys, request.bulky, context)
+        if not request.batch and isinstance(reply.results[0], RingmillError):
+            raise reply.results[0]
+        return reply
 
-        computed = sum(not isinstance(result, RingmillError) for result in results)
-        self._metrics.count_work(
-            request.operation, labels.algorithm, lane.name, computed, outcome, queue_us
-        )
-        if computed < len(entries):
-            results = self._with_refusals(lane, entries, results)
-            if not request.batch:
-                raise results[0]
-        report = make_report(lane.name, queue_us, outcome)
-        if keys:
-            results = with_versions(results, keys)
-            coarsen(report)
-        return Reply(results, report)
-
-    def _plan(self, demand: Demand, request: Request, keys: Sequence[FoundKey]) -> list[Option]:
-        entries = map(self._entry, request.items, keys or repeat(None), repeat(demand.algorithm))
-        return self._router.options(demand, list(entries))
-
-    def _entry(self, given: RequestItem | RingmillError, key: FoundKey, algorithm: Any) -> Entry:
-        """`algorithm` is None unless the item is a KEM's."""
-        if isinstance(given, RingmillError):
-            return given
-        try:
-            if key:
-                item = item_with_key(given, key, algorithm)
-            else:
-                item = given.item(algorithm) if isinstance(given, KemInputs) else given
-            item.check()
-        except RingmillError as error:
-            return error.detached()
-        if not self._allow_test_inputs and getattr(item, "randomness", None) is not None:
-            return InvalidArgumentError(
-                "randomness is for tests; leave it out, or start the server with "
-                "--allow-test-inputs",
-                "randomness",
-            )
-        return item
-
-    def _with_refusals(self, lane: Lane, entries: list[Entry], results: list[Any]) -> list[Any]:
-        """Puts refused items back among the results."""
-        remaining = iter(results)
-        merged = []
-        for entry in entries:
-            if isinstance(entry, RingmillError):
-                merged.append(entry)
-            elif isinstance(result := next(remaining), RingmillError):
-                merged.append(self._pool.with_alternatives(lane, result, entry))
-            else:
-                merged.append(result)
-        return merged
+    async def _protect(
+        self,
+        request: Request,
+        steps: Sequence[Operation],
+        keys: Sequence[FoundKey],
+        demand: Callable[[Operation, Algorithm], Demand],
+        context: Context,
+    ) -> Reply:
+        """A batch names no algorithm, so its keys may have several. Each takes its turn."""
+        items: list[Any] = list(request.items)
+        bulky = request.bulky or len(items) > _BULKY_DATA_ITEMS
+        reports: list[Report] = []
+        for step in steps:
+            if reports:
+                keys = await self._keys.find_all(items, request.batch, context.caller)
+            for kem, places in _sort_by_kem(items, keys, context).items():
+                some_items, their_keys = [items[at] for at in places], [keys[at] for at in places]
+                reply = await self._steps.run(
+                    demand(step, kem), some_items, their_keys, bulky, context
+                )
+                reports.append(reply.report)
+                for place, result in zip(places, reply.results, strict=True):
+                    items[place] = result
+        return Reply(items, add_reports(context.labels.engine, reports))
 
 
 def _algorithm(request: Request, keys: Sequence[FoundKey]) -> Algorithm | None:
@@ -123,3 +98,22 @@ def _algorithm(request: Request, keys: Sequence[FoundKey]) -> Algorithm | None:
     if keys and not request.algorithm:
         return implied_algorithm(keys)
     return find_algorithm(request.algorithm)
+
+
+def _sort_by_kem(
+    items: list[Any], keys: Sequence[FoundKey], context: Context
+) -> dict[Algorithm, list[int]]:
+    """The places of the items that can run. Each of the others is replaced by its refusal."""
+    places = defaultdict(list)
+    for place, key in enumerate(keys):
+        if isinstance(key, ReadyKey):
+            context.labels.algorithm = key.algorithm.name
+            if not key.algorithm.hpke_id:
+                items[place] = hpke.lacks_id(key.algorithm)
+            elif isinstance(items[place], UnreadableInputs):
+                items[place] = items[place].error
+            else:
+                places[key.algorithm].append(place)
+        elif key:
+            items[place] = key
+    return places

@@ -10,6 +10,7 @@ from ringmill.api.items import KeyGenInputs
 from ringmill.api.requests import Request
 from ringmill.errors import PermissionDeniedError, UnavailableError
 from ringmill.keys import files
+from ringmill.keys.containers import Half, keys_in_text, only_key
 from ringmill.keys.pairs import recover_pair
 from ringmill.keys.schema import State
 from ringmill.keys.serving.keyring import Keyring, check_name
@@ -18,7 +19,7 @@ from ringmill.server.access.caller import Caller
 from ringmill.server.operations.audit import KeyChange
 from ringmill.server.operations.context import Context
 from ringmill.server.operations.dispatcher import Dispatcher
-from ringmill.server.operations.key_lists import KeyLists, describe
+from ringmill.server.operations.key_lists import Describe, KeyLists, describe_key, describe_version
 from ringmill.server.operations.reports import coarsen
 from ringmill.server.operations.stored_keys import StoredKeys
 from ringmill.server.telemetry.logs import audit
@@ -28,6 +29,11 @@ _STATE_CHANGES = {
     State.DISABLED: ("delete_key", "key_disabled"),
     State.ENABLED: ("restore_key", "key_restored"),
     State.PURGED: ("purge_key", "key_purged"),
+}
+_VERSION_STATE_CHANGES = {
+    State.DISABLED: ("disable_key_version", "key_version_disabled"),
+    State.ENABLED: ("restore_key_version", "key_version_restored"),
+    State.PURGED: ("purge_key_version", "key_version_purged"),
 }
 """The call that leads to each state, and its event in the audit log."""
 
@@ -69,12 +75,21 @@ class KeyService:
             return await self._apply(change, event, creation) | extra
 
     async def list_keys(self, context: Context, page_size: int, page_token: str) -> Fields:
-        return await self._lists.list(context.caller.keys, page_size, page_token)
+        return await self._lists.keys(context.caller.keys, page_size, page_token)
 
     async def get_key(self, context: Context, name: str) -> Fields:
-        check_name(name, "name")
-        context.caller.require_key(name)
-        return describe(await self._keyring.read(self._store.get, name))
+        _require_user(context.caller, name)
+        return describe_key(await self._keyring.read(self._store.get, name))
+
+    async def list_key_versions(
+        self, context: Context, name: str, page_size: int, page_token: str
+    ) -> Fields:
+        _require_user(context.caller, name)
+        return await self._lists.versions(name, page_size, page_token)
+
+    async def get_key_version(self, context: Context, name: str, version: int) -> Fields:
+        _require_user(context.caller, name)
+        return describe_version(await self._keyring.read(self._store.get, name, version))
 
     async def rotate_key(
         self, context: Context, name: str, expected_version: int | None, engine: str
@@ -94,6 +109,15 @@ class KeyService:
 
     async def purge_key(self, context: Context, name: str) -> Fields:
         return await self._set_state(context, name, State.PURGED)
+
+    async def disable_key_version(self, context: Context, name: str, version: int) -> Fields:
+        return await self._set_version_state(context, name, version, State.DISABLED)
+
+    async def restore_key_version(self, context: Context, name: str, version: int) -> Fields:
+        return await self._set_version_state(context, name, version, State.ENABLED)
+
+    async def purge_key_version(self, context: Context, name: str, version: int) -> Fields:
+        return await self._set_version_state(context, name, version, State.PURGED)
 
     async def reseal_keys(self, context: Context) -> Fields:
         """Other writers get their turn between its short transactions."""
@@ -125,14 +149,29 @@ class KeyService:
             _require_manager(context.caller, name)
             return await self._apply(change, event, partial(self._store.set_state, name, state))
 
-    async def _apply(self, change: KeyChange, event: str, work: Callable[[], KeyVersion]) -> Fields:
+    async def _set_version_state(
+        self, context: Context, name: str, version: int, state: State
+    ) -> Fields:
+        operation, event = _VERSION_STATE_CHANGES[state]
+        with KeyChange(operation, context.caller, name, version) as change:
+            _require_manager(context.caller, name)
+            work = partial(self._store.set_version_state, name, version, state)
+            return await self._apply(change, event, work, describe_version)
+
+    async def _apply(
+        self,
+        change: KeyChange,
+        event: str,
+        work: Callable[[], KeyVersion],
+        describe: Describe = describe_key,
+    ) -> Fields:
         return describe(await self._keyring.write(partial(change.apply, event, work), change.name))
 
     async def _generate(
         self, caller: Caller, kem: Algorithm, engine: str
     ) -> tuple[KeyPair, Fields]:
         """Routed and queued like any key generation, among the engines that may see the key."""
-        caller = replace(caller, engines=self._keys.engines_for(engine, caller))
+        caller = replace(caller, engines=self._keys.engines_for(engine, caller), operations=None)
         request = Request(Operation.KEYGEN, [KeyGenInputs()], engine, kem.name)
         reply = await self._dispatcher.dispatch(request, Context(caller))
         coarsen(reply.report)
@@ -141,10 +180,14 @@ class KeyService:
         return pair, {"report": reply.report}
 
 
-def _require_manager(caller: Caller, name: str) -> None:
-    caller.require_manager()
+def _require_user(caller: Caller, name: str) -> None:
     check_name(name, "name")
     caller.require_key(name)
+
+
+def _require_manager(caller: Caller, name: str) -> None:
+    caller.require_manager()
+    _require_user(caller, name)
 
 
 def _import(algorithm: str, bare: bytes | None, pem: str | None) -> tuple[Algorithm, KeyPair]:
@@ -154,6 +197,6 @@ def _import(algorithm: str, bare: bytes | None, pem: str | None) -> tuple[Algori
     field = "private_key_pem"
     if bare is not None:
         raise InvalidArgumentError(f"give private_key or {field}, but not both", field)
-    file = files.read_private_key(files.read_pem(pem, files.PRIVATE_LABEL, field), field)
+    file = files.read_private_key(only_key(keys_in_text(pem, field), Half.PRIVATE, field), field)
     files.require_algorithm(file, find_algorithm(algorithm) if algorithm else None, field)
     return file.algorithm, recover_pair(file.algorithm, file.key, field)

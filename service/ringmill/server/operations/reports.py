@@ -1,6 +1,8 @@
 """What a reply says of its cost."""
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from ringmill.api.requests import Report
@@ -23,6 +25,39 @@ def make_report(engine: str, queue_us: float, outcome: Outcome[Any]) -> Report:
             {"name": step.name, "count": step.count, "cycles": step.cycles} for step in cost.steps
         ]
     return report
+
+
+def add_reports(idle_engine: str, reports: Sequence[Report]) -> Report:
+    """One for several steps, or for none. Different engines' names are joined by `+`."""
+    if len(reports) == 1:
+        return reports[0]
+    total: Report = {
+        "engine": "+".join(dict.fromkeys(each["engine"] for each in reports)) or idle_engine,
+        "queue_us": _tenths(sum(each["queue_us"] for each in reports)),
+        "wall_us": _tenths(sum(each["wall_us"] for each in reports)),
+    }
+    if on_cores := [each for each in reports if "cycles" in each]:
+        total["host_us"] = _tenths(sum(each.get("host_us", each["wall_us"]) for each in reports))
+        total["cycles"] = sum(each["cycles"] for each in on_cores)
+        total["device_us"] = sum(each["device_us"] for each in on_cores)
+        total["clock_mhz"] = on_cores[0]["clock_mhz"]
+        if total["cycles"] and any(each["clock_mhz"] != total["clock_mhz"] for each in on_cores):
+            total["clock_mhz"] = total["cycles"] / total["device_us"]
+        units: Counter[str] = Counter()
+        for each in on_cores:
+            units.update(each["units"])
+        total["units"] = dict(units)
+        total["steps"] = _add_steps([step for each in on_cores for step in each["steps"]])
+    return total
+
+
+def _add_steps(steps: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    totals: dict[str, dict[str, Any]] = {}
+    for step in steps:
+        total = totals.setdefault(step["name"], step | {"count": 0, "cycles": 0})
+        total["count"] += step["count"]
+        total["cycles"] += step["cycles"]
+    return list(totals.values())
 
 
 def coarsen(report: Report) -> None:

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from ringmill.api.items import KeyedInputs, RequestItem, VersionedEncapsulation
+from ringmill.api.data_items import DataOperation
+from ringmill.api.items import KeyedInputs, RequestItem
 from ringmill.api.requests import Request
-from ringmill.errors import OverloadedError, UnavailableError
+from ringmill.errors import OverloadedError, PermissionDeniedError, UnavailableError
 from ringmill.keys.serving.cache import ReadyKey
 from ringmill.keys.serving.keyring import Keyring, check_name
 from ringmill.server.access.caller import Caller
@@ -14,7 +15,6 @@ from ringmill.server.scheduling.pool import Pool
 from ringmill.server.telemetry.logs import log_refusal
 from ringmill_accel import (
     Algorithm,
-    Encapsulation,
     InvalidArgumentError,
     Item,
     RingmillError,
@@ -46,40 +46,66 @@ class StoredKeys:
             )
         return self._engines if caller.engines is None else self._engines & caller.engines
 
-    async def find_all(self, request: Request, caller: Caller) -> list[FoundKey]:
+    async def find_all(
+        self, items: Sequence[object], batch: bool, caller: Caller
+    ) -> list[FoundKey]:
         """One for each item."""
-        known: dict[tuple[str, int | None], FoundKey] = {}
+        known: dict[tuple[str, int | None, bytes], FoundKey] = {}
         keys: list[FoundKey] = []
-        for item in request.items:
+        for item in items:
             if isinstance(item, KeyedInputs) and item.names_key:
-                if (reference := (item.key, item.key_version)) not in known:
+                if (reference := (item.key, item.key_version, item.fingerprint)) not in known:
                     known[reference] = await self._find(item, caller)
                 keys.append(known[reference])
             else:
                 keys.append(None)
-        if request.batch:  # Its items' errors never reach its record, which logs the rest.
-            for found in known.values():
-                if isinstance(found, RingmillError):
-                    log_refusal(found, caller.name)
+        if not caller.may_run(DataOperation.DECRYPT):
+            keys = _without_ways_to_decrypt(items, keys, caller)
+        if batch:  # Its items' errors never reach its record, which logs the rest.
+            for error in dict.fromkeys(key for key in keys if isinstance(key, RingmillError)):
+                log_refusal(error, caller.name)
         return keys
 
     async def _find(self, item: KeyedInputs, caller: Caller) -> FoundKey:
         try:
             if not item.key:
-                raise InvalidArgumentError("key_version needs key, a stored key's name", "key")
+                given = "fingerprint" if item.key_version is None else "key_version"
+                raise InvalidArgumentError(f"{given} needs key, a stored key's name", "key")
             check_name(item.key, "key")
             caller.require_key(item.key)
-            if item.key_version is None and item.needs_version:
+            choice = (item.fingerprint or None) if item.key_version is None else item.key_version
+            if choice is None and item.needs_version:
                 raise InvalidArgumentError(
                     "key needs the key_version that encaps returned: another version would give "
                     "a wrong secret, and no error",
                     "key_version",
                 )
-            return await self._keyring.find(item.key, item.key_version)
+            key = await self._keyring.find(item.key, choice)
+            if item.fingerprint and item.fingerprint != key.fingerprint:
+                raise InvalidArgumentError(
+                    f"version {key.version} of the key {key.name} has the fingerprint "
+                    f"{key.fingerprint.hex()}, not {item.fingerprint.hex()}; the version is "
+                    "wrong, or the key store was restored from a backup and the key made anew",
+                    "fingerprint",
+                )
+            return key
         except (UnavailableError, OverloadedError):
             raise  # The next item would wait as long, and fare no better.
         except RingmillError as error:
             return error.detached()
+
+
+def _without_ways_to_decrypt(
+    items: Sequence[Any], keys: Sequence[FoundKey], caller: Caller
+) -> list[FoundKey]:
+    refusal = PermissionDeniedError(
+        f"{caller.name} may not run decrypt, and this would open what encrypt protects with the "
+        "key; add decrypt to the token's operations"
+    )
+    return [
+        refusal if isinstance(key, ReadyKey) and item.could_decrypt(key) else key
+        for item, key in zip(items, keys, strict=True)
+    ]
 
 
 def names_a_key(request: Request) -> bool:
@@ -101,7 +127,7 @@ def item_with_key(given: RequestItem, key: ReadyKey | RingmillError, kem: Algori
     assert isinstance(given, KeyedInputs)
     if isinstance(key, RingmillError):
         raise key
-    item = given.item_with(kem, key.pair)
+    item = given.item_with(key)
     if key.algorithm is not kem:
         raise InvalidArgumentError(
             f"the key {key.name} is for {key.algorithm.name}, and the request for {kem.name}",
@@ -110,11 +136,13 @@ def item_with_key(given: RequestItem, key: ReadyKey | RingmillError, kem: Algori
     return item
 
 
-def with_versions(results: Sequence[Any], keys: Sequence[FoundKey]) -> list[Any]:
-    """Tells the sender of each ciphertext which version will open it."""
-    return [
-        VersionedEncapsulation(result.ciphertext, result.shared_secret, key.version)
-        if isinstance(result, Encapsulation) and isinstance(key, ReadyKey)
-        else result
-        for result, key in zip(results, keys, strict=True)
-    ]
+def finished(items: Sequence[Any], keys: Sequence[FoundKey], results: Sequence[Any]) -> list[Any]:
+    """What the inputs that named stored keys make of the engine's results."""
+    outcomes = list(results)
+    for place, (item, key, result) in enumerate(zip(items, keys, results, strict=True)):
+        if isinstance(key, ReadyKey) and not isinstance(result, RingmillError):
+            try:
+                outcomes[place] = item.finish(key, result)
+            except RingmillError as error:
+                outcomes[place] = error.detached()
+    return outcomes

@@ -22,6 +22,8 @@ class Demand:
     named: Lane | None
     allowed: frozenset[str] | None
     """The engines that may run it or shadow it; None for all."""
+    within: str
+    """The request's own operation, of which this may be only a step."""
 
 
 @dataclass(slots=True)
@@ -89,7 +91,7 @@ class Router:
 
     def _preferred(self, demand: Demand) -> list[Lane]:
         for rule, lanes in self._rules:
-            if rule.matches(demand.operation, demand.algorithm):
+            if rule.matches({demand.operation, demand.within}, demand.algorithm):
                 return lanes
         return self._pool.lanes[:1]
 
@@ -107,7 +109,7 @@ class Router:
 
     async def _serve(self, demand: Demand, option: Option, departure: Departure | None) -> Served:
         replay = self._shadows.sample(
-            demand.operation, demand.algorithm, option.lane, demand.allowed
+            demand.operation, demand.within, demand.algorithm, option.lane, demand.allowed
         )
         call = replay.call if replay else Call()
         outcome, queue_us = await option.lane.run(option.job, call, departure)

@@ -61,6 +61,7 @@ class Shadows:
     def sample(
         self,
         operation: Operation,
+        within: str,
         algorithm: Algorithm | None,
         primary: Lane,
         allowed: frozenset[str] | None,
@@ -75,7 +76,7 @@ class Shadows:
             if replayable
             and lane is not primary
             and (allowed is None or lane.name in allowed)
-            and rule.matches(operation, algorithm)
+            and rule.matches({operation, within}, algorithm)
             and random.random() < rule.share
         ]
         if not lanes:

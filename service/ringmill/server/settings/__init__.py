@@ -26,6 +26,7 @@ class Settings(AccessSettings):
     http_port: _Port = constants.DEFAULT_HTTP_PORT
     grpc_port: _Port = constants.DEFAULT_GRPC_PORT
     engine: Annotated[list[str], OneOrMore] = []
+    cores: bool = True
     clock_mhz: dict[str, _Clock] = {}
     queue_size: Annotated[int, Field(ge=0)] = constants.DEFAULT_QUEUE_SIZE
     queue_seconds: Annotated[float, Field(gt=0)] = constants.DEFAULT_QUEUE_SECONDS

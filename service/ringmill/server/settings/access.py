@@ -16,7 +16,7 @@ from pydantic import (
 
 from ringmill.credentials import hash_token
 from ringmill.server.addresses import split
-from ringmill.server.settings.rules import OneOrMore
+from ringmill.server.settings.rules import OneOrMore, OperationName
 
 _KEY_PATTERN = re.compile(r"[a-z0-9._*?!\[\]-]+")
 
@@ -57,6 +57,7 @@ class TokenSettings(BaseModel):
     role: Annotated[Literal["use", "manage"], _AnyCase] = "use"
     keys: Annotated[list[Annotated[str, AfterValidator(_key_pattern)]], OneOrMore] = ["*"]
     engines: Annotated[list[str] | None, OneOrMore] = None
+    operations: Annotated[list[OperationName] | None, OneOrMore] = None
 
 
 class AccessSettings(BaseModel):

@@ -1,13 +1,15 @@
 """The config file's `[[routes]]` and `[[shadows]]`."""
 
+from collections.abc import Set
 from typing import Annotated
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
-from ringmill_accel import Algorithm, Operation, find_algorithm
-from ringmill_accel.operations import find_operation
+from ringmill.api.requests import find_operation
+from ringmill_accel import Algorithm, find_algorithm
 
 OneOrMore = BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
+OperationName = Annotated[str, AfterValidator(lambda name: find_operation(name))]
 
 
 class Rule(BaseModel):
@@ -15,21 +17,17 @@ class Rule(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True)
 
-    operations: Annotated[list[str], OneOrMore] = []
+    operations: Annotated[list[OperationName], OneOrMore] = []
     algorithms: Annotated[list[str], OneOrMore] = []
-
-    @field_validator("operations")
-    @classmethod
-    def _known_operations(cls, names: list[str]) -> list[str]:
-        return [find_operation(name) for name in names]
 
     @field_validator("algorithms")
     @classmethod
     def _known_algorithms(cls, names: list[str]) -> list[str]:
         return [find_algorithm(name).name for name in names]
 
-    def matches(self, operation: Operation, algorithm: Algorithm | None) -> bool:
-        if self.operations and operation not in self.operations:
+    def matches(self, operations: Set[str], algorithm: Algorithm | None) -> bool:
+        """A KEM's step of another operation goes by both names."""
+        if self.operations and operations.isdisjoint(self.operations):
             return False
         return not self.algorithms or (algorithm is not None and algorithm.name in self.algorithms)
 

@@ -17,6 +17,7 @@ from prometheus_client import (
     disable_created_metrics,
 )
 
+from ringmill.api.data_items import KEM_STEPS
 from ringmill.api.endpoints import KEY_CALLS, OPERATIONS
 from ringmill.api.items import item_class
 from ringmill.api.requests import Transport
@@ -218,6 +219,10 @@ class Metrics:
                 self._simulator_seconds(operation, algorithm, name)
                 self._host_seconds(operation, algorithm, name)
             self._expect_requests(operation, algorithm, name)
+        for data_operation, steps in KEM_STEPS.items():
+            for kem in info.algorithms:
+                if kem.hpke_id and steps[-1] in info.operations:
+                    self._expect_requests(data_operation, kem.name, name)
         for unit in info.units:
             self._unit_cycles(name, unit)
         if simulated:

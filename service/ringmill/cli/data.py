@@ -1,0 +1,172 @@
+"""`ringmill encrypt`, `decrypt` and `rewrap`, for small data."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from ringmill import envelope
+from ringmill.cli import options
+from ringmill.cli.inputs import RAW, Decoded, decode
+from ringmill.cli.kem import DEFAULT_ALGORITHM, FILE, algorithm_option
+from ringmill.cli.key_files import read_kem_key
+from ringmill.cli.outputs import OutputFiles
+from ringmill.cli.printing import plain, print_json, print_outcome
+from ringmill.client import Client
+from ringmill.constants import MAX_PLAINTEXT_BYTES
+from ringmill.text import write_base64
+from ringmill.v1.report_pb2 import Report
+from ringmill_accel import ALGORITHMS, Algorithm, InvalidArgumentError, TooLargeError
+from ringmill_common.files import read_file
+
+_HPKE_KEMS = (DEFAULT_ALGORITHM, *(kem for kem in ALGORITHMS if kem.hpke_id))
+_LONGEST_CIPHERTEXT_FILE = 4 * MAX_PLAINTEXT_BYTES
+"""Enough for hex, with its line ends."""
+
+_SHARED = (
+    click.argument("file", type=click.File("rb"), default="-"),
+    click.option("--context", metavar="TEXT", help="What decryption must give again, in UTF-8."),
+    click.option("--context-file", type=FILE, help="The same, as a file's exact bytes."),
+    click.option("--out", "-o", type=FILE, help="The file to write. Default: standard output."),
+    options.engine,
+    options.target,
+    options.force,
+    options.as_json,
+)
+_key = click.option(
+    "--key", metavar="NAME", type=options.as_name, required=True, help="A stored key."
+)
+_base64 = click.option(
+    "--base64", "as_text", is_flag=True, help="Write base64, as is always done to a terminal."
+)
+
+
+def _shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    for option in reversed(_SHARED):
+        command = option(command)
+    return command
+
+
+class _Output:
+    """Made before the request, so that a file that is in the way is noticed before the work."""
+
+    def __init__(self, field: str, out: Path | None, force: bool, as_json: bool) -> None:
+        self._field = field
+        self._files = OutputFiles({field: out} if out and str(out) != "-" else {}, force)
+        self._as_json = as_json
+
+    def write(self, data: bytes, as_text: bool, report: Report | None, **facts: object) -> None:
+        to_terminal = not self._files.paths and sys.stdout.isatty()
+        as_text = as_text or (to_terminal and self._field == "ciphertext")
+        content = f"{write_base64(data)}\n".encode() if as_text else data
+        if self._files.paths:
+            self._files.write(**{self._field: content})
+            print_outcome(facts, self._files, report, self._as_json)
+        elif self._as_json:
+            print_json({self._field: write_base64(data), **facts, "report": plain(report)})
+        else:
+            click.echo(content, nl=False)
+
+
+@click.command()
+@click.option("--key", metavar="NAME", type=options.as_name, help="A stored key.")
+@click.option("--public-key", type=FILE, help="Its exported public key, which needs no server.")
+@algorithm_option
+@_base64
+@_shared_options
+def encrypt(
+    file: BinaryIO,
+    key: str | None,
+    public_key: Path | None,
+    algorithm: Algorithm | None,
+    as_text: bool,
+    context: str | None,
+    context_file: Path | None,
+    out: Path | None,
+    engine: str,
+    client: Client,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Encrypt FILE, or standard input, of up to 1 MiB. Larger files go through age."""
+    if (key is None) == (public_key is None):
+        raise click.UsageError("give either --key or --public-key")
+    if (public_key and engine) or (algorithm and not public_key):
+        raise click.UsageError("--engine goes only with --key, and --algorithm with --public-key")
+    output, info = _Output("ciphertext", out, force, as_json), _context(context, context_file)
+    plaintext = file.read(MAX_PLAINTEXT_BYTES + 1)
+    envelope.check_plaintext_size(len(plaintext), "the input")
+    if public_key:
+        kem, bare = read_kem_key(public_key, "public_key", algorithm, _HPKE_KEMS)
+        ciphertext = envelope.encrypt(kem, bare, plaintext, info)
+        fingerprint = envelope.fingerprint_of(bare).hex()
+        output.write(ciphertext, as_text, None, algorithm=kem.name, fingerprint=fingerprint)
+    else:
+        done = client.encrypt(key or "", plaintext, info, engine=engine)
+        output.write(done.ciphertext, as_text, done.report, key_version=done.key_version)
+
+
+@click.command()
+@_key
+@_shared_options
+def decrypt(
+    file: BinaryIO,
+    key: str,
+    context: str | None,
+    context_file: Path | None,
+    out: Path | None,
+    engine: str,
+    client: Client,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Decrypt FILE, or standard input: raw, base64 or hex."""
+    output, info = _Output("plaintext", out, force, as_json), _context(context, context_file)
+    done = client.decrypt(key, _read_ciphertext(file).value, info, engine=engine)
+    output.write(done.plaintext, False, done.report, key_version=done.key_version)
+
+
+@click.command()
+@_key
+@_base64
+@_shared_options
+def rewrap(
+    file: BinaryIO,
+    key: str,
+    as_text: bool,
+    context: str | None,
+    context_file: Path | None,
+    out: Path | None,
+    engine: str,
+    client: Client,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Move the ciphertext in FILE, or standard input, to the key's newest enabled version.
+
+    One that is given as text is written as base64.
+    """
+    output, info = _Output("ciphertext", out, force, as_json), _context(context, context_file)
+    form, ciphertext = _read_ciphertext(file)
+    done = client.rewrap(key, ciphertext, info, engine=engine)
+    output.write(done.ciphertext, as_text or form != RAW, done.report, key_version=done.key_version)
+
+
+def _context(text: str | None, path: Path | None) -> bytes:
+    if text is not None and path:
+        raise click.UsageError("give --context or --context-file, but not both")
+    return read_file(path) if path else (text or "").encode(errors="surrogateescape")
+
+
+def _read_ciphertext(file: BinaryIO) -> Decoded:
+    content = file.read(_LONGEST_CIPHERTEXT_FILE + 1)
+    if content.lstrip().startswith((b"age-encryption.org/", b"-----BEGIN AGE")):
+        raise InvalidArgumentError(
+            "this is a file of age's; `age --decrypt` opens it, with the identity from "
+            "`ringmill keys age-identity`"
+        )
+    if len(content) > _LONGEST_CIPHERTEXT_FILE:
+        raise TooLargeError("the input is too long for a ciphertext, which holds at most 1 MiB")
+    return decode(content, "the input", "ciphertext")
