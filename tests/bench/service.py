@@ -19,11 +19,14 @@ from tests.bench.traffic import (
     Key,
     Libcrypto,
     Power,
+    Record,
     RestCallers,
     RpcCallers,
+    cryptography_decrypt,
     cryptography_encaps,
     is_empty_reply,
 )
+from tests.support.peers import KEMS, PeerKey, header
 from tests.support.servers import running_process, running_server
 
 EMPTY_SERVER = (sys.executable, "-m", "tests.bench.empty_server")
@@ -108,6 +111,21 @@ class Bench:
                 partial(ours.batch_encaps, self._keys[:1000], 100),
             )
 
+    async def decrypt(self):
+        for kem in KEMS:
+            peer = PeerKey(kem)
+            with Client(self._ours.target) as client:
+                key = client.import_key(kem.lower(), kem, private_key=peer.seed)
+            records = [Record(peer, header(key.public_key)) for _ in range(512)]
+            async with RpcCallers(self._ours, 1) as ours:
+                await self._compare(
+                    f"Decrypt, {kem}, 256 at once ÷ cryptography",
+                    1,
+                    partial(ours.batch_decrypt, key.name, records),
+                    partial(in_process, cryptography_decrypt, peer, records),
+                    share=1 / 2,
+                )
+
     async def modexp(self):
         powers = [Power() for _ in range(128)]
         async with RpcCallers(self._ours, 1) as ours:
@@ -158,7 +176,7 @@ class Bench:
                 )
 
 
-PARTS = ("unary", "batches", "modexp", "connections", "stored_keys")
+PARTS = ("unary", "batches", "decrypt", "modexp", "connections", "stored_keys")
 
 
 async def measure(parts, rounds):

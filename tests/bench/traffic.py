@@ -18,12 +18,20 @@ import grpc
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey, MLKEM768PublicKey
 
 from ringmill.channel import CHANNEL_OPTIONS
-from ringmill.v1 import arithmetic_pb2, arithmetic_pb2_grpc, kem_pb2, kem_pb2_grpc
+from ringmill.v1 import (
+    arithmetic_pb2,
+    arithmetic_pb2_grpc,
+    data_pb2,
+    data_pb2_grpc,
+    kem_pb2,
+    kem_pb2_grpc,
+)
 from tests.bench.empty_server import SECRETS
 from tests.support.processes import cpu_seconds
 
 KEM = "ML-KEM-768"
 MODULUS_BYTES = 256
+RECORDS_IN_A_BATCH = 256
 
 
 class Key:
@@ -139,6 +147,19 @@ class RpcCallers(Callers):
         assert [result.shared_secret for result in reply.results] == shared_secrets
         return seconds / len(items)
 
+    async def batch_decrypt(self, key, records):
+        items = [
+            {"key": key, "ciphertext": one.ciphertext, "context": one.context} for one in records
+        ]
+        requests = [
+            data_pb2.BatchDecryptRequest(items=items[first : first + RECORDS_IN_A_BATCH])
+            for first in range(0, len(items), RECORDS_IN_A_BATCH)
+        ]
+        seconds, replies = await self._call("BatchDecrypt", requests, data_pb2_grpc.DataServiceStub)
+        opened = [result.plaintext for reply in replies for result in reply.results]
+        assert opened == [record.plaintext for record in records]
+        return seconds / len(records)
+
     async def batch_modexp(self, powers):
         items = [power.operands for power in powers]
         seconds, (reply,) = await self._call(
@@ -157,6 +178,25 @@ def cryptography_encaps(keys):
     for key, (shared_secret, ciphertext) in zip(keys, sent, strict=True):
         assert key.opens(ciphertext, shared_secret)
     return seconds / len(keys)
+
+
+class Record:
+    """100 bytes, with a context of their own."""
+
+    def __init__(self, peer, header):
+        self.plaintext, self.context = secrets.token_bytes(100), secrets.token_bytes(16)
+        self.message = peer.seal(self.plaintext, self.context)
+        self.ciphertext = header + self.message
+
+
+def cryptography_decrypt(peer, records):
+    """Its key is loaded, and its suite made, before the clock is read."""
+    suite, key = peer.suite(), peer.private
+    start = time.thread_time()
+    opened = [suite.decrypt(record.message, key, record.context) for record in records]
+    seconds = time.thread_time() - start
+    assert opened == [record.plaintext for record in records]
+    return seconds / len(records)
 
 
 class Power:
