@@ -11,7 +11,7 @@ rm -rf "$site"
 RINGMILL_HARNESS_FLAGS=$sanitizers "$python" -m pip install --quiet --no-deps --no-build-isolation \
   --config-settings=build-dir=build/sanitized/native \
   --config-settings=install.strip=false \
-  --config-settings=cmake.define.CMAKE_CXX_FLAGS_RELEASE="-O1 -g1 -D_GLIBCXX_ASSERTIONS $sanitizers" \
+  --config-settings=cmake.define.CMAKE_CXX_FLAGS_RELEASE="-Og -g1 -D_GLIBCXX_ASSERTIONS $sanitizers" \
   --config-settings=cmake.define.RINGMILL_TYPE_STUB=OFF \
   --target "$site" .
 

@@ -1,6 +1,7 @@
 """Each way of installing gives a `ringmill` that serves, far from the source tree."""
 
 import json
+import os
 import subprocess
 from contextlib import contextmanager
 
@@ -50,7 +51,10 @@ def test_the_wheel_needs_no_tools_for_default_engines_and_builds_others(tmp_path
 
 @needs_clone
 def test_the_last_commit_installs_by_url_and_serves(tmp_path):
-    programs = install(tmp_path / "venv", f"git+{ROOT.as_uri()}", RTL="0")
+    # With the same folder and flags as `make build`, ccache has most of the objects.
+    settings = "build-dir=build/native", f"cmake.define.RINGMILL_WERROR={os.getenv('WERROR', 0)}"
+    options = (f"--config-settings={setting}" for setting in settings)
+    programs = install(tmp_path / "venv", *options, f"git+{ROOT.as_uri()}", RTL="0")
     with serving(programs, tmp_path / "elsewhere") as (server, engines):
         assert [engine["name"] for engine in engines] == ["software", "pyca"]
         check_service(server, engines)

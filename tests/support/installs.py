@@ -20,10 +20,10 @@ def built_wheel(name):
     return wheels[0]
 
 
-def install(folder, requirement, **variables):
+def install(folder, *arguments, **variables):
     """Returns the environment's `bin`."""
     venv.create(folder, with_pip=True, symlinks=True)
-    pip_install(folder / "bin", requirement, **variables)
+    pip_install(folder / "bin", *arguments, **variables)
     return folder / "bin"
 
 
