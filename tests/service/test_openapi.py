@@ -1,8 +1,8 @@
-import copy
 import re
 
 import pytest
 
+from tests.support.examples import with_stored_key
 from tests.support.wire import OPERATIONS, UNBATCHED
 
 PATHS = [
@@ -71,18 +71,10 @@ def test_an_example_works_without_test_inputs(http, strict_server, document, pat
 
 
 @pytest.mark.parametrize("path", DATA_PATHS)
-def test_an_example_works_given_a_key_and_its_ciphertext(http, document, key_names, path):
-    key = http.post("/v1/keys", json={"name": next(key_names), "algorithm": "X-Wing"}).json()[
-        "name"
-    ]
-    sealed = http.post("/v1/encrypt", json={"key": key, "plaintext": "AA=="}).json()["ciphertext"]
+def test_an_example_works_given_a_key_and_its_ciphertext(http, document, path):
     operation = document["paths"][path]["post"]
     request = body_of(operation["requestBody"])
-    example = copy.deepcopy(request["example"])
-    for item in example.get("items", [example]):
-        item["key"] = key
-        if "ciphertext" in item:  # The header is 12 digits of base64.
-            item["ciphertext"] = sealed[12:] if "hpke" in path else sealed
+    example = with_stored_key(lambda to, body: http.post(to, json=body), path, request["example"])
     assert fits(document, request["schema"], example)
     reply = http.post(path, json=example).json()
     assert not any("error" in result for result in reply.get("results", [reply]))

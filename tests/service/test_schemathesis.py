@@ -8,6 +8,7 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
+from tests.support.examples import with_stored_key
 from tests.support.servers import running_server
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("schemathesis")]
@@ -30,19 +31,32 @@ def grafts(example, generated):
 
 
 def stored_key(session, operation):
-    """The name of a new key, in the state that the operation needs."""
+    """The path's parameters for a new key, in the state that the operation needs."""
     name, url = uuid.uuid4().hex, f"{operation.schema.config.base_url}/v1/keys"
     session.post(url, json={"name": name, "algorithm": "ML-KEM-768"}).raise_for_status()
-    if operation.path.endswith("/purge"):
+    if operation.path.endswith("{version}/purge"):
+        session.post(f"{url}/{name}/rotate").raise_for_status()
+        session.post(f"{url}/{name}/versions/1/disable").raise_for_status()
+    elif operation.path.endswith("/purge"):
         session.delete(f"{url}/{name}").raise_for_status()
-    return name
+    return {"name": name} | ({"version": 1} if "{version}" in operation.path else {})
+
+
+def working_example(session, operation):
+    media = operation.definition.raw.get("requestBody", {}).get("content", {})
+    example = media.get("application/json", {}).get("example")
+    if not example or "key" not in example.get("items", [example])[0]:
+        return example
+    url = operation.schema.config.base_url
+    return with_stored_key(
+        lambda path, body: session.post(url + path, json=body), operation.path, example
+    )
 
 
 def fuzz(session, operation, engines):
     """Returns the statuses that the operation answered with."""
     statuses = set()
-    media = operation.definition.raw.get("requestBody", {}).get("content", {})
-    example = media.get("application/json", {}).get("example")
+    example = working_example(session, operation)
     cases = st.one_of(*(operation.as_strategy(mode) for mode in schemathesis.GenerationMode))
 
     @seed(7)
@@ -56,7 +70,7 @@ def fuzz(session, operation, engines):
     @given(cases, st.sampled_from(engines))
     def send(case, engine):
         if "{name}" in operation.path and engine:
-            case.path_parameters = {"name": stored_key(session, operation)}
+            case.path_parameters = stored_key(session, operation)
         bodies = [case.body]
         if example:
             bodies += grafts(example | engine, case.body)

@@ -1,0 +1,20 @@
+"""Makes the OpenAPI description's examples that name a stored key work on a server."""
+
+import copy
+import uuid
+
+HEADER_DIGITS = 12
+"""Of base64, before the HPKE message in a ciphertext of `encrypt`."""
+
+
+def with_stored_key(post, path, example):
+    """The example, with a new key and a ciphertext for it. `post` takes a path and a body."""
+    key = uuid.uuid4().hex
+    post("/v1/keys", {"name": key, "algorithm": "X-Wing"})
+    sealed = post("/v1/encrypt", {"key": key, "plaintext": "AA=="}).json()["ciphertext"]
+    example = copy.deepcopy(example)
+    for item in example.get("items", [example]):
+        item["key"] = key
+        if "ciphertext" in item:
+            item["ciphertext"] = sealed[HEADER_DIGITS:] if "hpke" in path else sealed
+    return example
