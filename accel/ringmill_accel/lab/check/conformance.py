@@ -54,8 +54,10 @@ def _tampered(case: Case) -> Iterator[Case]:
     """Ciphertexts that must get the rejection secret: a near miss, and one that is all wrong."""
     if isinstance(case.item, Decaps):
         valid = case.item.ciphertext
-        # The last byte stays, since a host can reject its spare bits without asking the core.
-        for ciphertext in (bytes([valid[0] ^ 1]) + valid[1:], valid[-2::-1] + valid[-1:]):
+        # The end stays: a host can refuse a bad point or spare bits without asking the core.
+        kept = case.item.algorithm.checked_point_size or 1
+        reversed_start = valid[:-kept][::-1] + valid[-kept:]
+        for ciphertext in (bytes([valid[0] ^ 1]) + valid[1:], reversed_start):
             item = dataclasses.replace(case.item, ciphertext=ciphertext)
             yield Case(item, in_software(item))
 
