@@ -47,7 +47,7 @@ test-image: build build/image/built ## Build the container image with buildah, a
 test-packaging: wheel ## Install the package and the client, from their wheels and by URL, and use each
 	$(BIN)/pytest -m packaging $(ARGS)
 
-bench: build ## Measure speed against the peers, on Linux with Rust's cargo. ARGS: kernels, service, simulation or keys
+bench: build ## Measure speed against the peers, on Linux with Rust's cargo. ARGS: kernels, service, signing, simulation or keys
 	$(BIN)/python -m tests.bench $(ARGS)
 
 lint: build ## Check format, types, layers, RTL and the API

@@ -9,7 +9,8 @@ NATIVE = Path(__file__).resolve().parents[1] / "accel" / "native"
 
 # What a folder may include besides itself and support/: whole folders, or single headers.
 MAY_INCLUDE: dict[str, tuple[str, ...]] = {
-    "bindings": ("bignum/", "curves/", "drivers/", "seams/", "sim/"),
+    "bindings": ("bignum/", "curves/", "drivers/", "keys/", "seams/", "sim/"),
+    "keys": ("bignum/", "curves/"),
     "schemes": ("hash/", "kernels/", "seams/", "simd/"),
     "curves": ("bignum/", "seams/"),
     "bignum": ("seams/",),

@@ -15,10 +15,10 @@ target_include_directories(native_options INTERFACE .)
 target_compile_options(native_options INTERFACE -Wall -Wextra $<$<BOOL:${RINGMILL_WERROR}>:-Werror>)
 target_link_libraries(native_options INTERFACE OpenSSL::Crypto)
 
-# The Python module: bindings, the harness, drivers and big integers.
+#The Python module : bindings, the harness, drivers and big integers.
 file(GLOB module_sources CONFIGURE_DEPENDS
-     bignum/*.cpp bindings/*.cpp curves/*.cpp drivers/*.cpp sim/child.cpp sim/core.cpp
-     sim/recording.cpp support/*.cpp)
+     bignum/*.cpp bindings/*.cpp curves/*.cpp drivers/*.cpp keys/*.cpp sim/child.cpp
+     sim/core.cpp sim/recording.cpp support/*.cpp)
 nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${module_sources})
 target_link_libraries(_native PRIVATE native_options ${CMAKE_DL_LIBS})
 install(TARGETS _native LIBRARY DESTINATION ringmill_accel)

@@ -207,8 +207,8 @@ ALGORITHMS = (
     _ntrulpr("ntrulpr1277", 5, (1847, 2231, 1975), 1277, 7879, "6e6ea2230fa5fae7"),
 )
 
+OTHER_NAMES = {"MLKEM768-X25519": _X_WING.name}
+
 find_algorithm = Names(
-    "algorithm",
-    {algorithm.name: algorithm for algorithm in ALGORITHMS},
-    aliases={"MLKEM768-X25519": _X_WING.name},
+    "algorithm", {algorithm.name: algorithm for algorithm in ALGORITHMS}, aliases=OTHER_NAMES
 ).find

@@ -24,6 +24,11 @@ class Curve:
             return _native.Curve(self.definition or self.name)
         return _native.Curve(*map(little_endian, (self.field.modulus, *self.definition)))
 
+    def decode(self, point: bytes) -> tuple[int, int]:
+        """x and y, from SEC 1's form, compressed or not. The point must be on the curve."""
+        x, y = self.native.decode(point)
+        return int.from_bytes(x, "little"), int.from_bytes(y, "little")
+
 
 def _prime(name: str, libcrypto_name: str = "") -> Curve:
     field = find_field(name)

@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256, shake_256
+from itertools import islice
 from typing import Any
 
 from ringmill_accel.algorithms import Algorithm
 from ringmill_accel.engine import Call, Engine, EngineKind
 from ringmill_accel.engines.software import SoftwareEngine
 from ringmill_accel.errors import EngineFaultError, UnsupportedError
-from ringmill_accel.operations import ITEM_CLASSES, Decaps, Encaps, KemItem, KeyGen
+from ringmill_accel.operations import ITEM_CLASSES, Decaps, Encaps, KemItem, KeyGen, Operation
 from ringmill_accel.operations.item import KnownAnswer
 
 _DIGEST_DIGITS = 16
+_MOST_ON_A_CORE = {Operation.POINT_MULTIPLY: 1, Operation.ECDH: 0}
+"""A point's multiple takes a core long, and is all that it sees of an agreement."""
 
 
 def self_test(engine: Engine, call: Call | None = None) -> None:
@@ -31,10 +34,12 @@ def self_test(engine: Engine, call: Call | None = None) -> None:
 
 def known_answers(engine: Engine) -> Iterator[KnownAnswer]:
     """A simulated engine gets only the first of its KEMs in each shape of ring."""
-    for item_class in ITEM_CLASSES.values():
-        yield from item_class.known_answers()
+    simulated = engine.info.kind is EngineKind.RTL
+    for operation, item_class in ITEM_CLASSES.items():
+        answers = (each for each in item_class.known_answers() if not engine.refusal(each.item))
+        yield from islice(answers, _MOST_ON_A_CORE.get(operation) if simulated else None)
     kems = engine.info.algorithms
-    if engine.info.kind is EngineKind.RTL:
+    if simulated:
         kems = tuple({kem.ring.shape: kem for kem in reversed(kems)}.values())
     for kem in kems:
         yield from _kem_answers(kem)

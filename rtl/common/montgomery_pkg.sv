@@ -16,7 +16,9 @@ package montgomery_pkg;
   // The arithmetic that set_modulus chooses.
   typedef logic [1:0] mode_t;
   localparam mode_t ModePrime = 2'd0;  // GF(p)
+  /* verilator lint_off UNUSEDPARAM */  // A core need not have it.
   localparam mode_t ModeBinary = 2'd1;  // GF(2^m)
+  /* verilator lint_on UNUSEDPARAM */
   localparam mode_t ModeCyclic = 2'd2;  // polynomials modulo x^N - 1 and a power of two
   localparam mode_t ModeTernary = 2'd3;  // polynomials modulo x^N - 1 and 3
 

@@ -7,6 +7,7 @@ from ringmill.client.data import DecryptReply, EncryptReply, HpkeOpenReply
 from ringmill.client.kem import DecapsReply, EncapsReply, KeyGenReply
 from ringmill.client.replies import Batch
 from ringmill.client.request_ids import last_request_id
+from ringmill.client.signing import EcdhReply, SignReply
 from ringmill.errors import (
     AbortedError,
     AlreadyExistsError,
@@ -41,6 +42,7 @@ __all__ = [
     "DeadlineExceededError",
     "DecapsReply",
     "DecryptReply",
+    "EcdhReply",
     "EncapsReply",
     "EncryptReply",
     "EngineFaultError",
@@ -57,6 +59,7 @@ __all__ = [
     "PolynomialReply",
     "Report",
     "RingmillError",
+    "SignReply",
     "Tls",
     "TooLargeError",
     "UnauthenticatedError",

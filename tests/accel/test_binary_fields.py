@@ -8,7 +8,7 @@ from ringmill_accel import FIELDS, FieldMultiply, InvalidArgumentError, Unsuppor
 from tests.models.curves import binary_product
 from tests.support.offers import SOFTWARE, on_every_core, on_every_engine
 
-every_engine = on_every_engine("field_multiply")
+every_engine = on_every_engine("field_multiply", binary=True)
 
 
 def check(engine, polynomial, pairs):
@@ -52,7 +52,7 @@ def test_a_constant_is_no_polynomial(engine, polynomial):
         engine.run([FieldMultiply(1, 1, polynomial, binary=True)]).only()
 
 
-@on_every_core("field_multiply")
+@on_every_core("field_multiply", binary=True)
 @pytest.mark.parametrize(
     ("polynomial", "message"),
     [(0b110, "constant term 1"), (2**4097 + 1, "limit.* 4096")],

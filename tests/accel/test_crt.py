@@ -84,6 +84,26 @@ def test_a_composite_factor_fails_the_check(engine):
         engine.run([private_operation(5, q=2**67 - 1)]).only()
 
 
+@on_every_core("modexp")
+def test_factors_that_fit_the_core_are_enough(engine):
+    assert engine.refusal(ModExp(2, 3, P * (2**4096 - 1), (P, 2**4096 - 1), 3)) is None
+    refusal = engine.refusal(ModExp(2, 3, P * (2**4097 - 1), (P, 2**4097 - 1), 3))
+    assert (refusal.field, "4097 bits" in refusal.message) == ("factors", True)
+
+
+@needs_rtl
+def test_the_host_does_what_needs_a_modulus_that_the_core_cannot_hold():
+    item = private_operation(7**70)
+    narrow = open_engine("mont-scalable:w=2,p=2,maxbits=130,slots=128").run([item])
+    wide = open_engine("mont-scalable").run([item])
+    assert int.from_bytes(narrow.only()) == pow(item.base, item.exponent, item.modulus)
+    products = [
+        next(step.count for step in outcome.hardware.steps if step.name == "mont_mul")
+        for outcome in (narrow, wide)
+    ]
+    assert products[1] - products[0] == 2 * 2 + 18  # by the other factors, and the check
+
+
 @needs_rtl
 @pytest.mark.slow
 def test_a_faulty_cores_result_is_withheld(tmp_path):

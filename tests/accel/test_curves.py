@@ -9,14 +9,23 @@ from ringmill_accel import CURVES, InvalidArgumentError, PointMultiply, find_cur
 from ringmill_accel.workloads.kinds.points import PEER_CURVES
 from tests.models.curves import CurveModel
 from tests.support import vectors
-from tests.support.offers import SOFTWARE, on_every_core, on_every_engine
+from tests.support.offers import SOFTWARE, WITHOUT_BINARY_FIELDS, on_every_core, on_every_engine
+from tests.support.signatures import openssl
 
 every_engine = on_every_engine("point_multiply")
 every_core = on_every_core("point_multiply")
 
 
-def multiply(engine, name, scalar, point=None):
+def curve_on(engine, name):
     curve = find_curve(name)
+    if curve.field.binary and engine.info.name in WITHOUT_BINARY_FIELDS:
+        assert "has no binary fields" in engine.refusal(PointMultiply(curve, 1)).message
+        pytest.skip("it has no binary fields")
+    return curve
+
+
+def multiply(engine, name, scalar, point=None):
+    curve = curve_on(engine, name)
     result = engine.run([PointMultiply(curve, scalar, point)]).only()
     assert len(result.x) == len(result.y) == (curve.field.bits + 7) // 8
     coordinates = int.from_bytes(result.x), int.from_bytes(result.y)
@@ -111,7 +120,7 @@ def test_a_point_is_reduced_and_must_be_on_the_curve(engine, name):
 @every_core
 @pytest.mark.parametrize("name", ["secp160r1", "K-163"])
 def test_cycles_do_not_depend_on_the_scalar(engine, name):
-    items = [PointMultiply(find_curve(name), scalar) for scalar in (0, 2**160 - 1, 2**4000)]
+    items = [PointMultiply(curve_on(engine, name), scalar) for scalar in (0, 2**160 - 1, 2**4000)]
     first, *others = (engine.run([item]).hardware for item in items)
     assert all((cost.steps, cost.units) == (first.steps, first.units) for cost in others)
 
@@ -122,6 +131,20 @@ def test_every_curve_gives_softwares_bytes(engine, name):
     random = Random(name)
     point, scalar = multiply(SOFTWARE, name, random.getrandbits(600)), random.getrandbits(600)
     assert multiply(engine, name, scalar, point) == multiply(SOFTWARE, name, scalar, point)
+
+
+@pytest.mark.parametrize("curve", CURVES, ids=lambda curve: curve.name)
+def test_compressed_points_are_openssls(curve):
+    """On a binary curve, the bit is not y's own."""
+    if not isinstance(curve.definition, str):
+        pytest.skip("OpenSSL does not have it")
+    key = openssl(f"ecparam -genkey -name {curve.definition or curve.name}")
+    size = (curve.field.bits + 7) // 8
+    whole = openssl("ec -pubout -outform DER", stdin=key)[-2 * size - 1 :]
+    short = openssl("ec -pubout -outform DER -conv_form compressed", stdin=key)[-size - 1 :]
+    point = int.from_bytes(whole[1:-size]), int.from_bytes(whole[-size:])
+    assert curve.decode(short) == curve.decode(whole) == point
+    assert curve.decode(bytes([short[0] ^ 1]) + short[1:])[1] != point[1]
 
 
 @pytest.mark.parametrize("kind", ["prime", "binary"])
@@ -139,8 +162,8 @@ def test_every_published_field_and_curve(kind):
             assert multiply(SOFTWARE, name, 0xC0FFEE) == model.multiply(0xC0FFEE, (x, y))
 
 
-@every_core
+@on_every_core("point_multiply", binary=True)
 def test_the_documented_cycles(engine):
-    cycles = {"mont-compact": [1_091_818, 1_616_637], "mont-scalable": [479_300, 776_531]}
+    cycles = {"mont-compact": [1_091_812, 1_468_540], "mont-scalable": [479_294, 710_222]}
     costs = [engine.run([PointMultiply(find_curve(name), 5)]) for name in ("K-163", "secp160r1")]
     assert [outcome.hardware.cycles for outcome in costs] == cycles[engine.info.name]

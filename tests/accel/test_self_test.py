@@ -26,7 +26,9 @@ def test_every_engine_passes(name):
 
     engine.run_accepted = noting
     self_test(engine)
-    assert tested == set(engine.info.operations)
+    # A core sees only a point's multiple of it, which has a quicker test of its own.
+    untested = {Operation.ECDH} if engine.info.kind == "rtl" else set()
+    assert tested == set(engine.info.operations) - untested
 
 
 @pytest.mark.parametrize("operation", Operation)

@@ -4,9 +4,14 @@ import os
 
 import click
 
-from tests.bench import kernels, keys, service, simulation
+from tests.bench import kernels, keys, service, signing, simulation
 
-BENCHES = {"kernels": kernels.main, "service": service.main, "simulation": simulation.main}
+BENCHES = {
+    "kernels": kernels.main,
+    "service": service.main,
+    "signing": signing.main,
+    "simulation": simulation.main,
+}
 
 
 @click.group(commands=BENCHES | {"keys": keys.main}, invoke_without_command=True, help=__doc__)

@@ -27,6 +27,7 @@ WORK = {
     "ntt": kem("ML-KEM-768"),
     "xnet": [work("encaps", algorithm=name) for name in ("ML-KEM-768", "Saber", "sntrup761")],
     "ntru": kem("NTRU-HPS-2048-677"),
+    "mont-wide": [work("modexp", bits=2048, exponent="crt"), work("point_multiply", curve="P-256")],
     "mont-scalable": [work("modexp", bits=1024)],
     "mont-compact": [work("point_multiply", curve="K-163")],
 }

@@ -40,6 +40,7 @@ WORK = {
     "xnet": partial(encapsulation, "ML-KEM-768"),
     "ntt": partial(encapsulation, "ML-KEM-768"),
     "ntru": partial(encapsulation, "ntruhps2048677"),
+    "mont-wide": partial(exponentiation, 1024),
     "mont-scalable": partial(exponentiation, 1024),
     "mont-compact": partial(exponentiation, 256),
 }

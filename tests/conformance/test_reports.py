@@ -2,11 +2,11 @@
 
 import pytest
 
-from ringmill_accel import ALGORITHMS, Operation
-from tests.support.offers import ENGINES, SIMULATED, by_name, small_request
+from ringmill_accel import ALGORITHMS
+from tests.support.offers import ENGINES, KEYLESS, SIMULATED, by_name, small_request
 from tests.support.wire import UNBATCHED
 
-PAIRS = [(engine, operation.value) for engine in ENGINES for operation in Operation]
+PAIRS = [(engine, operation.value) for engine in ENGINES for operation in KEYLESS]
 OFFERED = [(engine, operation) for engine, operation in PAIRS if operation in engine.operations]
 LACKING = [pair for pair in PAIRS if pair not in OFFERED]
 

@@ -130,7 +130,7 @@ def test_a_wrong_answer_gets_no_figures_and_fails_the_command(tmp_path, monkeypa
         ("encaps --algorithm ML-KEM-769", 1, "the nearest known name is ML-KEM-768"),
         ("modexp --curve P-256", 2, "--curve is not for modexp, which takes --bits, --exponent"),
         ("modexp --bits 0", 1, "bits should be greater than or equal to 64"),
-        ("point_multiply --batch 2", 1, "has no batch form"),
+        ("poly_multiply --batch 2", 1, "has no batch form"),
         ("encaps --clock-mhz nan", 2, "not a number"),
         ("encaps --clock-mhz ntt=fast", 2, "not a valid number"),
         ("encaps --only pyca --clock-mhz ntt=9", 1, "unknown core for --clock-mhz 'ntt'"),

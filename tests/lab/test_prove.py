@@ -42,6 +42,15 @@ def test_every_property_of_our_core_is_proved(core):
     assert report["waveform"] is None
 
 
+def test_mont_wide_takes_the_same_cycles_whatever_its_secrets():
+    report = lab_json(
+        "prove mont-wide --property operand-timing --property index-timing", *PATIENCE
+    )
+    assert verdicts(report) == dict.fromkeys(
+        ("responsive", "operand-timing", "index-timing"), "proved"
+    )
+
+
 def test_ntru_takes_the_same_cycles_whatever_its_secrets():
     report = lab_json("prove ntru --property operand-timing", *PATIENCE)
     assert verdicts(report) == {"responsive": "proved", "operand-timing": "proved"}

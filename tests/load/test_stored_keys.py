@@ -19,6 +19,8 @@ def keys(host):
         client.create_key("records", "X-Wing")
         client.rotate_key("records")
         client.create_key("no-records", "Saber")
+        client.create_key("rsa", "RSA-2048")
+        client.create_key("ec", "P-256")
 
 
 def test_a_key_is_a_scenario(load, host, address):
@@ -44,9 +46,18 @@ def test_batches_of_every_operation(load, address, scenario):
     assert report["operations"] == 3 * report["answered"]
 
 
+def test_signing_and_agreement(load, address, scenario):
+    work = [("sign", "rsa"), ("sign", "ec"), ("ecdh", "ec")]
+    tables = "".join(f'[[work]]\noperation = "{name}"\nkey = "{key}"\n' for name, key in work)
+    report = load.json(f"{address} {scenario(tables)} --duration 0.3 --batch 2")
+    assert (report["errors"], report["wrong"], report["unchecked"]) == (0, 0, 0)
+    assert {tuple(row["work"].split()[:2]) for row in report["work"] if row["answered"]} == {*work}
+
+
 def test_a_key_that_will_not_do_stops_the_run(load, host):
     assert "no key named absent" in load.error(f"--target {host.target} --key absent")
     assert "HPKE has no id" in load.error(f"--target {host.target} --key no-records")
+    assert "needs a KEM's key" in load.error(f"--target {host.target} --key rsa")
     assert "--key or --scenario" in load.error("--key records --scenario rsa", status=2)
 
 

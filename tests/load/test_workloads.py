@@ -19,6 +19,7 @@ from ringmill_accel import (
 )
 from ringmill_accel.workloads import draw_work, load_scenario, make_cases
 from ringmill_accel.workloads.kinds import WORK_KINDS
+from tests.support.offers import KEYLESS
 
 SOFTWARE = open_engine("software")
 MIXED = load_scenario("mixed")
@@ -97,9 +98,9 @@ def test_cases_follow_the_seed():
 
 
 def test_mixed_has_every_operation_and_meets_each_engine_first():
-    assert {kind.operation for kind in MIXED.work} == set(Operation)
+    assert {kind.operation for kind in MIXED.work} == set(KEYLESS)
     drawn = list(islice(draw_work(MIXED.work, 0), 50_000))
-    assert len({MIXED.work[place].engine for place in drawn[:7]}) == 7
+    assert len({MIXED.work[place].engine for place in drawn[:8]}) == 8
     assert len(set(drawn[: len(MIXED.work)])) == len(MIXED.work)
     for place, count in Counter(drawn).items():
         assert count / 500 == pytest.approx(MIXED.work[place].weight, rel=0.15)
@@ -108,7 +109,7 @@ def test_mixed_has_every_operation_and_meets_each_engine_first():
 def test_the_manuals_example_has_every_operation(read):
     manual = Path(__file__).parents[2] / "docs" / "load.md"
     scenario = read(re.search(r"```toml\n(.*?)```", manual.read_text(), re.DOTALL)[1])
-    assert {kind.operation for kind in scenario.work} == set(Operation)
+    assert {kind.operation for kind in scenario.work} == set(KEYLESS)
 
 
 def test_a_file_as_people_save_it(read):
@@ -134,7 +135,7 @@ def test_a_file_as_people_save_it(read):
         ('operation = "modexp", bits = 64, weight = nan', "weight should be"),
         ('operation = "modexp", bits = 64, exponent = 3', "'public', 'secret' or 'crt'"),
         ('operation = "modexp", bits = 9000, exponent = "CRT"', "limit on bits is 8192"),
-        ('operation = "point_multiply", curve = "P-256", batch = 2', "no batch form"),
+        ('operation = "poly_multiply", ring = "cyclic", n = 4, q = 7, batch = 2', "no batch form"),
         ('operation = "poly_multiply", ring = "round", n = 4, q = 4', "unknown ring 'round'"),
     ],
 )

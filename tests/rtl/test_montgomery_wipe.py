@@ -4,15 +4,19 @@ import random
 
 import pytest
 
+from ringmill_accel import open_engine
 from ringmill_accel.command_sets.montgomery.programs import (
     ADD,
     BINARY,
     CYCLIC,
+    MAY_OVERLAP,
     MULTIPLY,
     PRIME,
+    SECOND_MODULUS,
     CyclicProgram,
     Program,
     header,
+    overlapping,
     random_modulus,
 )
 from ringmill_accel.command_sets.port import WIPE
@@ -26,7 +30,7 @@ pytestmark = [
     pytest.mark.xdist_group("montgomery-wipe"),
 ]
 
-DESCRIPTION = [4096, 32, 8]  # only a cyclic program's packets depend on the radix step
+DESCRIPTION = [4096, 32, 8, 0]  # only a cyclic program's packets depend on the radix step
 
 
 def build_save_state(core, choice):
@@ -97,3 +101,24 @@ def test_mont_scalable_keeps_no_trace(choice, tmp_path, bits, mode, reset_after)
 def test_mont_compact_keeps_no_trace(choice, tmp_path, bits, mode, reset_after):
     save_state = build_save_state("mont-compact", choice)
     check_wipe(save_state, tmp_path / "state", bits, mode, reset_after)
+
+
+@pytest.mark.parametrize("reset_after", [0, 3, 12, 30])
+@pytest.mark.parametrize("sizes", [(40, 64), (256, 521), (4096, 130)], ids=str)
+def test_mont_wide_keeps_no_trace(tmp_path, sizes, reset_after):
+    """The wipe, or the reset, comes while products under both moduli are under way."""
+    save_state = build_save_state("mont-wide", "multipliers=4")
+    description = open_engine("mont-wide").command_set.description
+
+    def state(seed, *ending):
+        program = overlapping(description, sizes, 40, random.Random(0), random.Random(seed))
+        commands = [(0, command.packet) for command in program]
+        commands.append((0, [header(MULTIPLY, 31, 4, 5) | SECOND_MODULUS | MAY_OVERLAP]))
+        commands.append(
+            (reset_after, [header(MULTIPLY, 12, 0, 1) | MAY_OVERLAP * (not reset_after)])
+        )
+        return final_state(save_state, tmp_path / "state", [*commands, *ending])
+
+    assert state(0) != state(1)
+    assert state(0, (0, [WIPE])) == state(1, (0, [WIPE]))
+    assert state(0, (5, [WIPE]), (0, [WIPE])) == state(1, (5, [WIPE]), (0, [WIPE]))

@@ -4,15 +4,17 @@ import inspect
 
 import pytest
 
-from ringmill.api.endpoints import ENDPOINTS, OPERATIONS, plain_fields
-from ringmill.api.items import item_builder, item_class
+from ringmill.api.data_items import DataOperation
+from ringmill.api.endpoints import DATA_CALLS, ENDPOINTS, OPERATIONS, plain_fields
+from ringmill.api.items import item_builder
+from ringmill.api.requests import operation_of
 from ringmill_accel import Operation
 
 each_operation = pytest.mark.parametrize("endpoint", OPERATIONS, ids=lambda each: each.method.name)
 
 
 def test_every_operation_has_an_endpoint():
-    assert {item_class(endpoint).operation for endpoint in OPERATIONS} == set(Operation)
+    assert set(map(operation_of, (*OPERATIONS, *DATA_CALLS))) == {*Operation, *DataOperation}
 
 
 @each_operation

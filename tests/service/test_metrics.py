@@ -6,7 +6,7 @@ from ringmill import Client, KeyStateError
 from ringmill.api.requests import Transport
 from ringmill.server.telemetry.metrics import Metrics
 from tests.support.builds import needs_rtl
-from tests.support.offers import ENGINES, SIMULATED, by_name, small_request
+from tests.support.offers import ENGINES, KEYLESS, SIMULATED, by_name, small_request
 from tests.support.scraping import Scrape, wait_for
 from tests.support.servers import running_server
 from tests.support.wire import UNBATCHED, Grpc
@@ -63,7 +63,7 @@ def test_every_family_is_there_from_the_start():
 
 @pytest.mark.parametrize("engine", ENGINES, ids=by_name)
 def test_the_counts_are_those_of_the_replies(server, api, engine):
-    operation = [name for name in engine.operations if name not in UNBATCHED][-1]
+    operation = [name for name in engine.operations if name in set(KEYLESS) - UNBATCHED][-1]
     envelope, item = small_request(engine, operation)
     timed = {"operation": operation, "engine": engine.name, "transport": api.name}
     work = {"operation": operation, "engine": engine.name}

@@ -17,7 +17,9 @@ KEY_PATHS = [
     "/v1/keys/{name}/versions",
     *(f"/v1/keys/{{name}}/versions/{{version}}{a}" for a in ("", "/disable", "/restore", "/purge")),
 ]
-DATA_PATHS = [path for path in PATHS if re.match("/v1/(encrypt|decrypt|rewrap|hpke)", path)]
+DATA_PATHS = [
+    path for path in PATHS if re.match("/v1/(encrypt|decrypt|rewrap|hpke|sign|ecdh)", path)
+]
 JSON_TYPES = {"string": str, "boolean": bool, "integer": int, "number": int | float}
 
 
@@ -115,8 +117,11 @@ def test_what_is_always_there_is_required(document, schema, required):
 def test_a_request_is_refused_without_a_required_field(http, document, path):
     request = body_of(document["paths"][path]["post"]["requestBody"])
     schema = document["components"]["schemas"][request["schema"]["$ref"].split("/")[-1]]
+    example = request["example"]
+    if path in DATA_PATHS:
+        example = with_stored_key(lambda to, body: http.post(to, json=body), path, example)
     for missing in schema["required"]:
-        body = {name: value for name, value in request["example"].items() if name != missing}
+        body = {name: value for name, value in example.items() if name != missing}
         assert http.post(path, json=body).status_code == 400
 
 

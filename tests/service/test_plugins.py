@@ -14,7 +14,7 @@ PAGE = (Path(__file__).resolve().parents[2] / "docs" / "plugins.md").read_text()
 EXAMPLE = dict(re.findall(r"```(python|toml)\n(.*?)```", PAGE, re.DOTALL))
 
 FAULTY = """
-from ringmill_accel import Engine, EngineInfo, Operation
+from ringmill_accel import Engine, EngineInfo, Operation, open_engine
 
 def engine(name, **methods):
     return type(name, (Engine,), {"info": EngineInfo(name, "", (Operation.MODEXP,)), **methods})
@@ -32,6 +32,15 @@ def right_except_for_coffee(misbehave):
         return [pow(item.base, item.exponent, item.modulus).to_bytes(16) for item in items]
     return modexp
 
+class Everything(Engine):
+    info = EngineInfo("everything", "", tuple(Operation))
+
+def relay(self, items, call):
+    return open_engine("software").run(items, call).results
+
+for name in "keygen encaps decaps modexp field_multiply point_multiply poly_multiply".split():
+    setattr(Everything, name, relay)
+
 Idle = engine("idle")
 Fussy = engine("fussy", modexp=lambda self, items, call: [], check=fusses)
 Short = engine("short", modexp=right_except_for_coffee(lambda item: []))
@@ -43,6 +52,7 @@ leaves = faulty:leaves
 idle = faulty:Idle
 misnamed = faulty:Short
 Software = faulty:Short
+everything = faulty:Everything
 fussy = faulty:Fussy
 short = faulty:Short
 raises = faulty:Raises
@@ -160,3 +170,8 @@ def test_pyca_refuses_what_cryptography_cannot_do(api, operation, fields, code, 
     refused = api.refusal(operation, engine="pyca", algorithm="ML-KEM-768", **fields)
     assert refused.code == code
     assert message in refused.message
+
+
+def test_a_plugin_that_declared_every_operation_of_the_first_release_still_loads(client):
+    assert "sign" not in listing(client, "everything").operations
+    assert client.modexp(4, 13, 497, engine="everything").value == 445

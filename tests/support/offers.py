@@ -4,7 +4,7 @@ import dataclasses
 
 import pytest
 
-from ringmill_accel import EngineKind, Shape, default_engine_names, open_engine
+from ringmill_accel import EngineKind, Operation, Shape, default_engine_names, open_engine
 from ringmill_accel.self_test import known_answers
 
 _OPENED = list(map(open_engine, default_engine_names()))
@@ -12,19 +12,32 @@ SOFTWARE = _OPENED[0]
 ENGINES = [engine.info for engine in _OPENED]
 SIMULATED = [engine for engine in ENGINES if engine.kind is EngineKind.RTL]
 
+WITHOUT_BINARY_FIELDS = {"mont-wide"}
+KEYLESS = [each for each in Operation if each not in (Operation.SIGN, Operation.ECDH)]
+"""The operations that the service does without a stored key."""
 
-def engines_for(operation):
-    return [engine for engine in ENGINES if operation in engine.operations]
+
+def engines_for(operation, binary=False):
+    return [engine.info for engine in _able(operation, binary)]
 
 
-def on_every_engine(operation, kinds=tuple(EngineKind)):
+def _able(operation, binary):
+    return [
+        engine
+        for engine in _OPENED
+        if operation in engine.info.operations
+        and not (binary and engine.info.name in WITHOUT_BINARY_FIELDS)
+    ]
+
+
+def on_every_engine(operation, kinds=tuple(EngineKind), binary=False):
     """A mark that gives a test, as `engine`, each engine itself that has the operation."""
-    chosen = [e for e in _OPENED if operation in e.info.operations and e.info.kind in kinds]
+    chosen = [engine for engine in _able(operation, binary) if engine.info.kind in kinds]
     return pytest.mark.parametrize("engine", chosen, ids=[engine.info.name for engine in chosen])
 
 
-def on_every_core(operation):
-    return on_every_engine(operation, [EngineKind.RTL])
+def on_every_core(operation, binary=False):
+    return on_every_engine(operation, [EngineKind.RTL], binary)
 
 
 def kem_offers(family=None):

@@ -179,6 +179,8 @@ def _big_endian(integer):
 
 
 def _decode_json(fields):
+    if "code" in fields:  # An error's `message` is text, and that of `sign` is bytes.
+        return fields
     for name in fields.keys() & _BYTE_STRINGS:
         fields[name] = base64.b64decode(fields[name], validate=True)
     for name in _BIG_INTEGERS:

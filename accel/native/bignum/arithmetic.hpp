@@ -6,12 +6,20 @@
 
 namespace ringmill::bignum {
 
+struct Power {
+  NaturalView base;
+  NaturalView exponent;
+  const IntegerModulus& modulus;
+};
+
 class Arithmetic {
  public:
   virtual ~Arithmetic() = default;
 
   virtual Natural multiply(NaturalView a, NaturalView b, const Modulus& modulus) = 0;
   virtual Natural power(NaturalView base, NaturalView exponent, const IntegerModulus& modulus) = 0;
+  // Two with odd moduli, side by side where that is quicker.
+  virtual std::array<Natural, 2> powers(const std::array<Power, 2>& both) = 0;
 };
 
 // On the processor, for any modulus. docs/arithmetic.md says what its time reveals.
@@ -21,6 +29,7 @@ class SoftwareArithmetic final : public Arithmetic {
 
   Natural multiply(NaturalView a, NaturalView b, const Modulus& modulus) override;
   Natural power(NaturalView base, NaturalView exponent, const IntegerModulus& modulus) override;
+  std::array<Natural, 2> powers(const std::array<Power, 2>& both) override;
 
  private:
   const Cancellation& cancellation_;
@@ -32,6 +41,7 @@ class MontgomeryArithmetic final : public Arithmetic {
 
   Natural multiply(NaturalView a, NaturalView b, const Modulus& modulus) override;
   Natural power(NaturalView base, NaturalView exponent, const IntegerModulus& modulus) override;
+  std::array<Natural, 2> powers(const std::array<Power, 2>& both) override;
 
  private:
   MontgomeryUnit& unit_;

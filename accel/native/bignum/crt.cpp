@@ -31,28 +31,32 @@ Natural negated_exponent(const CrtKey& key, const IntegerModulus& p) {
   return negated;
 }
 
-// c^d / q mod p, which is c ((c q)^(e-1) q)^-d because e d = 1. So no step inverts q, and the one
-// long exponentiation is all the work.
-Natural half(Arithmetic& arithmetic, NaturalView c, NaturalView e, NaturalView minus_d,
-             const IntegerModulus& p, NaturalView q) {
+// (c q)^(e-1) q mod p. Its power -d, times c, is c^d / q because e d = 1. So no step inverts q, and
+// one long exponentiation is all the work of a half.
+Natural base_of_half(Arithmetic& arithmetic, NaturalView c, NaturalView e, const IntegerModulus& p,
+                     NaturalView q) {
   const Natural raised = arithmetic.power(arithmetic.multiply(c, q, p), odd_minus_one(e), p);
-  return arithmetic.multiply(c, arithmetic.power(arithmetic.multiply(raised, q, p), minus_d, p), p);
+  return arithmetic.multiply(raised, q, p);
 }
 
 }  // namespace
 
-std::optional<Natural> checked_power(Arithmetic& arithmetic, NaturalView base, const CrtKey& key) {
-  const std::array exponents = {negated_exponent(key, key.factors[0]),
-                                negated_exponent(key, key.factors[1])};
+std::optional<Natural> checked_power(Arithmetic& halves, Arithmetic& whole, NaturalView base,
+                                     const CrtKey& key) {
+  const auto& [p, q] = key.factors;
+  const std::array exponents = {negated_exponent(key, p), negated_exponent(key, q)};
+  const std::array bases = {base_of_half(halves, base, key.public_exponent, p, q.value()),
+                            base_of_half(halves, base, key.public_exponent, q, p.value())};
+  const auto powers = halves.powers({{{bases[0], exponents[0], p}, {bases[1], exponents[1], q}}});
+
   Natural sum(key.modulus.value().size() + 1);
   for (size_t i = 0; i < 2; ++i) {
-    const NaturalView other = key.factors[1 - i].value();
-    const Natural part =
-        half(arithmetic, base, key.public_exponent, exponents[i], key.factors[i], other);
-    sum.back() += add_multiple(sum, arithmetic.multiply(part, other, key.modulus), 1);
+    const Natural part = halves.multiply(base, powers[i], key.factors[i]);
+    sum.back() +=
+        add_multiple(sum, whole.multiply(part, key.factors[1 - i].value(), key.modulus), 1);
   }
   const Natural result = key.modulus.reduce(sum);
-  if (!reveal_equal(arithmetic.power(result, key.public_exponent, key.modulus),
+  if (!reveal_equal(whole.power(result, key.public_exponent, key.modulus),
                     key.modulus.reduce(base))) {
     return std::nullopt;
   }

@@ -17,6 +17,8 @@ struct CrtKey {
 
 // Refuses exponents that are not inverses. Gives nothing if the result's public power is not the
 // base, since a result with one wrong half would reveal a factor.
-std::optional<Natural> checked_power(Arithmetic& arithmetic, NaturalView base, const CrtKey& key);
+// `halves` works modulo the factors, and `whole` modulo their product.
+std::optional<Natural> checked_power(Arithmetic& halves, Arithmetic& whole, NaturalView base,
+                                     const CrtKey& key);
 
 }  // namespace ringmill::bignum

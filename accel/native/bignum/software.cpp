@@ -7,21 +7,33 @@
 namespace ringmill::bignum {
 namespace {
 
-// Freeing either context also wipes it.
-Natural libcrypto_power(NaturalView base, NaturalView exponent, const Modulus& odd_modulus) {
-  const auto scratch = own(BN_CTX_new(), BN_CTX_free);
-  const auto montgomery = own(BN_MONT_CTX_new(), BN_MONT_CTX_free);
-  const auto secret_modulus = to_libcrypto(odd_modulus.value());
-  BN_set_flags(secret_modulus.get(), BN_FLG_CONSTTIME);
-  require(BN_MONT_CTX_set(montgomery.get(), secret_modulus.get(), scratch.get()));
+// A power with an odd modulus, as libcrypto takes it. Freeing each part also wipes it.
+struct Operands {
+  Operands(const Power& power, BN_CTX* scratch)
+      : base(to_libcrypto(power.modulus.reduce(power.base))),
+        exponent(to_libcrypto(power.exponent)),
+        modulus(to_libcrypto(power.modulus.value())),
+        limbs(power.modulus.value().size()) {
+    // On any argument of the power, the flag would make libcrypto pad a public exponent.
+    const auto secret_modulus = to_libcrypto(power.modulus.value());
+    BN_set_flags(secret_modulus.get(), BN_FLG_CONSTTIME);
+    require(BN_MONT_CTX_set(montgomery.get(), secret_modulus.get(), scratch));
+  }
 
-  // The flag on any argument would make libcrypto pad a public exponent to a whole limb.
-  const auto modulus = to_libcrypto(odd_modulus.value());
-  const auto raise = is_public(exponent) ? BN_mod_exp_mont : BN_mod_exp_mont_consttime;
-  const auto result = new_number();
-  require(raise(result.get(), to_libcrypto(odd_modulus.reduce(base)).get(),
-                to_libcrypto(exponent).get(), modulus.get(), scratch.get(), montgomery.get()));
-  return from_libcrypto(result.get(), odd_modulus.value().size());
+  Natural answer() const { return from_libcrypto(result.get(), limbs); }
+
+  Owned<BIGNUM> base, exponent, modulus, result = new_number();
+  Owned<BN_MONT_CTX> montgomery = own(BN_MONT_CTX_new(), BN_MONT_CTX_free);
+  size_t limbs;
+};
+
+Natural libcrypto_power(const Power& power) {
+  const auto scratch = own(BN_CTX_new(), BN_CTX_free);
+  const Operands in(power, scratch.get());
+  const auto raise = is_public(power.exponent) ? BN_mod_exp_mont : BN_mod_exp_mont_consttime;
+  require(raise(in.result.get(), in.base.get(), in.exponent.get(), in.modulus.get(), scratch.get(),
+                in.montgomery.get()));
+  return in.answer();
 }
 
 // The seam with R = 1, which suits an even modulus. Splitting off the modulus's power of two, so
@@ -73,10 +85,21 @@ Natural SoftwareArithmetic::power(NaturalView base, NaturalView exponent,
                                   const IntegerModulus& modulus) {
   const PhaseMark mark(Phase::arithmetic);
   if (modulus.is_odd()) {
-    return libcrypto_power(base, exponent, modulus);
+    return libcrypto_power({base, exponent, modulus});
   }
   DividingUnit unit(cancellation_);
   return MontgomeryArithmetic(unit).power(base, exponent, modulus);
+}
+
+std::array<Natural, 2> SoftwareArithmetic::powers(const std::array<Power, 2>& both) {
+  const PhaseMark mark(Phase::arithmetic);
+  const auto scratch = own(BN_CTX_new(), BN_CTX_free);
+  const Operands p(both[0], scratch.get()), q(both[1], scratch.get());
+  require(BN_mod_exp_mont_consttime_x2(p.result.get(), p.base.get(), p.exponent.get(),
+                                       p.modulus.get(), p.montgomery.get(), q.result.get(),
+                                       q.base.get(), q.exponent.get(), q.modulus.get(),
+                                       q.montgomery.get(), scratch.get()));
+  return {p.answer(), q.answer()};
 }
 
 }  // namespace ringmill::bignum

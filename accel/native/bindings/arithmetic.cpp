@@ -1,14 +1,11 @@
 // Modular exponentiation and multiplication, in software or over the Montgomery driver. Integers
 // come in little-endian. A result is big-endian, and as long as a residue.
-#include "bignum/crt.hpp"
-#include "bindings/batch.hpp"
-#include "drivers/montgomery_driver.hpp"
+#include "bindings/calculator.hpp"
 
 namespace ringmill::bindings {
 namespace {
 
 using namespace nb::literals;
-using bignum::Arithmetic;
 using bignum::from_little_endian;
 using bignum::IntegerModulus;
 using bignum::Modulus;
@@ -29,21 +26,21 @@ size_t result_size(const Product& item) {
   return modulus.size() - (binary && !modulus.empty() && modulus.back() == 1);
 }
 
-Natural compute(const Product& item, Arithmetic& arithmetic, Arithmetic&) {
+Natural compute(const Product& item, Calculator& calculator) {
   const auto [modulus, a, b, binary] = item;
   const Modulus::Kind kind = binary ? Modulus::Kind::binary : Modulus::Kind::integer;
-  return arithmetic.multiply(from_little_endian(a), from_little_endian(b),
-                             *make_modulus(kind, from_little_endian(modulus)));
+  return calculator.arithmetic().multiply(from_little_endian(a), from_little_endian(b),
+                                          *make_modulus(kind, from_little_endian(modulus)));
 }
 
-Natural compute(const Power& item, Arithmetic& arithmetic, Arithmetic& software) {
+Natural compute(const Power& item, Calculator& calculator) {
   const auto read_modulus = [](ByteView bytes) {
     return IntegerModulus(from_little_endian(bytes));
   };
   const auto& [modulus, base_bytes, exponent, crt] = item;
   const Natural base = from_little_endian(base_bytes);
   if (!crt) {
-    return arithmetic.power(base, from_little_endian(exponent), read_modulus(modulus));
+    return calculator.arithmetic().power(base, from_little_endian(exponent), read_modulus(modulus));
   }
 
   const auto [p, q, public_exponent] = *crt;
@@ -51,17 +48,7 @@ Natural compute(const Power& item, Arithmetic& arithmetic, Arithmetic& software)
                            {read_modulus(p), read_modulus(q)},
                            from_little_endian(exponent),
                            from_little_endian(public_exponent)};
-  if (const auto result = checked_power(arithmetic, base, key)) {
-    return *result;
-  }
-  // A second try, in software, tells a fault from a bad key. Its result does not leave either.
-  if (checked_power(software, base, key)) {
-    throw engine_fault(
-        "the engine's result failed its check with public_exponent, and was withheld");
-  }
-  throw invalid_argument("factors",
-                         "the result failed its check with public_exponent, and was "
-                         "withheld; both factors must be prime");
+  return calculator.private_power(base, key);
 }
 
 template <class Item>
@@ -69,13 +56,8 @@ Rows run_modular(Run& run, const std::vector<Item>& items) {
   return run_batch(
       run, items.size(), [&](size_t index) { return std::vector{result_size(items[index])}; },
       [&](size_t index, auto out, sim::Port* core) {
-        bignum::SoftwareArithmetic software(*run.cancellation);
-        if (!core) {
-          return bignum::to_big_endian(out[0], compute(items[index], software, software));
-        }
-        drivers::MontgomeryDriver driver(*core);
-        bignum::MontgomeryArithmetic on_core(driver);
-        bignum::to_big_endian(out[0], compute(items[index], on_core, software));
+        Calculator calculator(run, core);
+        bignum::to_big_endian(out[0], compute(items[index], calculator));
       });
 }
 

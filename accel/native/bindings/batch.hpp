@@ -15,6 +15,8 @@
 #include "sim/recording.hpp"
 #include "support/bytes.hpp"
 #include "support/cancellation.hpp"
+#include "support/phases.hpp"
+#include "support/random.hpp"
 
 namespace ringmill::bindings {
 
@@ -34,6 +36,25 @@ struct Run {
     pause.if_wanted();
     cancellation->throw_if_cancelled();
   }
+};
+
+// What an operation draws from: a source, as the run's recording has it. A replay still runs the
+// source, whose time is part of the host's.
+class Draws final : public Random {
+ public:
+  Draws(Random& source, const Run& run) : source_(source), recording_(run.recording) {}
+
+  void draw(MutableBytes out) override {
+    const PhaseMark mark(Phase::sampling);
+    source_.draw(out);
+    if (recording_) {
+      recording_->fix(out);
+    }
+  }
+
+ private:
+  Random& source_;
+  sim::Recording* recording_;
 };
 
 // The lengths of the byte strings that item `index` gives.
@@ -63,6 +84,7 @@ void bind_host_time(nb::module_& module);
 void bind_kems(nb::module_& module);
 void bind_arithmetic(nb::module_& module);
 void bind_curves(nb::module_& module);
+void bind_keys(nb::module_& module);
 void bind_rings(nb::module_& module);
 
 }  // namespace ringmill::bindings

@@ -1,7 +1,5 @@
 // Point multiplication, in software or over the Montgomery driver. Integers come in little-endian.
-#include "bindings/batch.hpp"
-#include "curves/ladder.hpp"
-#include "drivers/montgomery_driver.hpp"
+#include "bindings/calculator.hpp"
 
 namespace ringmill::bindings {
 namespace {
@@ -26,6 +24,13 @@ void construct(Curve* curve, ByteView p, ByteView a, ByteView b, ByteView x, Byt
   new (curve) Curve(read(p), read(a), read(b), {read(x), read(y)}, read(order), read(cofactor));
 }
 
+// x and y, little-endian.
+std::tuple<nb::bytes, nb::bytes> decode(const Curve& curve, ByteView encoding) {
+  const Point point = curve.decode(encoding, "point");
+  const size_t size = bignum::bytes_of(point.x).size();
+  return {nb::bytes(point.x.data(), size), nb::bytes(point.y.data(), size)};
+}
+
 // Each row has x and y, big-endian, and a byte that is 1 for the point at infinity.
 Rows point_multiply(Run& run, const std::vector<Multiple>& items) {
   return run_batch(
@@ -38,13 +43,7 @@ Rows point_multiply(Run& run, const std::vector<Multiple>& items) {
         const auto& [curve, scalar_bytes, coordinates] = items[index];
         const Point point = coordinates ? read_point(*curve, *coordinates) : curve->generator();
         const auto scalar = curve->cardinality().reduce(from_little_endian(scalar_bytes));
-        Point product;
-        if (core) {
-          drivers::MontgomeryDriver driver(*core);
-          product = ladder(driver, *curve, scalar, point);
-        } else {
-          product = curve->multiply(scalar, point);
-        }
+        const Point product = Calculator(run, core).multiple(*curve, scalar, point);
         bignum::to_big_endian(out[0], product.x);
         bignum::to_big_endian(out[1], product.y);
         out[2][0] = product.infinity;
@@ -57,6 +56,7 @@ void bind_curves(nb::module_& module) {
   nb::class_<Curve>(module, "Curve")
       .def(nb::init<const std::string&>(), "name"_a)
       .def("__init__", construct, "p"_a, "a"_a, "b"_a, "x"_a, "y"_a, "order"_a, "cofactor"_a)
+      .def("decode", decode, "encoding"_a)
       .def(
           "require_point",
           [](const Curve& curve, const Coordinates& point) { read_point(curve, point); },

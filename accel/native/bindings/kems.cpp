@@ -34,25 +34,6 @@ class CallerRandom final : public Random {
   nb::handle function_;
 };
 
-// What a scheme draws from: a source, as the run's recording has it. A replay still runs the
-// source, whose time is part of the host's.
-class Draws final : public Random {
- public:
-  Draws(Random& source, const Run& run) : source_(source), recording_(run.recording) {}
-
-  void draw(MutableBytes out) override {
-    const PhaseMark mark(Phase::sampling);
-    source_.draw(out);
-    if (recording_) {
-      recording_->fix(out);
-    }
-  }
-
- private:
-  Random& source_;
-  sim::Recording* recording_;
-};
-
 // An item's own randomness comes before the call's source, and that before the system's.
 template <class Operation>
 void with_random(const Run& run, Randomness randomness, const DrawFunction& draw,

@@ -72,6 +72,7 @@ void bind(nb::module_& module) {
   bind_kems(module);
   bind_arithmetic(module);
   bind_curves(module);
+  bind_keys(module);
   bind_rings(module);
 }
 

@@ -57,6 +57,13 @@ void Curve::read_parameters() {
   a_ = bignum::from_libcrypto(a.get(), field_->value().size());
   b_ = bignum::from_libcrypto(b.get(), field_->value().size());
   generator_ = from_libcrypto(EC_GROUP_get0_generator(group));
+
+  require(BN_sub(modulus.get(), modulus.get(), a.get()));
+  if (BN_is_zero(a.get())) {
+    shortcut_ = Shortcut::a_is_zero;
+  } else if (BN_is_word(modulus.get(), 3)) {
+    shortcut_ = Shortcut::a_is_minus_three;
+  }
 }
 
 Point Curve::point(NaturalView x, NaturalView y) const {
@@ -64,6 +71,25 @@ Point Curve::point(NaturalView x, NaturalView y) const {
   Point reduced{field_->reduce(x), field_->reduce(y)};
   to_libcrypto(reduced);
   return reduced;
+}
+
+Point Curve::decode(ByteView encoding, const std::string& field) const {
+  const PhaseMark mark(Phase::packing);
+  const size_t size = ceil_div(field_->bits(), 8);
+  const bool is_compressed = encoding.size() == 1 + size && (encoding[0] | 1) == 3;
+  if (!is_compressed && !(encoding.size() == 1 + 2 * size && encoding[0] == 4)) {
+    using std::to_string;
+    throw invalid_argument(field, field + " must be a SEC 1 point: the byte 4 with x and y (" +
+                                      to_string(1 + 2 * size) + " bytes), or 2 or 3 with x (" +
+                                      to_string(1 + size) + "). It has " +
+                                      to_string(encoding.size()) + " bytes");
+  }
+  const auto point = own(EC_POINT_new(group_.get()), EC_POINT_free);
+  if (!EC_POINT_oct2point(group_.get(), point.get(), encoding.data(), encoding.size(), nullptr)) {
+    ERR_clear_error();
+    throw invalid_argument(field, field + " is not on the curve; is it of another curve?");
+  }
+  return from_libcrypto(point.get());
 }
 
 Point Curve::multiply(NaturalView scalar, const Point& point) const {

@@ -24,6 +24,9 @@ struct Point {
 // Any number of threads may share one.
 class Curve {
  public:
+  // On most prime curves, a product with a is a few sums.
+  enum class Shortcut { none, a_is_zero, a_is_minus_three };
+
   // One that libcrypto knows by this short name.
   explicit Curve(const std::string& name);
   // One over a prime field.
@@ -35,10 +38,15 @@ class Curve {
   const bignum::Modulus& cardinality() const { return *cardinality_; }
   NaturalView a() const { return a_; }
   NaturalView b() const { return b_; }
+  Shortcut shortcut() const { return shortcut_; }
   const Point& generator() const { return generator_; }
 
   // Reduces the coordinates, and refuses a point that is not on the curve.
   Point point(NaturalView x, NaturalView y) const;
+
+  // Reads either form of SEC 1, and refuses anything but a point with coordinates. `field` is the
+  // request's.
+  Point decode(ByteView encoding, const std::string& field) const;
 
   // In software. Takes a scalar below the cardinality.
   Point multiply(NaturalView scalar, const Point& point) const;
@@ -53,6 +61,7 @@ class Curve {
   std::unique_ptr<bignum::Modulus> cardinality_;
   Natural a_;
   Natural b_;
+  Shortcut shortcut_ = Shortcut::none;
   Point generator_;
 };
 

@@ -1,9 +1,12 @@
 // The steps of Montgomery's ladder, on x = X / Z alone, for each kind of curve.
 //
-// They hold for every input, the point at infinity (Z = 0) and points of small order included. C++
-// leaves the order of an operator's operands open, which changes neither results nor cycles.
+// They hold for every input, the point at infinity (Z = 0) and points of small order included.
+//
+// On a core that overlaps commands their order matters, and C++ leaves open which operand of an
+// operator comes first. So in the prime formulas at most one of the two is itself a calculation.
 #pragma once
 
+#include "curves/curve.hpp"
 #include "curves/element.hpp"
 
 namespace ringmill::curves {
@@ -13,9 +16,16 @@ struct Projective {
   Element z;
 };
 
+// kP and (k + 1)P, in either order.
+struct Rungs {
+  Projective summed;
+  Projective doubled;
+};
+
 // The curve's coefficients, and the point P that is being multiplied.
 struct Constants {
   Element a, b, x, y;
+  Curve::Shortcut shortcut;
 };
 
 // For Q = (X : Z), its affine coordinates are X w / (Z w) and y / (Z w). The denominator is zero
@@ -31,40 +41,75 @@ class PrimeFormulas {
   explicit PrimeFormulas(const Constants& constants)
       : c_(constants), four_b_(constants.b.doubled().doubled()) {}
 
-  // For points that differ by P. 10 products.
-  Projective sum(const Projective& q, const Projective& r) const {
-    const Element qx_rz = q.x * r.z;
-    const Element rx_qz = r.x * q.z;
+  // The sum of the two rungs, and twice `t`: 17 products, and 2 with a. The two formulas take
+  // turns, in three rounds of products that do not depend on one another. Names are used again,
+  // since each holds one of the core's few slots.
+  Rungs step(const Rungs& rungs, const Projective& t) const {
+    const auto& [q, r] = rungs;
+    Element cross = q.x * r.z;
+    Element term = r.x * q.z;
     const Element zz = q.z * r.z;
-    Element z = (qx_rz - rx_qz).squared();
-    const Element cross = (qx_rz + rx_qz) * (q.x * r.x + c_.a * zz);
-    return {cross.doubled() + four_b_ * zz.squared() - c_.x * z, std::move(z)};
-  }
+    Element t_zz = t.z.squared();
+    Element xx = q.x * r.x;
+    Element t_xx = t.x.squared();
+    Element t_xz = t.x * t.z;
 
-  // 9 products.
-  Projective twice(const Projective& q) const {
-    const Element xx = q.x.squared();
-    const Element zz = q.z.squared();
-    const Element two_xz = (q.x * q.z).doubled();
-    const Element a_zz = c_.a * zz;
-    const Element four_b_zz = four_b_ * zz;
-    Element x = (xx - a_zz).squared() - two_xz * four_b_zz;
-    return {std::move(x), (two_xz * (xx + a_zz)).doubled() + four_b_zz * zz};
+    Element sum_z = cross - term;
+    cross = cross + term;
+    sum_z = sum_z.squared();
+    Element sum_x = zz.squared();
+    const Element b_zz = four_b_ * t_zz;
+    xx = xx - times_minus_a(zz);
+    const Element minus_a_zz = times_minus_a(t_zz);
+    cross = cross * xx;
+    Element twice_x = t_xx + minus_a_zz;
+    t_xx = t_xx - minus_a_zz;
+    t_xz = t_xz.doubled();
+    twice_x = twice_x.squared();
+    t_xx = t_xz * t_xx;
+
+    term = c_.x * sum_z;
+    sum_x = four_b_ * sum_x;
+    t_xz = t_xz * b_zz;
+    t_zz = t_zz * b_zz;
+    cross = cross.doubled();
+    t_xx = t_xx.doubled();
+    cross = cross - term;
+    sum_x = cross + sum_x;
+    twice_x = twice_x - t_xz;
+    return {{std::move(sum_x), std::move(sum_z)}, {std::move(twice_x), t_xx + t_zz}};
   }
 
   Recovery recover(const Projective& q, const Projective& q_plus_p) const {
     const Element xz = c_.x * q.z;
-    Element y = (c_.a * q.z + c_.x * q.x) * (xz + q.x);
-    y = y + c_.b.doubled() * q.z.squared();
-    y = y * q_plus_p.z - q_plus_p.x * (xz - q.x).squared();
+    const Element az = c_.a * q.z;
+    const Element zz = q.z.squared();
+    Element y = c_.x * q.x + az;
+    y = (xz + q.x) * y;
+    y = c_.b.doubled() * zz + y;
+    y = y * q_plus_p.z;
+    y = y - (xz - q.x).squared() * q_plus_p.x;
     return {c_.y.doubled() * q.z * q_plus_p.z, std::move(y)};
   }
 
   Element y_of_minus_p() const { return c_.y - c_.y.doubled(); }
 
  private:
+  Element times_minus_a(const Element& value) const {
+    switch (c_.shortcut) {
+      case Curve::Shortcut::a_is_minus_three:
+        return value.doubled() + value;
+      case Curve::Shortcut::a_is_zero:
+        return value - value;
+      case Curve::Shortcut::none:
+        break;
+    }
+    return minus_a_ * value;
+  }
+
   const Constants& c_;
   Element four_b_;
+  Element minus_a_ = c_.a - c_.a.doubled();
 };
 
 // López and Dahab's formulas.
@@ -72,19 +117,9 @@ class BinaryFormulas {
  public:
   explicit BinaryFormulas(const Constants& constants) : c_(constants) {}
 
-  // For points that differ by P. 5 products.
-  Projective sum(const Projective& q, const Projective& r) const {
-    const Element qx_rz = q.x * r.z;
-    const Element rx_qz = r.x * q.z;
-    Element z = (qx_rz + rx_qz).squared();
-    return {c_.x * z + qx_rz * rx_qz, std::move(z)};
-  }
-
-  // 6 products.
-  Projective twice(const Projective& q) const {
-    const Element xx = q.x.squared();
-    const Element zz = q.z.squared();
-    return {xx.squared() + c_.b * zz.squared(), xx * zz};
+  // The sum of the two rungs, and twice `t`: 11 products.
+  Rungs step(const Rungs& rungs, const Projective& t) const {
+    return {sum(rungs.summed, rungs.doubled), twice(t)};
   }
 
   Recovery recover(const Projective& q, const Projective& q_plus_p) const {
@@ -100,6 +135,19 @@ class BinaryFormulas {
   Element y_of_minus_p() const { return c_.x + c_.y; }
 
  private:
+  Projective sum(const Projective& q, const Projective& r) const {
+    const Element qx_rz = q.x * r.z;
+    const Element rx_qz = r.x * q.z;
+    Element z = (qx_rz + rx_qz).squared();
+    return {c_.x * z + qx_rz * rx_qz, std::move(z)};
+  }
+
+  Projective twice(const Projective& q) const {
+    const Element xx = q.x.squared();
+    const Element zz = q.z.squared();
+    return {xx.squared() + c_.b * zz.squared(), xx * zz};
+  }
+
   const Constants& c_;
 };
 

@@ -25,17 +25,16 @@ class Field {
     return unit_.store((element * load(power_of_two(0))).slot());
   }
 
-  // `select` reads neighbouring slots, so both candidates are first copied there.
   Element choose(Limb secret_bit, const Element& if_clear, const Element& if_set) {
-    unit_.add(0, if_clear.slot(), zero_.slot());
-    unit_.add(1, if_set.slot(), zero_.slot());
-    Element chosen(pool_);
-    unit_.select(chosen.slot(), 0, staging_slots, secret_bit);
-    return chosen;
+    stage(0, if_clear, if_set);
+    return select(0, secret_bit);
   }
 
   Projective choose(Limb secret_bit, const Projective& if_clear, const Projective& if_set) {
-    return {choose(secret_bit, if_clear.x, if_set.x), choose(secret_bit, if_clear.z, if_set.z)};
+    stage(0, if_clear.z, if_set.z);
+    stage(2, if_clear.x, if_set.x);
+    Element z = select(0, secret_bit);
+    return {select(2, secret_bit), std::move(z)};
   }
 
   // 1 or 0, and as secret as the element.
@@ -68,7 +67,19 @@ class Field {
   }
 
  private:
-  static constexpr FieldUnit::Slot staging_slots = 2;
+  static constexpr FieldUnit::Slot staging_slots = 4;
+
+  // `select` reads neighbouring slots, so both candidates are first copied there.
+  void stage(FieldUnit::Slot first, const Element& if_clear, const Element& if_set) {
+    unit_.add(first, if_clear.slot(), zero_.slot());
+    unit_.add(first + 1, if_set.slot(), zero_.slot());
+  }
+
+  Element select(FieldUnit::Slot first, Limb secret_bit) {
+    Element chosen(pool_);
+    unit_.select(chosen.slot(), first, 2, secret_bit);
+    return chosen;
+  }
 
   Element load(NaturalView value) {
     Element element(pool_);
@@ -96,27 +107,29 @@ class Field {
 template <class Formulas>
 Point climb(Field& field, const Curve& curve, NaturalView scalar, const Point& point) {
   const Constants constants{field.enter(curve.a()), field.enter(curve.b()), field.enter(point.x),
-                            field.enter(point.y)};
+                            field.enter(point.y), curve.shortcut()};
   const Formulas formulas(constants);
 
   // The pair is kP and (k + 1)P, for the bits k read so far; the last bit says which is which.
-  Projective doubled{field.enter(power_of_two(0)), field.enter({})};
-  Projective summed{field.enter(point.x), field.enter(power_of_two(0))};
+  Rungs rungs{.summed = {field.enter(point.x), field.enter(power_of_two(0))},
+              .doubled = {field.enter(power_of_two(0)), field.enter({})}};
   Limb last_bit = 0;
   for (size_t i = curve.cardinality().bits(); i-- > 0;) {
     const Limb bit = bignum::bit(scalar, i);
-    const Projective chosen = field.choose(bit ^ std::exchange(last_bit, bit), doubled, summed);
-    summed = formulas.sum(doubled, summed);
-    doubled = formulas.twice(chosen);
+    const Limb changes = bit ^ std::exchange(last_bit, bit);
+    rungs = formulas.step(rungs, field.choose(changes, rungs.doubled, rungs.summed));
   }
-  const Projective q = field.choose(last_bit, doubled, summed);
-  const Projective next = field.choose(last_bit, summed, doubled);
+  rungs = {field.choose(last_bit, rungs.summed, rungs.doubled),
+           field.choose(last_bit, rungs.doubled, rungs.summed)};
+  const auto& [next, q] = rungs;
 
   const Recovery recovery = formulas.recover(q, next);
   const Element scale = field.inverse(recovery.w * q.z);
   const Limb is_minus_p = field.is_zero(next.z);
-  return {field.leave(field.choose(is_minus_p, q.x * recovery.w * scale, constants.x)),
-          field.leave(field.choose(is_minus_p, recovery.y * scale, formulas.y_of_minus_p())),
+  const Element x = q.x * recovery.w * scale;
+  const Element y = recovery.y * scale;
+  return {field.leave(field.choose(is_minus_p, x, constants.x)),
+          field.leave(field.choose(is_minus_p, y, formulas.y_of_minus_p())),
           static_cast<bool>(field.is_zero(q.z))};
 }
 

@@ -17,6 +17,14 @@ enum class Opcode : uint8_t {
 
 enum Mode { mode_prime, mode_binary, mode_cyclic, mode_ternary };
 
+// Bits of the description's fourth word, beside those of the modes.
+constexpr sim::Word can_overlap = sim::Word{1} << 32;
+constexpr sim::Word takes_inverse = sim::Word{1} << 33;
+
+// Bits of a header, for a core that can overlap.
+constexpr sim::Word second_modulus = sim::Word{1} << 50;
+constexpr sim::Word may_overlap = sim::Word{1} << 51;
+
 struct Arguments {
   sim::Word to = 0;
   sim::Word a = 0;

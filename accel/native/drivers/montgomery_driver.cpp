@@ -1,17 +1,37 @@
 #include "drivers/montgomery_driver.hpp"
 
-#include "drivers/montgomery_commands.hpp"
 #include "support/error.hpp"
 
 namespace ringmill::drivers {
 namespace {
 
-using montgomery::header;
-using montgomery::Opcode;
+using namespace montgomery;
+using bignum::Natural;
+using bignum::NaturalView;
 using sim::Word;
 
 // The words of a core's answer to `describe`.
-enum Description { max_bits, slot_count, radix_step, modes, description_words };
+enum Description { longest_modulus, slot_count, radix_step, abilities, description_words };
+
+constexpr size_t max_orders = 256;
+
+// -1 / odd, modulo 2^64 to the power of `limbs`. Each limb clears one more of 1 + odd * inverse.
+Natural negated_inverse(NaturalView odd, size_t limbs) {
+  const PhaseMark mark(Phase::arithmetic);
+  Word lowest = -odd[0];  // Right in three bits, and each step doubles that.
+  for (int step = 0; step < 5; ++step) {
+    lowest *= 2 + odd[0] * lowest;
+  }
+
+  Natural factor(odd.begin(), odd.end()), sum(limbs), inverse(limbs);
+  factor.resize(limbs);
+  sum[0] = 1;
+  for (size_t i = 0; i < limbs; ++i) {
+    inverse[i] = sum[i] * lowest;
+    bignum::add_multiple(std::span(sum).subspan(i), std::span(factor).first(limbs - i), inverse[i]);
+  }
+  return inverse;
+}
 
 }  // namespace
 
@@ -22,48 +42,77 @@ MontgomeryDriver::MontgomeryDriver(sim::Port& core) : core_(core) {
     throw engine_fault("the core does not describe itself as a Montgomery core with " +
                        std::to_string(slots) + " slots or more");
   }
-  max_bits_ = description[max_bits];
+  max_bits_ = description[longest_modulus];
   radix_step_ = description[radix_step];
-  modes_ = description[modes];
+  abilities_ = description[abilities];
+  orders_.reserve(max_orders);
 }
 
 size_t MontgomeryDriver::set_modulus(const bignum::Modulus& modulus) {
   // Python has already explained such a refusal; this check keeps a wrong answer from leaving.
   const auto mode = static_cast<Word>(modulus.kind());
-  if (!modulus.is_odd() || modulus.bits() > max_bits_ || !(modes_ >> mode & 1)) {
+  if (!modulus.is_odd() || modulus.bits() > max_bits_ || !(abilities_ >> mode & 1)) {
     throw unsupported("modulus", "modulus must be odd, and fit the core");
   }
-  limbs_ = modulus.value().size();
-  core_.execute("load", header(Opcode::set_modulus, {.size = modulus.bits(), .mode = mode}),
-                modulus.value());
-  return ceil_div(modulus.bits(), radix_step_) * radix_step_;
+  limbs_[modulus_] = modulus.value().size();
+  const size_t radix_bits = ceil_div(modulus.bits(), radix_step_) * radix_step_;
+
+  Natural operands(modulus.value().begin(), modulus.value().end());
+  if (abilities_ & takes_inverse) {
+    const Natural inverse = negated_inverse(operands, ceil_div(radix_bits, bignum::limb_bits));
+    operands.insert(operands.end(), inverse.begin(), inverse.end());
+  }
+  transfer("load", header(Opcode::set_modulus, {.size = modulus.bits(), .mode = mode}), operands);
+  return radix_bits;
 }
 
-void MontgomeryDriver::load(Slot to, bignum::NaturalView residue) {
-  core_.execute("load", header(Opcode::load, {.to = to}), residue);
+void MontgomeryDriver::load(Slot to, NaturalView residue) {
+  transfer("load", header(Opcode::load, {.to = to}), residue);
 }
 
-bignum::Natural MontgomeryDriver::store(Slot from) {
-  bignum::Natural residue(limbs_);
-  core_.execute("store", header(Opcode::store, {.a = from}), {}, residue);
+Natural MontgomeryDriver::store(Slot from) {
+  Natural residue(limbs_[modulus_]);
+  transfer("store", header(Opcode::store, {.a = from}), {}, residue);
   return residue;
 }
 
 void MontgomeryDriver::multiply(Slot to, Slot a, Slot b) {
-  core_.execute("mont_mul", header(Opcode::multiply, {.to = to, .a = a, .b = b}));
+  order("mont_mul", Opcode::multiply, {.to = to, .a = a, .b = b});
 }
 
 void MontgomeryDriver::add(Slot to, Slot a, Slot b) {
-  core_.execute("add", header(Opcode::add, {.to = to, .a = a, .b = b}));
+  order("add", Opcode::add, {.to = to, .a = a, .b = b});
 }
 
 void MontgomeryDriver::subtract(Slot to, Slot a, Slot b) {
-  core_.execute("subtract", header(Opcode::subtract, {.to = to, .a = a, .b = b}));
+  order("subtract", Opcode::subtract, {.to = to, .a = a, .b = b});
 }
 
 void MontgomeryDriver::select(Slot to, Slot first, size_t count, size_t index) {
-  core_.execute("select",
-                header(Opcode::select, {.to = to, .a = first, .b = index, .size = count}));
+  order("select", Opcode::select, {.to = to, .a = first, .b = index, .size = count});
+}
+
+void MontgomeryDriver::order(std::string_view step, Opcode opcode, Arguments arguments) {
+  if (orders_.size() == max_orders) {
+    send_orders();
+  }
+  const Word flags = modulus_ * second_modulus | (has_two_moduli() ? may_overlap : 0);
+  orders_.push_back({step, header(opcode, arguments) | flags});
+}
+
+// The last order waits for all the others, so that no transfer is charged with their cycles.
+void MontgomeryDriver::transfer(std::string_view step, Word header, std::span<const Word> operands,
+                                std::span<Word> results) {
+  if (!orders_.empty()) {
+    orders_.back().header &= ~may_overlap;
+    send_orders();
+  }
+  core_.execute(step, header | modulus_ * second_modulus, operands, results);
+}
+
+void MontgomeryDriver::send_orders() {
+  core_.execute_all(orders_);
+  orders_.clear();
 }
 
 }  // namespace ringmill::drivers

@@ -7,6 +7,7 @@ namespace ringmill {
 
 // Numbered slots that hold residues modulo M, and arithmetic between them. A result may go to the
 // slot of an operand. Time and cycles depend only on the calls made and on M's length in bits.
+// Calls may overlap, so independent ones are best made in a row.
 class MontgomeryUnit {
  public:
   using Slot = uint8_t;
@@ -14,7 +15,12 @@ class MontgomeryUnit {
 
   virtual ~MontgomeryUnit() = default;
 
-  // Leaves the slots undefined, and returns log2 of the Montgomery radix R.
+  // A unit that holds two moduli can overlap the work under one with that under the other.
+  virtual bool has_two_moduli() const { return false; }
+  // The calls that follow are under modulus 0 or 1. At first it is 0.
+  virtual void use_modulus(size_t /*which*/) {}
+
+  // Leaves this modulus's slots undefined, and returns log2 of the Montgomery radix R.
   virtual size_t set_modulus(const bignum::Modulus& modulus) = 0;
 
   // A residue is below M, and has as many limbs.

@@ -30,6 +30,17 @@ void require_success(Word header, std::span<const Word> reply) {
   }
 }
 
+// Adds the length of its scope to a total.
+class Stopwatch {
+ public:
+  explicit Stopwatch(std::chrono::nanoseconds& total) : total_(total) {}
+  ~Stopwatch() { total_ += std::chrono::steady_clock::now() - start_; }
+
+ private:
+  std::chrono::nanoseconds& total_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
 }  // namespace
 
 Design::Design(std::string library, std::string command_set, uint64_t watchdog_cycles,
@@ -89,7 +100,11 @@ void Core::execute(std::string_view step, Word header, std::span<const Word> ope
   std::ranges::copy(operands, packet.begin() + 1);
 
   const Scratch<Word> room(results.size() + 1);
-  const std::span<const Word> reply = transfer(step, packet, room);
+  std::span<const Word> reply;
+  {
+    const Stopwatch simulating(cost_.simulator_time);
+    reply = transfer(step, packet, room);
+  }
   require_success(header, reply);
   if (reply.size() != results.size() + 1) {
     throw command_fault(header, "returned too few words");
@@ -97,22 +112,30 @@ void Core::execute(std::string_view step, Word header, std::span<const Word> ope
   std::copy(reply.begin(), reply.end() - 1, results.begin());
 }
 
+// Reading the clock for each command would take longer than the driver does to build it.
+void Core::execute_all(std::span<const Order> orders) {
+  const Stopwatch simulating(cost_.simulator_time);
+  for (const Order& order : orders) {
+    Word status;
+    require_success(order.header, transfer(order.step, {&order.header, 1}, {&status, 1}));
+  }
+}
+
 SecretVector<Word> Core::exchange(std::string_view step, std::span<const Word> packet,
                                   size_t max_reply_words) {
   SecretVector<Word> reply(max_reply_words);
+  const Stopwatch simulating(cost_.simulator_time);
   reply.resize(transfer(step, packet, reply).size());
   return reply;
 }
 
 std::span<Word> Core::transfer(std::string_view step, std::span<const Word> packet,
                                std::span<Word> room) {
-  const auto start = std::chrono::steady_clock::now();
   Exchange exchange{.command = packet, .reply = room};
   const uint64_t first_cycle = cost_.counters.cycles;
   holds_operands_ = true;
   run(exchange);
   charge(step, cost_.counters.cycles - first_cycle);
-  cost_.simulator_time += std::chrono::steady_clock::now() - start;
 
   if (exchange.sent != packet.size()) {
     throw command_fault(packet.front(), "replied before it had read its packet");

@@ -64,6 +64,7 @@ class Core final : public Port {
   std::span<const Word> description() const override { return description_; }
   void execute(std::string_view step, Word header, std::span<const Word> operands,
                std::span<Word> results) override;
+  void execute_all(std::span<const Order> orders) override;
   void wipe() override;
 
   size_t units() const { return model_->units(); }

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
@@ -15,6 +16,8 @@ from ringmill_accel.operations import Item, Operation
 GROUP = "ringmill.engines"
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,39}")
+_NEWER_OPERATIONS = (Operation.SIGN, Operation.ECDH)
+"""A plug-in for release 0.1.0 that declares all of `Operation` cannot have meant these."""
 
 
 class BrokenEngine(Engine):
@@ -69,9 +72,12 @@ def _checked(engine: object, name: str) -> Engine:
         raise TypeError("`description`, `kind` and `units` must be text")
     if not all(algorithm in ALGORITHMS for algorithm in info.algorithms):
         raise ValueError("`algorithms` must come from find_algorithm")
-    for operation in map(Operation, info.operations):
-        if _inherits(engine, operation) and _inherits(engine, "run_operation"):
-            raise TypeError(f"the engine declares {operation}, and has no method of that name")
+    declared = list(map(Operation, info.operations))
+    lacking = [each for each in declared if _inherits(engine, each)]
+    if lacking and _inherits(engine, "run_operation"):
+        if older := [each for each in lacking if each not in _NEWER_OPERATIONS]:
+            raise TypeError(f"the engine declares {older[0]}, and has no method of that name")
+        engine.info = replace(info, operations=tuple(o for o in declared if o not in lacking))
     return engine
 
 

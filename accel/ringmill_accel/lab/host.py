@@ -12,9 +12,9 @@ from ringmill_accel import _native
 from ringmill_accel.engine import Call, Engine, Outcome
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.engines.software import SoftwareEngine
-from ringmill_accel.errors import EngineFaultError, RingmillError
+from ringmill_accel.errors import EngineFaultError
 from ringmill_accel.operations import Item, Result, Results
-from ringmill_accel.operations.item import NativeCall
+from ringmill_accel.operations.item import NativeCall, all_agree
 
 PHASES = ("hashing", "sampling", "packing", "arithmetic", "driver")
 MAX_RECORDING_BYTES = 128 << 20
@@ -47,8 +47,9 @@ def measure_host(
         accepted = [index for index, item in enumerate(items) if not engine.refusal(item)]
         if not accepted:
             return HostTime(0, dict.fromkeys(PHASES, 0), outcome)
-        replay = prepare_replay(engine, [items[index] for index in accepted], recording)
-        if _answers(replay()) != _answers([outcome.results[index] for index in accepted]):
+        replayed = [items[index] for index in accepted]
+        replay = prepare_replay(engine, replayed, recording)
+        if not all_agree(replayed, replay(), [outcome.results[index] for index in accepted]):
             raise EngineFaultError(f"a replay of engine {engine.info.name} gave other answers")
         us, phases = _time_replays(replay, _native.PhaseTimer(engine.schemes.library), seconds)
     return HostTime(us, phases, outcome)
@@ -74,10 +75,6 @@ def prepare_replay(
     run = _native.Run(_native.Cancellation(), design)
     run.use_recording(recording)
     return partial(items[0].run_natively, items, NativeCall(run, engine.schemes, None))
-
-
-def _answers(results: Results[Result]) -> list[Result | str]:
-    return [str(result) if isinstance(result, RingmillError) else result for result in results]
 
 
 def _time_replays(

@@ -12,10 +12,12 @@ from ringmill_accel.operations.kems import Decaps, Encaps, Encapsulation, KemIte
 from ringmill_accel.operations.modular import FieldMultiply, ModExp
 from ringmill_accel.operations.points import Point, PointMultiply
 from ringmill_accel.operations.polynomials import PolyMultiply
+from ringmill_accel.operations.signatures import Ecdh, Scheme, Sign
 
 __all__ = [
     "ITEM_CLASSES",
     "Decaps",
+    "Ecdh",
     "Encaps",
     "Encapsulation",
     "FieldMultiply",
@@ -30,6 +32,8 @@ __all__ = [
     "PolyMultiply",
     "Result",
     "Results",
+    "Scheme",
+    "Sign",
     "find_operation",
 ]
 
@@ -44,6 +48,8 @@ class Operation(StrEnum):
     FIELD_MULTIPLY = "field_multiply"
     POINT_MULTIPLY = "point_multiply"
     POLY_MULTIPLY = "poly_multiply"
+    SIGN = "sign"
+    ECDH = "ecdh"
 
 
 ITEM_CLASSES: dict[Operation, type[Item[Any]]] = {
@@ -54,6 +60,8 @@ ITEM_CLASSES: dict[Operation, type[Item[Any]]] = {
     Operation.FIELD_MULTIPLY: FieldMultiply,
     Operation.POINT_MULTIPLY: PointMultiply,
     Operation.POLY_MULTIPLY: PolyMultiply,
+    Operation.SIGN: Sign,
+    Operation.ECDH: Ecdh,
 }
 for _operation, _item_class in ITEM_CLASSES.items():
     _item_class.operation = _operation

@@ -54,6 +54,10 @@ class Item(ABC, Generic[Result]):
         """Hands a batch to the operation's binding, for `software` and for every core."""
         raise NotImplementedError
 
+    def agree(self, one: Result, other: Result) -> bool:
+        """Whether two runs, with the same `Call.random`, both gave this item's result."""
+        return one == other
+
     def software_seconds(self) -> float:
         """A rough upper guess at its time on `software`; infinite where there is none."""
         return math.inf
@@ -62,6 +66,14 @@ class Item(ABC, Generic[Result]):
     def known_answers(cls) -> Iterable[KnownAnswer]:
         """Quick items for the self-test. Each core that has the operation should take one."""
         return ()
+
+
+def all_agree(items: Sequence[Item[Any]], ones: Results[Any], others: Results[Any]) -> bool:
+    """Of two runs of one batch. Refusals agree if they are of one kind."""
+    return all(
+        type(one) is type(other) and (isinstance(one, RingmillError) or item.agree(one, other))
+        for item, one, other in zip(items, ones, others, strict=True)
+    )
 
 
 def read_rows(result: Callable[..., Result], rows: list[Any]) -> Results[Result]:

@@ -57,6 +57,9 @@ class PointMultiply(Item[Point]):
         x = bytes.fromhex("0400ecface9891eeba396591bfff9d41e64e1b2fc1")
         y = bytes.fromhex("01439523765ea55daf255e69f342966a9423de0cb1")
         yield KnownAnswer(cls(find_curve("K-163"), 0xC0FFEE), Point(x, y))
+        x = bytes.fromhex("a659c92e121aad942689089f43ea7da03febb553")
+        y = bytes.fromhex("6689359c3e68b2408bcae06630a3f6c858e9e875")
+        yield KnownAnswer(cls(find_curve("secp160r1"), 0xC0FFEE), Point(x, y))
 
 
 def _point(x: bytes, y: bytes, infinity: bytes) -> Point:

@@ -8,7 +8,7 @@ from contextlib import aclosing, suppress
 from io import BytesIO
 from typing import Any
 
-from ringmill.api.data_items import DATA_BUILDERS, DataOperation
+from ringmill.api.data_items import DATA_BUILDERS
 from ringmill.api.endpoints import ApiField, Endpoint, Fields, Kind, plain_fields
 from ringmill.api.items import (
     KeyedInputs,
@@ -112,10 +112,8 @@ class OperationCodec:
         self._read_algorithm = envelope.get("algorithm", lambda message: None)
 
         readers = {field.name: _item_reader(wire, field) for field in endpoint.inputs}
-        self._build: Callable[..., RequestItem] = (
-            DATA_BUILDERS[self.operation]
-            if isinstance(self.operation, DataOperation)
-            else item_builder(endpoint)
+        self._build: Callable[..., RequestItem] = DATA_BUILDERS.get(self.operation) or item_builder(
+            endpoint
         )
         self._readers = [readers[name] for name in inspect.signature(self._build).parameters]
         self._read_key = readers.get("key")

@@ -3,18 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 from ringmill import envelope, hpke
-from ringmill.api.items import KeyedInputs, StoredKey
+from ringmill.api.items import NamedKeyInputs, StoredKey
+from ringmill.api.signing_items import ecdh_inputs, sign_inputs
 from ringmill_accel import (
-    Algorithm,
     Decaps,
     Encaps,
     Encapsulation,
     InvalidArgumentError,
-    Item,
+    KeyAlgorithm,
+    KeyType,
     Operation,
+    RingmillError,
 )
 
 
@@ -25,13 +26,35 @@ class DataOperation(StrEnum):
     HPKE_OPEN = "hpke_open"
 
 
-KEM_STEPS = {
+AnyOperation = Operation | DataOperation
+
+STEPS: dict[AnyOperation, tuple[Operation, ...]] = {
     DataOperation.ENCRYPT: (Operation.ENCAPS,),
     DataOperation.DECRYPT: (Operation.DECAPS,),
     DataOperation.REWRAP: (Operation.DECAPS, Operation.ENCAPS),
     DataOperation.HPKE_OPEN: (Operation.DECAPS,),
+    Operation.SIGN: (Operation.SIGN,),
+    Operation.ECDH: (Operation.ECDH,),
 }
-"""What each step finishes with is the next one's inputs."""
+"""Of the operations that only stored keys do. A step finishes with the next one's inputs."""
+_KEYS_NEEDED: dict[AnyOperation, str] = {
+    Operation.SIGN: "an RSA or EC key",
+    Operation.ECDH: "an EC key",
+}
+
+
+def unfit_key(operation: AnyOperation, name: str, algorithm: KeyAlgorithm) -> RingmillError | None:
+    """Why a stored key cannot do an operation."""
+    if isinstance(algorithm, KeyType):
+        if operation is Operation.SIGN or (operation is Operation.ECDH and algorithm.pyca_curve):
+            return None
+    elif operation not in _KEYS_NEEDED:
+        protects = isinstance(operation, DataOperation)
+        return hpke.lacks_id(algorithm) if protects and not algorithm.hpke_id else None
+    needed = _KEYS_NEEDED.get(operation, "a KEM's key")
+    return InvalidArgumentError(
+        f"the key {name} is for {algorithm.name}, and {operation} needs {needed}", "key"
+    )
 
 
 @dataclass(slots=True, repr=False)
@@ -47,19 +70,7 @@ class Decrypted:
 
 
 @dataclass(slots=True, repr=False)
-class DataInputs(KeyedInputs):
-    """They always name a stored key."""
-
-    def __post_init__(self) -> None:
-        if not self.key:
-            raise InvalidArgumentError("key is missing; give a stored key's name", "key")
-
-    def item(self, algorithm: Algorithm) -> Item[Any]:
-        raise NotImplementedError
-
-
-@dataclass(slots=True, repr=False)
-class EncryptInputs(DataInputs):
+class EncryptInputs(NamedKeyInputs):
     plaintext: bytes
     context: bytes
 
@@ -73,7 +84,7 @@ class EncryptInputs(DataInputs):
 
 
 @dataclass(slots=True, repr=False)
-class _MessageInputs(DataInputs):
+class _MessageInputs(NamedKeyInputs):
     message: bytes
     info: bytes
     aad: bytes = b""
@@ -142,10 +153,12 @@ def _hpke_open(
     )
 
 
-DATA_BUILDERS: dict[DataOperation, Callable[..., DataInputs]] = {
+DATA_BUILDERS: dict[AnyOperation, Callable[..., NamedKeyInputs]] = {
     DataOperation.ENCRYPT: _encrypt,
     DataOperation.DECRYPT: _from_envelope(DecryptInputs),
     DataOperation.REWRAP: _from_envelope(RewrapInputs),
     DataOperation.HPKE_OPEN: _hpke_open,
+    Operation.SIGN: sign_inputs,
+    Operation.ECDH: ecdh_inputs,
 }
 """Their parameters have the names of the request's fields."""

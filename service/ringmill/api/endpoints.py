@@ -130,7 +130,7 @@ def _endpoints(*files: FileDescriptor) -> tuple[Endpoint, ...]:
 OPERATIONS = _endpoints(kem_pb2.DESCRIPTOR, arithmetic_pb2.DESCRIPTOR)
 """The calls that run on an engine."""
 DATA_CALLS = _endpoints(data_pb2.DESCRIPTOR)
-"""The calls that protect data, of which a KEM's operations are steps."""
+"""The calls that only stored keys do. The engines' operations are their steps."""
 KEY_CALLS = _endpoints(key_pb2.DESCRIPTOR)
 LISTINGS = _endpoints(engine_pb2.DESCRIPTOR)
 ENDPOINTS = {

@@ -52,7 +52,7 @@ class KeyGenInputs(KemInputs):
 
 
 class StoredKey(Protocol):
-    """One version of a stored key, ready for use."""
+    """One version of a KEM's stored key, ready for use."""
 
     @property
     def algorithm(self) -> Algorithm: ...
@@ -78,15 +78,28 @@ class KeyedInputs(KemInputs):
         return bool(self.key or self.fingerprint) or self.key_version is not None
 
     @abstractmethod
-    def item_with(self, stored: StoredKey) -> Item[Any]: ...
+    def item_with(self, stored: Any) -> Item[Any]:
+        """The key has been found to be of the kind that the operation takes."""
 
-    def finish(self, stored: StoredKey, result: Any) -> object:
+    def finish(self, stored: Any, result: Any) -> object:
         """Makes the reply's result from the item's."""
         return result
 
-    def could_decrypt(self, stored: StoredKey) -> bool:
+    def could_decrypt(self, stored: Any) -> bool:
         """Whether this is a way round `decrypt`, to what `encrypt` has protected."""
         return False
+
+
+@dataclass(slots=True, repr=False)
+class NamedKeyInputs(KeyedInputs):
+    """They always name a stored key."""
+
+    def __post_init__(self) -> None:
+        if not self.key:
+            raise InvalidArgumentError("key is missing; give a stored key's name", "key")
+
+    def item(self, algorithm: Algorithm) -> Item[Any]:
+        raise NotImplementedError
 
 
 @dataclass(slots=True)
@@ -180,12 +193,14 @@ def _field_multiply(
 
 
 def _point_multiply(
-    curve: str, scalar: int, x: int | None, y: int | None, generator: bool
+    curve: str, scalar: int, x: int | None, y: int | None, generator: bool, point: bytes
 ) -> PointMultiply:
-    if generator != (x is None and y is None):
-        raise InvalidArgumentError("give either x and y, or generator: true", "generator")
-    point = None if generator else (required(x, "x"), required(y, "y"))
-    return PointMultiply(find_curve(curve), scalar, point)
+    if generator + bool(point) + (x is not None or y is not None) != 1:
+        raise InvalidArgumentError("give either x and y, point, or generator: true", "generator")
+    if point:
+        return PointMultiply(found := find_curve(curve), scalar, found.decode(point))
+    coordinates = None if generator else (required(x, "x"), required(y, "y"))
+    return PointMultiply(find_curve(curve), scalar, coordinates)
 
 
 def _poly_multiply(

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NotRequired, TypedDict
 
-from ringmill.api.data_items import DataOperation
+from ringmill.api.data_items import AnyOperation, DataOperation
 from ringmill.api.endpoints import Endpoint
 from ringmill.api.items import RequestItem
 from ringmill.constants import MAX_BATCH_ITEMS
 from ringmill_accel import InvalidArgumentError, Operation, RingmillError, TooLargeError
 from ringmill_accel.names import Names
-
-AnyOperation = Operation | DataOperation
 
 _OPERATIONS: dict[str, AnyOperation] = {each.value: each for each in (*Operation, *DataOperation)}
 find_operation = Names("operation", _OPERATIONS, aliases={"hpke/open": "hpke_open"}).find

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from ringmill.cli import arithmetic, data, kem, keys, lab, listings, load, serve, token
+from ringmill.cli import arithmetic, data, kem, keys, lab, listings, load, serve, signing, token
 from ringmill_accel import RingmillError
 
 
@@ -24,12 +24,15 @@ class _Commands(click.Group):
         data.encrypt,
         data.decrypt,
         data.rewrap,
+        signing.sign,
+        signing.ecdh,
         kem.keygen,
         kem.encaps,
         kem.decaps,
         keys.keys,
         arithmetic.modexp,
         arithmetic.field_multiply,
+        arithmetic.point_multiply,
         listings.engines,
         listings.algorithms,
         lab.lab,

@@ -1,6 +1,5 @@
 """`ringmill encrypt`, `decrypt` and `rewrap`, for small data."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -12,12 +11,9 @@ from ringmill.cli import options
 from ringmill.cli.inputs import RAW, Decoded, decode
 from ringmill.cli.kem import DEFAULT_ALGORITHM, FILE, algorithm_option
 from ringmill.cli.key_files import read_kem_key
-from ringmill.cli.outputs import OutputFiles
-from ringmill.cli.printing import plain, print_json, print_outcome
+from ringmill.cli.printing import ByteOutput
 from ringmill.client import Client
 from ringmill.constants import MAX_PLAINTEXT_BYTES
-from ringmill.text import write_base64
-from ringmill.v1.report_pb2 import Report
 from ringmill_accel import ALGORITHMS, Algorithm, InvalidArgumentError, TooLargeError
 from ringmill_common.files import read_file
 
@@ -35,12 +31,6 @@ _SHARED = (
     options.force,
     options.as_json,
 )
-_key = click.option(
-    "--key", metavar="NAME", type=options.as_name, required=True, help="A stored key."
-)
-_base64 = click.option(
-    "--base64", "as_text", is_flag=True, help="Write base64, as is always done to a terminal."
-)
 
 
 def _shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -49,32 +39,11 @@ def _shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-class _Output:
-    """Made before the request, so that a file that is in the way is noticed before the work."""
-
-    def __init__(self, field: str, out: Path | None, force: bool, as_json: bool) -> None:
-        self._field = field
-        self._files = OutputFiles({field: out} if out and str(out) != "-" else {}, force)
-        self._as_json = as_json
-
-    def write(self, data: bytes, as_text: bool, report: Report | None, **facts: object) -> None:
-        to_terminal = not self._files.paths and sys.stdout.isatty()
-        as_text = as_text or (to_terminal and self._field == "ciphertext")
-        content = f"{write_base64(data)}\n".encode() if as_text else data
-        if self._files.paths:
-            self._files.write(**{self._field: content})
-            print_outcome(facts, self._files, report, self._as_json)
-        elif self._as_json:
-            print_json({self._field: write_base64(data), **facts, "report": plain(report)})
-        else:
-            click.echo(content, nl=False)
-
-
 @click.command()
 @click.option("--key", metavar="NAME", type=options.as_name, help="A stored key.")
 @click.option("--public-key", type=FILE, help="Its exported public key, which needs no server.")
 @algorithm_option
-@_base64
+@options.as_base64
 @_shared_options
 def encrypt(
     file: BinaryIO,
@@ -95,7 +64,7 @@ def encrypt(
         raise click.UsageError("give either --key or --public-key")
     if (public_key and engine) or (algorithm and not public_key):
         raise click.UsageError("--engine goes only with --key, and --algorithm with --public-key")
-    output, info = _Output("ciphertext", out, force, as_json), _context(context, context_file)
+    output, info = ByteOutput("ciphertext", out, force, as_json), _context(context, context_file)
     plaintext = file.read(MAX_PLAINTEXT_BYTES + 1)
     envelope.check_plaintext_size(len(plaintext), "the input")
     if public_key:
@@ -109,7 +78,7 @@ def encrypt(
 
 
 @click.command()
-@_key
+@options.stored_key
 @_shared_options
 def decrypt(
     file: BinaryIO,
@@ -123,14 +92,14 @@ def decrypt(
     as_json: bool,
 ) -> None:
     """Decrypt FILE, or standard input: raw, base64 or hex."""
-    output, info = _Output("plaintext", out, force, as_json), _context(context, context_file)
+    output, info = ByteOutput("plaintext", out, force, as_json), _context(context, context_file)
     done = client.decrypt(key, _read_ciphertext(file).value, info, engine=engine)
     output.write(done.plaintext, False, done.report, key_version=done.key_version)
 
 
 @click.command()
-@_key
-@_base64
+@options.stored_key
+@options.as_base64
 @_shared_options
 def rewrap(
     file: BinaryIO,
@@ -148,7 +117,7 @@ def rewrap(
 
     One that is given as text is written as base64.
     """
-    output, info = _Output("ciphertext", out, force, as_json), _context(context, context_file)
+    output, info = ByteOutput("ciphertext", out, force, as_json), _context(context, context_file)
     form, ciphertext = _read_ciphertext(file)
     done = client.rewrap(key, ciphertext, info, engine=engine)
     output.write(done.ciphertext, as_text or form != RAW, done.report, key_version=done.key_version)

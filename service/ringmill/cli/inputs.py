@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from ringmill.text import read_base64, read_hex_integer
 from ringmill_accel import InvalidArgumentError, TooLargeError
-from ringmill_accel.checks import MAX_INTEGER_BITS, check_length
+from ringmill_accel.checks import MAX_INTEGER_BITS, check_integer, check_length
 from ringmill_common.files import read_file
 
 RAW = "raw bytes"
 
+_RAW_PREFIX = "raw:"
 _HEX = re.compile(r"(?:0[xX])?([0-9a-fA-F][0-9a-fA-F:]*)")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]+={0,2}")
 # With a leading zero it is more likely hex that lacks its prefix.
@@ -68,9 +69,18 @@ def with_size(
 
 
 def read_integer(argument: str, field: str) -> int:
-    """Reads decimal, hex, or `@FILE`."""
-    is_file = argument.startswith("@")
-    text = as_text(read_file(_home_expanded(argument[1:]))) if is_file else argument
+    """Reads decimal, hex, `@FILE` that holds either, or `raw:FILE` of big-endian bytes."""
+    if argument[: len(_RAW_PREFIX)].lower() == _RAW_PREFIX:
+        return _read_raw_integer(_home_expanded(argument[len(_RAW_PREFIX) :]), field)
+    text = argument
+    if argument.startswith("@"):
+        text = as_text(read_file(_home_expanded(argument[1:])))
+        if not "".join(text.split()).isprintable() or "\N{REPLACEMENT CHARACTER}" in text:
+            raise InvalidArgumentError(
+                f"{argument[1:]} is not text; for big-endian bytes, write raw:FILE in place of "
+                f"@FILE for {field}",
+                field,
+            )
     # `bc` ends each full line of a long number with a backslash.
     text = _CONTINUATION.sub("", text).strip()
     if _DECIMAL.fullmatch(text):
@@ -86,6 +96,13 @@ def read_integer(argument: str, field: str) -> int:
     if text.lower().startswith("0x"):
         text = "".join(text.split())
     return read_hex_integer(text, field)
+
+
+def _read_raw_integer(path: Path, field: str) -> int:
+    if not (content := read_file(path)):
+        raise InvalidArgumentError(f"{path} is empty, which is not taken for 0", field)
+    check_integer(value := int.from_bytes(content), field)
+    return value
 
 
 def _read_hex(digits: str, field: str) -> bytes:

@@ -10,7 +10,13 @@ from ringmill.cli.key_files import read_kem_key
 from ringmill.cli.outputs import OutputFiles
 from ringmill.cli.printing import print_outcome
 from ringmill.client import Client
-from ringmill_accel import Algorithm, find_algorithm
+from ringmill_accel import (
+    Algorithm,
+    InvalidArgumentError,
+    KeyType,
+    find_algorithm,
+    find_key_algorithm,
+)
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 DEFAULT_ALGORITHM = find_algorithm("ML-KEM-768")
@@ -136,5 +142,10 @@ def _choose_key(
     if path and not stored:
         return read_kem_key(path, field, algorithm, [DEFAULT_ALGORITHM])
     if stored and not path:
-        return algorithm or find_algorithm(client.get_key(stored).algorithm), b""
+        found = algorithm or find_key_algorithm(client.get_key(stored).algorithm)
+        if isinstance(found, KeyType):
+            raise InvalidArgumentError(
+                f"the key {stored} is for {found.name}, and this needs a KEM's key"
+            )
+        return found, b""
     raise click.UsageError(f"give either {field.upper()} or --key")

@@ -1,17 +1,18 @@
 """The commands' one reader of key files."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
 from ringmill.cli import age
 from ringmill.cli.inputs import as_text, decode, with_size
 from ringmill.keys import files
 from ringmill.keys.containers import DerKey, Half, keys_in_der, keys_in_text, only_key
-from ringmill_accel import Algorithm, InvalidArgumentError
+from ringmill_accel import Algorithm, InvalidArgumentError, KeyAlgorithm, KeyType
 from ringmill_common.files import read_file
 
 
@@ -30,8 +31,37 @@ def read_kem_key(
         file = read(only_key(keys, Half.PUBLIC if public else Half.PRIVATE, name), name)
     else:
         return _bare_key(content, path, field, [algorithm] if algorithm else defaults)
-    files.require_algorithm(file, algorithm, name)
+    files.require_algorithm(file.algorithm, algorithm, name)
     return file
+
+
+def read_key_to_store(
+    path: Path, algorithm: KeyAlgorithm | None, default: Algorithm
+) -> tuple[KeyAlgorithm, bytes]:
+    """A private key of any kind, in the form that the API's `private_key` takes."""
+    name = str(path)
+    if keys := _keys_in(read_file(path), path, "private_key"):
+        found, pair = files.read_any_pair(only_key(keys, Half.PRIVATE, name), name)
+        files.require_algorithm(found, algorithm, name)
+        return found, pair.seed or pair.private_key
+    if isinstance(algorithm, KeyType):
+        raise InvalidArgumentError(f"{path} holds no key in PEM or DER")
+    return read_kem_key(path, "private_key", algorithm, [default])
+
+
+def read_point(path: Path, field: str) -> bytes:
+    """In SEC 1's form: from a public key or a certificate, or bare."""
+    content, key = read_file(path), None
+    if not (keys := _keys_in(content, path, field)):
+        return decode(content, path, field).value
+    with suppress(ValueError, UnsupportedAlgorithm):
+        key = serialization.load_der_public_key(only_key(keys, Half.PUBLIC, str(path)))
+    if not isinstance(key, ec.EllipticCurvePublicKey):
+        raise InvalidArgumentError(f"{path} holds a key, but not a sound EC one", field)
+    # Its y shows a key of another curve for what it is. Half of all x are on any curve.
+    return key.public_bytes(
+        serialization.Encoding.X962, serialization.PublicFormat.UncompressedPoint
+    )
 
 
 def read_rsa_key(path: Path) -> rsa.RSAPublicNumbers | rsa.RSAPrivateNumbers:

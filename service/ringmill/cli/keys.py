@@ -6,15 +6,24 @@ from pathlib import Path
 import click
 
 from ringmill.cli import options
-from ringmill.cli.kem import DEFAULT_ALGORITHM, FILE, algorithm_option
-from ringmill.cli.key_files import read_kem_key
+from ringmill.cli.kem import DEFAULT_ALGORITHM, FILE
+from ringmill.cli.key_files import read_key_to_store
 from ringmill.cli.keys_copy import copy
 from ringmill.cli.keys_export import age_identity, export
 from ringmill.cli.printing import plain, print_json, print_key, print_keys, print_versions
 from ringmill.client import Client
 from ringmill.constants import MAX_PAGE_SIZE
 from ringmill.v1.key_pb2 import Key
-from ringmill_accel import Algorithm
+from ringmill_accel import KeyAlgorithm, find_key_algorithm
+
+_algorithm = click.option(
+    "--algorithm",
+    "-a",
+    metavar="NAME",
+    callback=lambda context, parameter, name: None if name is None else find_key_algorithm(name),
+    help="A KEM, RSA-2048, RSA-3072, RSA-4096, P-256 or P-384. "
+    f"Default: the file's own, or else {DEFAULT_ALGORITHM.name}.",
+)
 
 
 @click.group(commands=[age_identity, copy, export])
@@ -24,26 +33,27 @@ def keys() -> None:
 
 @keys.command()
 @options.about_a_key
-@algorithm_option
+@_algorithm
 @options.engine
 def create(
-    name: str, algorithm: Algorithm | None, engine: str, client: Client, as_json: bool
+    name: str, algorithm: KeyAlgorithm | None, engine: str, client: Client, as_json: bool
 ) -> None:
     """Make a key in the server."""
-    kem = algorithm or DEFAULT_ALGORITHM
-    print_key(client.create_key(name, kem.name, engine=engine), as_json)
+    print_key(
+        client.create_key(name, (algorithm or DEFAULT_ALGORITHM).name, engine=engine), as_json
+    )
 
 
 @keys.command("import")
 @options.about_a_key
 @click.argument("private_key", type=FILE)
-@algorithm_option
+@_algorithm
 def import_(
-    name: str, private_key: Path, algorithm: Algorithm | None, client: Client, as_json: bool
+    name: str, private_key: Path, algorithm: KeyAlgorithm | None, client: Client, as_json: bool
 ) -> None:
     """Store the private key in a file: PEM, DER, raw, hex or base64."""
-    kem, key = read_kem_key(private_key, "private_key", algorithm, [DEFAULT_ALGORITHM])
-    print_key(client.import_key(name, kem.name, private_key=key), as_json)
+    found, key = read_key_to_store(private_key, algorithm, DEFAULT_ALGORITHM)
+    print_key(client.import_key(name, found.name, private_key=key), as_json)
 
 
 @keys.command("list")

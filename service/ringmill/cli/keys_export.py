@@ -27,7 +27,9 @@ _out = click.option("--out", "-o", type=FILE, required=True, help="The file to w
 @options.about_a_key
 @_out
 @options.key_version
-@click.option("--pem", is_flag=True, help="Write PEM: the default for ML-KEM, and in FILE.pem.")
+@click.option(
+    "--pem", is_flag=True, help="Write PEM: the default for ML-KEM, RSA and EC, and in FILE.pem."
+)
 @click.option("--raw", is_flag=True, help="Write bare bytes: the default otherwise.")
 @click.option("--age", "for_age", is_flag=True, help="Write an X-Wing key as an age recipient.")
 @options.force

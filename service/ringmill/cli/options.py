@@ -121,6 +121,12 @@ VERSION = click.IntRange(1, 2**32 - 1)
 key_version = click.option(
     "--version", "--key-version", "version", type=VERSION, metavar="N", help="This version alone."
 )
+stored_key = click.option(
+    "--key", metavar="NAME", type=as_name, required=True, help="A stored key."
+)
+as_base64 = click.option(
+    "--base64", "as_text", is_flag=True, help="Write base64, as is always done to a terminal."
+)
 engine = click.option(
     "--engine", "-e", metavar="NAME", type=as_name, default="", help="The engine that must run it."
 )

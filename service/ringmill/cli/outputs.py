@@ -9,7 +9,7 @@ from typing import Self
 
 from ringmill_accel import InvalidArgumentError
 
-_PUBLIC_FIELDS = frozenset({"public_key", "ciphertext", "identity", "plot"})
+_PUBLIC_FIELDS = frozenset({"public_key", "ciphertext", "signature", "identity", "plot"})
 
 
 class OutputFiles:

@@ -1,7 +1,9 @@
 """A server's replies, as tables for people or as JSON for programs."""
 
 import json
+import sys
 from collections.abc import Iterable, Mapping, MutableSequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -66,6 +68,30 @@ def print_outcome(
     if report:
         click.echo()
         _print_report(report)
+
+
+class ByteOutput:
+    """Bytes for a file or standard output.
+
+    It is made before the request, so that a file that is in the way is noticed before the work.
+    """
+
+    def __init__(self, field: str, out: Path | None, force: bool, as_json: bool) -> None:
+        self._field = field
+        self._files = OutputFiles({field: out} if out and str(out) != "-" else {}, force)
+        self._as_json = as_json
+
+    def write(self, data: bytes, as_text: bool, report: Report | None, **facts: object) -> None:
+        to_terminal = not self._files.paths and sys.stdout.isatty()
+        as_text = as_text or (to_terminal and self._field != "plaintext")
+        content = f"{write_base64(data)}\n".encode() if as_text else data
+        if self._files.paths:
+            self._files.write(**{self._field: content})
+            print_outcome(facts, self._files, report, self._as_json)
+        elif self._as_json:
+            print_json({self._field: write_base64(data), **facts, "report": plain(report)})
+        else:
+            click.echo(content, nl=False)
 
 
 def _print_report(report: Report) -> None:

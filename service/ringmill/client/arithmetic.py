@@ -33,9 +33,24 @@ class PolynomialReply(BaseReply):
     """Each in 0..q-1, constant term first."""
 
 
-def _point_or_generator(fields: Fields) -> None:
-    point = fields.pop("point")
-    fields |= {"generator": True} if point is None else unpack(point, [("x", "y")], "point")
+PointArgument = tuple[int, int] | bytes | None
+"""x and y; SEC 1's form, compressed or not; or None for the curve's generator."""
+
+
+def _point_fields(point: PointArgument) -> Fields:
+    if isinstance(point, bytes | bytearray | memoryview | str):
+        return {"point": point}
+    return {"generator": True} if point is None else unpack(point, [("x", "y")], "point")
+
+
+def _one_point(fields: Fields) -> None:
+    fields |= _point_fields(fields.pop("point"))
+
+
+def _many_points(fields: Fields) -> None:
+    items_from("pairs", "scalar", "point")(fields)
+    for item in fields["items"]:
+        _one_point(item)
 
 
 class ArithmeticMethods:
@@ -67,17 +82,17 @@ class ArithmeticMethods:
     ) -> IntegerReply:
         """Multiplies in the field that has this name, this modulus, or this polynomial's bits."""
 
-    @remote("PointMultiply", _point_or_generator)
+    @remote("PointMultiply", _one_point)
     def point_multiply(
         self,
         curve: str,
         scalar: int,
-        point: tuple[int, int] | None = None,
+        point: PointArgument = None,
         *,
         engine: str = "",
         request_id: str = "",
     ) -> PointReply:
-        """Multiplies the point (x, y), or else the curve's generator."""
+        """Multiplies a point, as (x, y) or in SEC 1's form, or else the curve's generator."""
 
     @remote("PolyMultiply")
     def poly_multiply(
@@ -126,3 +141,14 @@ class ArithmeticMethods:
         request_id: str = "",
     ) -> Batch[IntegerReply]:
         """Multiplies each pair, all in one field."""
+
+    @remote("BatchPointMultiply", _many_points)
+    def batch_point_multiply(
+        self,
+        curve: str,
+        pairs: Iterable[tuple[int, PointArgument]],
+        *,
+        engine: str = "",
+        request_id: str = "",
+    ) -> Batch[PointReply]:
+        """Each pair is a scalar and a point, as `point_multiply` takes them."""

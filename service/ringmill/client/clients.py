@@ -26,6 +26,7 @@ from ringmill.client.keys import KeyMethods
 from ringmill.client.listings import ListingMethods
 from ringmill.client.methods import PreparedCall, implement
 from ringmill.client.request_ids import LAST_REQUEST_ID
+from ringmill.client.signing import SigningMethods
 from ringmill.constants import DEFAULT_TARGET
 from ringmill.errors import REQUEST_ID_HEADER, ArgumentError
 from ringmill_common.errors import CancelledError, RingmillError
@@ -34,7 +35,9 @@ from ringmill_common.errors import CancelledError, RingmillError
 _LONGEST_TIMEOUT_SECONDS = 10**9
 
 
-class _BaseClient(DataMethods, KemMethods, ArithmeticMethods, KeyMethods, ListingMethods):
+class _BaseClient(
+    DataMethods, SigningMethods, KemMethods, ArithmeticMethods, KeyMethods, ListingMethods
+):
     def __init__(
         self,
         target: str = DEFAULT_TARGET,

@@ -38,7 +38,7 @@ class KeyMethods:
         private_key_pem: str | None = None,
         request_id: str = "",
     ) -> Key:
-        """Stores a bare private key or seed; or a PKCS#8 file, which names its algorithm."""
+        """Stores a bare private key or seed; or a PEM file, which names its algorithm."""
 
     @remote("ListKeys")
     def list_keys(self, *, request_id: str = "") -> list[Key]:

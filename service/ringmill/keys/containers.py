@@ -30,8 +30,8 @@ def _der_with(start: bytes) -> re.Pattern[bytes]:
     return re.compile(_SEQUENCE + start, re.DOTALL)
 
 
-# PKCS#8, or else PKCS#1.
-_PRIVATE = _der_with(rb"\x02\x01[\x00\x01](?:%b|\x02[\x41\x81\x82])" % _IDENTIFIER)
+# PKCS#8, PKCS#1 or SEC 1.
+_PRIVATE = _der_with(rb"\x02\x01[\x00\x01](?:%b|\x02[\x41\x81\x82]|\x04[\x14-\x48])" % _IDENTIFIER)
 # SubjectPublicKeyInfo, or else PKCS#1.
 _PUBLIC = _der_with(rb"(?:%b|%b)" % (_IDENTIFIER, _RSA_NUMBERS))
 _CERTIFICATE = _der_with(rb"\x30(?:\x81.|\x82..)(?:\xa0\x03\x02\x01|\x02[\x01-\x15])")

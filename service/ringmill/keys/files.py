@@ -1,6 +1,6 @@
-"""The key files of ML-KEM and X-Wing: PKCS#8 and SubjectPublicKeyInfo.
+"""The key files of stored keys: PKCS#8 and SubjectPublicKeyInfo.
 
-`cryptography` loads only some of them, so only its DER codec is used.
+Of ML-KEM's and X-Wing's, `cryptography` loads only some, so only its DER codec is used.
 """
 
 from hmac import compare_digest
@@ -9,13 +9,23 @@ from typing import Annotated, NamedTuple
 from cryptography.hazmat import asn1
 from cryptography.x509 import ObjectIdentifier
 
-from ringmill.keys.pairs import expand_seed
+from ringmill.keys import rsa_and_ec
+from ringmill.keys.pairs import expand_seed, recover_pair
 from ringmill.text import write_base64
-from ringmill_accel import ALGORITHMS, Algorithm, InvalidArgumentError
+from ringmill_accel import (
+    ALGORITHMS,
+    Algorithm,
+    InvalidArgumentError,
+    KeyAlgorithm,
+    KeyPair,
+    KeyType,
+)
 from ringmill_accel.checks import check_length
 
 _IDENTIFIERS = {kem: ObjectIdentifier(kem.oid) for kem in ALGORITHMS if kem.oid}
 _ALGORITHMS = {identifier: algorithm for algorithm, identifier in _IDENTIFIERS.items()}
+_ENCODED_IDENTIFIERS = [asn1.encode_der(identifier) for identifier in _ALGORITHMS]
+_IDENTIFIER_END = 24
 _SEED_TAG, _OCTET_STRING_TAG = b"\x80", b"\x04"
 
 
@@ -59,13 +69,17 @@ class _BothForms:
     expanded: bytes
 
 
-def public_key_pem(algorithm: Algorithm, public_key: bytes) -> str:
+def public_key_pem(algorithm: KeyAlgorithm, public_key: bytes) -> str:
     """Empty for a KEM that has no such file."""
-    if algorithm not in _IDENTIFIERS or not public_key:
+    if isinstance(algorithm, KeyType) and public_key:
+        der = rsa_and_ec.public_key_info(algorithm, public_key)
+    elif isinstance(algorithm, Algorithm) and algorithm.oid and public_key:
+        identifier = _AlgorithmIdentifier(algorithm=_IDENTIFIERS[algorithm], parameters=None)
+        info = _PublicKeyInfo(algorithm=identifier, public_key=asn1.BitString(public_key, 0))
+        der = asn1.encode_der(info)
+    else:
         return ""
-    identifier = _AlgorithmIdentifier(algorithm=_IDENTIFIERS[algorithm], parameters=None)
-    info = _PublicKeyInfo(algorithm=identifier, public_key=asn1.BitString(public_key, 0))
-    body = write_base64(asn1.encode_der(info))
+    body = write_base64(der)
     lines = [body[start : start + 64] for start in range(0, len(body), 64)]
     return "\n".join(["-----BEGIN PUBLIC KEY-----", *lines, "-----END PUBLIC KEY-----\n"])
 
@@ -99,6 +113,14 @@ def read_private_key(der: bytes, field: str) -> KeyFile:
     return KeyFile(algorithm, seed or expanded or b"")
 
 
+def read_any_pair(der: bytes, field: str) -> tuple[KeyAlgorithm, KeyPair]:
+    """From the private key of a KEM, of RSA or on a curve. It checks that the key is sound."""
+    if not any(identifier in der[:_IDENTIFIER_END] for identifier in _ENCODED_IDENTIFIERS):
+        return rsa_and_ec.read_pair(der, field)
+    kem, key = read_private_key(der, field)
+    return kem, recover_pair(kem, key, field)
+
+
 def _seed_and_expanded(kem: Algorithm, inner: bytes) -> tuple[bytes | None, bytes | None]:
     """Before the standard's three forms, keys were written bare, or in an OCTET STRING.
 
@@ -120,10 +142,12 @@ def _seed_and_expanded(kem: Algorithm, inner: bytes) -> tuple[bytes | None, byte
     return None, inner
 
 
-def require_algorithm(file: KeyFile, expected: Algorithm | None, field: str) -> None:
-    if expected not in (None, file.algorithm):
+def require_algorithm(found: KeyAlgorithm, expected: KeyAlgorithm | None, field: str) -> None:
+    if expected not in (None, found):
         raise InvalidArgumentError(
-            f"{field} is an {file.algorithm.name} key; name that algorithm, or none", "algorithm"
+            f"{field} is {'a' if found.name.startswith('P') else 'an'} {found.name} key; "
+            "name that algorithm, or none",
+            "algorithm",
         )
 
 

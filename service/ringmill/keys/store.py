@@ -27,7 +27,7 @@ from ringmill.keys.schema import HOLDS_KEY, KEYS, STORE, VERSIONS, State
 from ringmill.keys.sealing import Binding, MasterKeys
 from ringmill.keys.versions import Choice
 from ringmill.watched import Watched
-from ringmill_accel import Algorithm, InvalidArgumentError, KeyPair, find_algorithm
+from ringmill_accel import InvalidArgumentError, KeyAlgorithm, KeyPair, find_key_algorithm
 
 NOTHING_CHANGED = "nothing was changed"
 UNKNOWN_OUTCOME = "the change may or may not take effect, so look at the key before you repeat it"
@@ -53,7 +53,7 @@ class StoreFailedError(UnavailableError):
 class KeyVersion:
     name: str
     version: int
-    algorithm: Algorithm
+    algorithm: KeyAlgorithm
     state: State
     """The version's own."""
     key_state: State
@@ -154,7 +154,7 @@ class Store:
         keys = (self._open_or_blank(row, masters) for row in rows[:size])
         return Page(keys, str(rows[size].version) if rows[size:] else "")
 
-    def create(self, name: str, algorithm: Algorithm, pair: KeyPair) -> KeyVersion:
+    def create(self, name: str, algorithm: KeyAlgorithm, pair: KeyPair) -> KeyVersion:
         with self._change() as connection:
             old = connection.execute(KEYS.select().where(KEYS.c.name == name)).first()
             if old is None:
@@ -168,7 +168,7 @@ class Store:
             return self._add(connection, name, old.version + 1 if old else 1, algorithm, pair)
 
     def rotate(
-        self, name: str, algorithm: Algorithm, pair: KeyPair, expected_version: int | None
+        self, name: str, algorithm: KeyAlgorithm, pair: KeyPair, expected_version: int | None
     ) -> KeyVersion:
         with self._change(outdates=True) as connection:
             key = versions.find(connection, name)
@@ -231,7 +231,12 @@ class Store:
             return len(rows), sealing_id
 
     def _add(
-        self, connection: Connection, name: str, version: int, algorithm: Algorithm, pair: KeyPair
+        self,
+        connection: Connection,
+        name: str,
+        version: int,
+        algorithm: KeyAlgorithm,
+        pair: KeyPair,
     ) -> KeyVersion:
         masters = self._master_keys(connection)
         if connection.scalar(select(STORE.c.master_key_id)) not in masters.ids:
@@ -331,7 +336,7 @@ def _key_version(row: Any, public_key: bytes, secret: bytes) -> KeyVersion:
     return KeyVersion(
         name=row.name,
         version=row.version,
-        algorithm=find_algorithm(row.algorithm),
+        algorithm=find_key_algorithm(row.algorithm),
         state=State(row.state),
         key_state=State(row.key_state),
         current=row.current,

@@ -17,7 +17,7 @@ from ringmill.load.messages import Answer, endpoint_of, request_fields
 from ringmill.load.plan import Plan
 from ringmill.load.stored import PublicKey
 from ringmill.load.transport import Sender
-from ringmill_accel import Item, RingmillError, find_algorithm
+from ringmill_accel import Item, RingmillError, find_key_algorithm
 from ringmill_accel.workloads import Work
 
 _OPTIONS = (
@@ -56,7 +56,7 @@ class GrpcTransport:
         endpoint = ENDPOINTS["GetKey"]
         request = build_request(endpoint, {"name": name}).SerializeToString()
         key = await self._call(self._stubs(endpoint)[0], request, endpoint.response_class)
-        return PublicKey(find_algorithm(key.algorithm), key.version, key.public_key)
+        return PublicKey(find_key_algorithm(key.algorithm), key.version, key.public_key)
 
     def encode(self, work: Work, items: Sequence[Item[Any]]) -> bytes:
         return build_request(endpoint_of(work), request_fields(work, items)).SerializeToString()

@@ -20,7 +20,7 @@ from ringmill.load.messages import Answer, endpoint_of, request_fields
 from ringmill.load.plan import Plan
 from ringmill.load.stored import PublicKey
 from ringmill.load.transport import Sender
-from ringmill_accel import Item, RingmillError, find_algorithm
+from ringmill_accel import Item, RingmillError, find_key_algorithm
 from ringmill_accel.workloads import Work
 
 _Read = TypeVar("_Read")
@@ -78,7 +78,7 @@ class RestTransport:
     async def public_key(self, name: str) -> PublicKey:
         def read(key: Fields) -> PublicKey:
             bare = text.read_base64(key["public_key"], "the reply")
-            return PublicKey(find_algorithm(key["algorithm"]), key["version"], bare)
+            return PublicKey(find_key_algorithm(key["algorithm"]), key["version"], bare)
 
         return await self._call("GET", f"/v1/keys/{quote(name, safe='')}", None, read)
 

@@ -71,8 +71,9 @@ def fit(scenario: Scenario, engines: Sequence[Mapping[str, Any]]) -> tuple[list[
         for step in work.steps if isinstance(work, StoredWork) else [work.operation]:
             if step not in engine["operations"]:
                 raise InvalidArgumentError(f"engine {engine['name']} cannot do {step}")
-        if isinstance(work, KemWork | StoredWork) and work.algorithm not in engine["algorithms"]:
-            raise InvalidArgumentError(f"engine {engine['name']} cannot do {work.algorithm}")
+        kem = work.algorithm if isinstance(work, KemWork | StoredWork) else ""
+        if kem and kem not in engine["algorithms"]:
+            raise InvalidArgumentError(f"engine {engine['name']} cannot do {kem}")
         return work.model_copy(update={"engine": engine["name"]})
 
     offered, reasons = [], []

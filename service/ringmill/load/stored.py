@@ -2,20 +2,28 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import Field, PrivateAttr, model_validator
 
-from ringmill import envelope, hpke
-from ringmill.api.data_items import KEM_STEPS, DataOperation
+from ringmill import envelope
+from ringmill.api.data_items import STEPS, AnyOperation, DataOperation, unfit_key
 from ringmill.api.endpoints import Fields
-from ringmill.api.requests import AnyOperation, find_operation
+from ringmill.api.requests import find_operation
 from ringmill.constants import MAX_MESSAGE_BYTES, MAX_PLAINTEXT_BYTES
-from ringmill_accel import Algorithm, Encaps, Item, Operation, TooLargeError
+from ringmill_accel import Algorithm, Encaps, Item, KeyAlgorithm, KeyType, Operation, TooLargeError
 from ringmill_accel.names import fold
 from ringmill_accel.workloads import Case, Scenario, Work
 from ringmill_accel.workloads.files import make_work, operation_named, read_work
+from ringmill_accel.workloads.kinds.signatures import (
+    DIGEST_BYTES,
+    SchemeName,
+    choose_scheme,
+    draw_peer,
+    is_signature,
+)
 from ringmill_accel.workloads.work import in_software
 
 _RECORDS = {DataOperation.DECRYPT: 5, DataOperation.ENCRYPT: 4, DataOperation.REWRAP: 1}
@@ -25,7 +33,7 @@ _MOST_BYTES_IN_CASES = 64 * 2**20
 
 
 class PublicKey(NamedTuple):
-    kem: Algorithm
+    algorithm: KeyAlgorithm
     version: int
     key: bytes
 
@@ -45,6 +53,7 @@ class StoredWork(Work):
     key: Annotated[str, Field(min_length=1)]
     size: Annotated[int, Field(ge=0, le=MAX_PLAINTEXT_BYTES)] = 256
     """Of each plaintext."""
+    scheme: SchemeName = None
     _public: PublicKey = PrivateAttr()
 
     @property
@@ -54,16 +63,19 @@ class StoredWork(Work):
     @property
     def steps(self) -> tuple[Operation, ...]:
         """What an engine must be able to do."""
-        operation = self.operation
-        return KEM_STEPS[operation] if isinstance(operation, DataOperation) else (operation,)
+        return STEPS.get(self.operation) or (Operation(self.operation),)
 
     @property
     def algorithm(self) -> str:
-        return self._public.kem.name
+        """The KEM that an engine must have; empty for an RSA or EC key."""
+        algorithm = self._public.algorithm
+        return algorithm.name if isinstance(algorithm, Algorithm) else ""
 
     def with_key(self, public: PublicKey) -> Self:
-        if isinstance(self.operation, DataOperation) and not public.kem.hpke_id:
-            raise hpke.lacks_id(public.kem)
+        if refusal := unfit_key(self.operation, self.key, public.algorithm):
+            raise refusal
+        if isinstance(public.algorithm, KeyType):
+            choose_scheme(public.algorithm, self.scheme)
         # `--batch` may have changed it since the scenario was read.
         if self.size * self.batch > _MOST_BYTES_IN_A_BATCH:
             raise TooLargeError(
@@ -74,12 +86,26 @@ class StoredWork(Work):
         return work
 
     def draw_cases(self, source: Random) -> Iterator[Case]:
+        algorithm = self._public.algorithm
         while True:
-            yield self._draw_case(source)
+            if isinstance(algorithm, KeyType):
+                yield self._draw_signing_case(algorithm, source)
+            else:
+                yield self._draw_kem_case(algorithm, source)
 
-    def _draw_case(self, source: Random) -> Case:
+    def _draw_signing_case(self, key_type: KeyType, source: Random) -> Case:
+        public_key = key_type.load_public_key(self._public.key)
+        fields: Fields = {"key_version": self._public.version}
+        if self.operation is Operation.ECDH:
+            peer, secret = draw_peer(public_key, source)
+            return self._case(fields | {"peer": peer}, secret)
+        scheme, digest = choose_scheme(key_type, self.scheme), source.randbytes(DIGEST_BYTES)
+        fields |= {"scheme": scheme.value, "hash": "sha256", "digest": digest}
+        return self._case(fields, trial=partial(is_signature, public_key, scheme, digest))
+
+    def _draw_kem_case(self, kem: Algorithm, source: Random) -> Case:
         """What the server encrypts can be checked only for its form."""
-        kem, version, public_key = self._public
+        _, version, public_key = self._public
         sent = in_software(Encaps(kem, public_key), source)
         if self.operation is Operation.ENCAPS:
             return self._case({}, trial=lambda got: len(got.ciphertext) == kem.ciphertext_size)
@@ -111,10 +137,12 @@ class StoredWork(Work):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if not isinstance(self.operation, DataOperation):
-            if self.operation not in (Operation.ENCAPS, Operation.DECAPS):
+            if self.operation not in (Operation.ENCAPS, Operation.DECAPS, *STEPS):
                 raise ValueError(f"{self.operation} takes no stored key")
             if "size" in self.model_fields_set:
                 raise ValueError(f"{self.operation} has no plaintext, so leave out size")
+        if self.scheme and self.operation is not Operation.SIGN:
+            raise ValueError(f"{self.operation} signs nothing, so leave out scheme")
         if self.size * self.cases > _MOST_BYTES_IN_CASES:
             raise ValueError(f"size times cases is over {_MOST_BYTES_IN_CASES // 2**20} MiB")
         return self
@@ -122,7 +150,7 @@ class StoredWork(Work):
 
 def read_any_work(table: dict[str, Any]) -> Work:
     operation = find_operation(operation_named(table))
-    if isinstance(operation, DataOperation) or "key" in map(fold, table):
+    if operation in STEPS or "key" in map(fold, table):
         return make_work(StoredWork, operation, table)
     return read_work(table)
 

@@ -6,19 +6,24 @@ from typing import Any
 
 from ringmill_accel import _native
 from ringmill_accel.command_sets.base import CommandSet
+from ringmill_accel.command_sets.montgomery.programs import CAN_OVERLAP, CYCLIC, PRIME
 from ringmill_accel.command_sets.pricing import Charges, PriceList, Pricing, polynomial_prices
 from ringmill_accel.engine import Engine
 from ringmill_accel.errors import UnsupportedError
 from ringmill_accel.operations import (
+    Ecdh,
     FieldMultiply,
     Item,
     ModExp,
     Operation,
     PointMultiply,
     PolyMultiply,
+    Sign,
 )
+from ringmill_accel.private_keys import PUBLIC_EXPONENT, KeyType
 
-_CYCLIC_MODE = 2
+_OVERLAPPED = 0.7
+"""What a curve's products cost on a core that overlaps them, against one at a time."""
 _PUBLIC_EXPONENT_BITS = 32
 
 
@@ -31,17 +36,18 @@ class Commands(CommandSet):
         super().__init__(engine_name, design)
         self._max_bits, self._modes = self.description[0], self.description[3]
         self.operations = (Operation.MODEXP, Operation.FIELD_MULTIPLY, Operation.POINT_MULTIPLY)
-        if self._modes >> _CYCLIC_MODE & 1:
+        if self._modes >> CYCLIC & 1:
             self.operations += (Operation.POLY_MULTIPLY,)
+        if self._modes >> PRIME & 1:
+            self.operations += (Operation.SIGN, Operation.ECDH)
 
     def check(self, item: Item[Any]) -> None:
         match item:
+            case ModExp(factors=(p, q)):  # The host does what needs the whole modulus.
+                self._check_modulus(max(p, q), "factors")
             case ModExp():
                 self._check_modulus(item.modulus, "modulus")
-                public_exponent = item.public_exponent or 0
-                self._check_lengths(
-                    base=item.base, exponent=item.exponent, public_exponent=public_exponent
-                )
+                self._check_lengths(base=item.base, exponent=item.exponent)
             case FieldMultiply():
                 self._check_modulus(
                     item.modulus, "polynomial" if item.binary else "modulus", item.binary
@@ -52,6 +58,14 @@ class Commands(CommandSet):
                 self._check_lengths(scalar=item.scalar)
             case PolyMultiply():
                 _native.require_cyclic_fits(self.description, item.ring.fields)
+            case Sign(key) | Ecdh(key):
+                bits = key.type.bits if key.type.pyca_curve else key.type.bits // 2
+                if bits > self._max_bits:
+                    raise UnsupportedError(
+                        f"{key.type.name} needs numbers of {bits} bits; the limit on engine "
+                        f"{self._engine_name} is {self._max_bits}",
+                        "key",
+                    )
 
     def _check_modulus(self, modulus: int, field: str, binary: bool = False) -> None:
         if not self._modes >> binary & 1:
@@ -74,10 +88,11 @@ class Commands(CommandSet):
     def measure_prices(self, engine: Engine) -> Pricing:
         widths = (2**power for power in range(6, 13))
         probes = ((bits, FieldMultiply(1, 1, 2**bits - 1)) for bits in widths)
-        return partial(_charges, PriceList(engine, probes, "mont_mul"), polynomial_prices(engine))
+        prices = PriceList(engine, probes, "mont_mul"), polynomial_prices(engine)
+        return partial(_charges, *prices, _OVERLAPPED if self._modes >> CAN_OVERLAP & 1 else 1)
 
 
-def _charges(integers: PriceList, polynomials: PriceList, item: Item[Any]) -> Charges:
+def _charges(integers: PriceList, polynomials: PriceList, share: float, item: Item[Any]) -> Charges:
     product = integers.price
     match item:
         case FieldMultiply():
@@ -90,10 +105,20 @@ def _charges(integers: PriceList, polynomials: PriceList, item: Item[Any]) -> Ch
             return [(_power_products(item.exponent), product(item.modulus.bit_length()))]
         case PointMultiply():
             field = item.curve.field
-            return [((13 if field.binary else 21) * field.bits, product(field.bits))]
+            return [(share * (13 if field.binary else 20) * field.bits, product(field.bits))]
         case PolyMultiply():
             return [(1, polynomials.price(len(item.a)))]
+        case Sign(key) | Ecdh(key):
+            return _charges(integers, polynomials, share, _arithmetic_like(key.type))
     return []
+
+
+def _arithmetic_like(key_type: KeyType) -> Item[Any]:
+    """An item that costs what a use of such a key does."""
+    if key_type.pyca_curve:
+        return PointMultiply(key_type.curve, 1)
+    factor = 2 ** (key_type.bits // 2) - 1
+    return ModExp(1, 1, factor**2, (factor, factor), PUBLIC_EXPONENT)
 
 
 def _power_products(exponent: int) -> float:

@@ -1,7 +1,7 @@
 """The Montgomery command set, from docs/montgomery-commands.md, modelled with Python's integers."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import pairwise, product
 from random import Random
 from typing import Any
 
@@ -10,6 +10,10 @@ from ringmill_accel.rings import Shape, ring_product
 
 OPCODES = SET_MODULUS, LOAD, STORE, MULTIPLY, ADD, SUBTRACT, SELECT = range(0x10, 0x17)
 PRIME, BINARY, CYCLIC, TERNARY = range(4)
+CAN_OVERLAP, TAKES_INVERSE = 32, 33
+"""Bits of the description's fourth word, beside those of the modes."""
+SECOND_MODULUS, MAY_OVERLAP = 1 << 50, 1 << 51
+"""Bits of a header, on a core that can overlap."""
 _NAMES = {MULTIPLY: "multiply", ADD: "add", SUBTRACT: "subtract"}
 
 
@@ -23,6 +27,14 @@ def header(
     reserved: int = 0,
 ) -> int:
     return opcode | to << 8 | a << 16 | b << 24 | size << 32 | mode << 48 | reserved << 50
+
+
+def _has(description: Sequence[int], ability: int) -> bool:
+    return bool(description[3] >> ability & 1)
+
+
+def _words(value: int, bits: int) -> list[int]:
+    return [value >> bit & 2**64 - 1 for bit in range(0, bits, 64)]
 
 
 def _refusal(opcode: int, **arguments: int) -> Command:
@@ -50,32 +62,47 @@ class Program(list[Command]):
     A binary modulus is given with its top term. The residues are `range(self.residues)`.
     """
 
-    def __init__(self, description: Sequence[int], modulus: int, mode: int = PRIME) -> None:
-        self.modulus, self.mode = modulus, mode
+    flags = 0
+    """Added to each header."""
+
+    def __init__(
+        self, description: Sequence[int], modulus: int, mode: int = PRIME, flags: int = 0
+    ) -> None:
+        self.modulus, self.mode, self.flags = modulus, mode, flags
         self.bits = modulus.bit_length() - (mode == BINARY)
         self.residues = 2**self.bits if mode == BINARY else modulus
         self.radix_bits = self.bits + -self.bits % description[2]
         self.slots: dict[int, Any] = {}
-        operand = self._words(modulus % 2**self.bits)
-        self.append(Command([header(SET_MODULUS, size=self.bits, mode=mode), *operand]))
+        operands = self._words(modulus % 2**self.bits)
+        if _has(description, TAKES_INVERSE) and mode == PRIME:
+            operands += _words(pow(-modulus, -1, 2**self.radix_bits), self.radix_bits)
+        self.append(Command([header(SET_MODULUS, size=self.bits, mode=mode) | flags, *operands]))
 
     def load(self, to: int, value: Any) -> None:
         self.slots[to] = value
-        self.append(Command([header(LOAD, to), *self._words(value)]))
+        self.append(Command([header(LOAD, to) | self.flags, *self._words(value)]))
 
     def store(self, a: int, about: str = "") -> None:
-        self.append(Command([header(STORE, a=a)], self._words(self.slots[a]), about=about))
+        packet = [header(STORE, a=a) | self.flags]
+        self.append(Command(packet, self._words(self.slots[a]), about=about))
+
+    def start(self, opcode: int, to: int, a: int, b: int, size: int = 0, flags: int = 0) -> None:
+        """Arithmetic or a select, whose result is left unchecked."""
+        if opcode == SELECT:
+            self.slots[to] = self.slots[a + b] if b < size else 0
+        else:
+            self.slots[to] = self._result(opcode, self.slots[a], self.slots[b])
+        packet = [header(opcode, to, a, b, size) | self.flags | flags]
+        self.append(Command(packet, about=_NAMES.get(opcode, "select")))
 
     def compute(self, opcode: int, to: int, a: int, b: int) -> None:
         """Also stores the result, so that it is checked."""
         about = f"{_NAMES[opcode]}, {self._describe(self.slots[a], self.slots[b])}"
-        self.slots[to] = self._result(opcode, self.slots[a], self.slots[b])
-        self.append(Command([header(opcode, to, a, b)], about=_NAMES[opcode]))
+        self.start(opcode, to, a, b)
         self.store(to, f"store after {about}")
 
     def select(self, to: int, first: int, count: int, index: int) -> None:
-        self.slots[to] = self.slots[first + index] if index < count else 0
-        self.append(Command([header(SELECT, to, first, index, count)], about="select"))
+        self.start(SELECT, to, first, index, count)
         self.store(to, "store after select")
 
     def refuse(self, opcode: int, **arguments: int) -> None:
@@ -95,7 +122,7 @@ class Program(list[Command]):
         return (x + y if opcode == ADD else x - y) % self.modulus
 
     def _words(self, value: Any) -> list[int]:
-        return [value >> bit & 2**64 - 1 for bit in range(0, self.bits, 64)]
+        return _words(value, self.bits)
 
 
 class CyclicProgram(Program):
@@ -119,13 +146,43 @@ class CyclicProgram(Program):
         return super()._words(sum(c << i * self.width for i, c in enumerate(value)))
 
 
-def _has(description: Sequence[int], mode: int) -> bool:
-    return bool(description[3] >> mode & 1)
+def overlapping(
+    description: Sequence[int], sizes: Sequence[int], length: int, order: Random, secrets: Random
+) -> list[Command]:
+    """Arithmetic under two moduli that need not wait, on so few slots that much of it must."""
+    lanes = [
+        (Program(description, random_modulus(secrets, bits), flags=flags), range(first, first + 4))
+        for bits, flags, first in zip(sizes, (0, SECOND_MODULUS), (0, 4), strict=True)
+    ]
+    for program, slots in lanes:
+        for slot in slots:
+            program.load(slot, secrets.randrange(program.residues))
+    commands = [command for program, _ in lanes for command in program]
+    for _ in range(length):
+        program, slots = order.choice(lanes)
+        opcode, (to, a, b) = order.choice([MULTIPLY, *_NAMES, SELECT]), order.choices(slots, k=3)
+        if opcode == SELECT:
+            program.start(
+                SELECT, to, a, secrets.randrange(slots.stop - a), slots.stop - a, MAY_OVERLAP
+            )
+        else:
+            program.start(opcode, to, a, b, flags=MAY_OVERLAP)
+        commands.append(program[-1])
+        if order.random() < 1 / 16:  # Otherwise a later result could hide a wrong one.
+            program.store(to, "store after commands that overlap")
+            commands.append(program[-1])
+    for program, slots in lanes:
+        for slot in slots:
+            program.store(slot, "store after commands that overlap")
+        commands += program[-len(slots) :]
+    return commands
 
 
 def sample_program(description: Sequence[int], rng: Random) -> list[Command]:
     max_bits, last = description[0], description[1] - 1
     commands: list[Command] = []
+    if _has(description, CAN_OVERLAP):
+        commands += overlapping(description, (min(130, max_bits), 20), 8, rng, rng)
     program: Program
     for n, q, mode in [(11, min(128, 2 ** description[2]), CYCLIC), (8, 3, TERNARY)]:
         if not _has(description, mode):
@@ -143,7 +200,7 @@ def sample_program(description: Sequence[int], rng: Random) -> list[Command]:
         program.load(0, rng.randrange(program.residues))
         program.load(last, rng.randrange(program.residues))
         program.compute(MULTIPLY, 1, 0, last)
-        program.refuse(MULTIPLY, to=1, reserved=1)
+        program.refuse(MULTIPLY, to=1, reserved=4)
         program.compute(ADD, 2, 1, last)
         program.compute(SUBTRACT, 0, 0, 2)
         program.select(1, 0, 3, rng.randrange(3))
@@ -178,7 +235,9 @@ def limits(description: Sequence[int], rng: Random) -> list[Command]:
     for first, size in [(0, 0), (0, slots + 1), (last, 2), (1, 2**16 - 1)]:
         program.refuse(SELECT, a=first, size=size)
     for opcode, bit in product(OPCODES, range(14)):
-        program.refuse(opcode, size=1, reserved=1 << bit)
+        # On a core that can overlap, the lowest asks for a modulus that has not been set.
+        if not (_has(description, CAN_OVERLAP) and (bit == 1 or (bit, opcode) == (0, SET_MODULUS))):
+            program.refuse(opcode, size=1, reserved=1 << bit)
     for slot in range(slots):
         program.store(slot, "store after commands that were refused")
 
@@ -195,6 +254,8 @@ def fill(description: Sequence[int], rng: Random) -> list[Command]:
     program = Program(description, random_modulus(rng, max_bits))
     for slot in range(slots):
         program.load(slot, rng.randrange(program.residues))
+    if _has(description, CAN_OVERLAP):
+        program += Program(description, random_modulus(rng, max_bits), flags=SECOND_MODULUS)
     return program
 
 
@@ -212,6 +273,15 @@ def trials(description: Sequence[int], rng: Random) -> Trials:
         for mode in (PRIME, BINARY):
             if _has(description, mode):
                 yield _trial(description, rng, bits, mode)
+    if _has(description, CAN_OVERLAP):
+        for pair in pairwise(sizes):
+            seed = rng.random()
+            yield {
+                f"overlapping commands, with secrets {name}": overlapping(
+                    description, pair, 100, Random(seed), rng
+                )
+                for name in "ABC"
+            }
     step = description[2]
     longest = (description[3] >> 16 & 0xFFFF) // step
     for n in sorted({min(n, longest) for n in (5, 64, longest)}):

@@ -11,11 +11,11 @@ from ringmill_accel.checks import MAX_INTEGER_BITS
 from ringmill_accel.engine import EngineInfo
 from ringmill_accel.fields import FIELDS, find_field
 from ringmill_accel.operations import FieldMultiply, ModExp, Operation
+from ringmill_accel.private_keys import PUBLIC_EXPONENT
 from ringmill_accel.workloads.work import Case, Work, in_software, spelt_as_in
 
 # The search for longer primes would take minutes.
 _MAX_CRT_BITS = 8192
-_PUBLIC_EXPONENT = 65537
 _SMALL_ODD_NUMBERS = math.prod(range(3, 1000, 2))
 
 
@@ -42,18 +42,18 @@ class ModExpWork(Work):
     def draw_cases(self, source: Random) -> Iterator[Case]:
         size = (self.bits + 7) // 8
         if self.exponent == "crt":
-            p, q = _rsa_prime(self.bits // 2, source), _rsa_prime((self.bits + 1) // 2, source)
-            private = pow(_PUBLIC_EXPONENT, -1, math.lcm(p - 1, q - 1))
+            p, q = rsa_prime(self.bits // 2, source), rsa_prime((self.bits + 1) // 2, source)
+            private = pow(PUBLIC_EXPONENT, -1, math.lcm(p - 1, q - 1))
             while True:
                 message = source.randrange(p * q)
-                sealed = pow(message, _PUBLIC_EXPONENT, p * q)
-                item = ModExp(sealed, private, p * q, (p, q), _PUBLIC_EXPONENT)
+                sealed = pow(message, PUBLIC_EXPONENT, p * q)
+                item = ModExp(sealed, private, p * q, (p, q), PUBLIC_EXPONENT)
                 yield Case(item, message.to_bytes(size))
         while True:
             modulus = _odd_number(self.bits, source)
             base = source.randrange(modulus)
             exponent = (
-                _PUBLIC_EXPONENT if self.exponent == "public" else _odd_number(self.bits, source)
+                PUBLIC_EXPONENT if self.exponent == "public" else _odd_number(self.bits, source)
             )
             yield Case(ModExp(base, exponent, modulus), pow(base, exponent, modulus).to_bytes(size))
 
@@ -102,11 +102,11 @@ def _odd_number(bits: int, source: Random) -> int:
     return source.getrandbits(bits) | 3 << (bits - 2) | 1
 
 
-def _rsa_prime(bits: int, source: Random) -> int:
+def rsa_prime(bits: int, source: Random) -> int:
     """Fermat's test is enough for candidates that are random."""
     while True:
         p = _odd_number(bits, source)
-        if math.gcd(p, _SMALL_ODD_NUMBERS) > 1 or p % _PUBLIC_EXPONENT == 1:
+        if math.gcd(p, _SMALL_ODD_NUMBERS) > 1 or p % PUBLIC_EXPONENT == 1:
             continue
         if all(int.from_bytes(in_software(ModExp(base, p - 1, p))) == 1 for base in (2, 3, 5)):
             return p

@@ -24,7 +24,6 @@ PEER_CURVES: dict[str, ec.EllipticCurve] = {
 
 
 class PointWork(Work):
-    has_batch_form = False
     usual = {"curve": "P-256"}
 
     operation: Operation = Operation.POINT_MULTIPLY

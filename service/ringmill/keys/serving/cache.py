@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ringmill.keys.versions import Choice
-from ringmill_accel import Algorithm, KeyPair
+from ringmill_accel import KeyAlgorithm, KeyPair, PrivateKey
 
 
 @dataclass(frozen=True, slots=True)
 class ReadyKey:
     name: str
     version: int
-    algorithm: Algorithm
+    algorithm: KeyAlgorithm
     fingerprint: bytes
-    pair: KeyPair = field(repr=False)
+    pair: KeyPair | PrivateKey = field(repr=False)
 
 
 class _Entry(NamedTuple):

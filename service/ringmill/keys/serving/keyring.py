@@ -14,9 +14,9 @@ from ringmill.errors import OverloadedError, UnavailableError
 from ringmill.keys.pairs import expand_seed
 from ringmill.keys.serving.cache import KeyCache, ReadyKey
 from ringmill.keys.serving.calls import Purpose, StoreCalls
-from ringmill.keys.store import Store
+from ringmill.keys.store import KeyVersion, Store
 from ringmill.keys.versions import Choice
-from ringmill_accel import InvalidArgumentError, KeyPair
+from ringmill_accel import InvalidArgumentError, KeyPair, KeyType, PrivateKey
 
 NAME_PATTERN = "[a-z0-9][a-z0-9._-]{0,127}"
 
@@ -46,6 +46,14 @@ def check_name(name: str, field: str) -> None:
             "and start with a letter or a digit",
             field,
         )
+
+
+def _prepare(key: KeyVersion) -> KeyPair | PrivateKey:
+    if isinstance(key.algorithm, KeyType):
+        return PrivateKey(key.algorithm, key.secret)
+    if key.algorithm.is_seed(key.secret):
+        return expand_seed(key.algorithm, key.secret)
+    return KeyPair(key.public_key, key.secret)
 
 
 class Keyring:
@@ -97,11 +105,7 @@ class Keyring:
     def _load(self, name: str, choice: Choice) -> tuple[ReadyKey, int, int]:
         key = self.store.get(name, choice)
         key.require_enabled(choice)
-        if key.algorithm.is_seed(key.secret):
-            pair = expand_seed(key.algorithm, key.secret)
-        else:
-            pair = KeyPair(key.public_key, key.secret)
-        ready = ReadyKey(name, key.version, key.algorithm, key.fingerprint, pair)
+        ready = ReadyKey(name, key.version, key.algorithm, key.fingerprint, _prepare(key))
         return ready, key.stamp, key.current
 
     async def _watch(self) -> None:

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ringmill import hpke
-from ringmill.api.data_items import KEM_STEPS, DataOperation
+from ringmill.api.data_items import STEPS, DataOperation
 from ringmill.api.items import UnreadableInputs
 from ringmill.api.requests import Reply, Report, Request
 from ringmill.keys.serving.cache import ReadyKey
@@ -21,7 +20,7 @@ from ringmill.server.operations.stored_keys import (
 )
 from ringmill.server.scheduling.pool import Pool
 from ringmill.server.scheduling.routing import Demand
-from ringmill_accel import Algorithm, Operation, RingmillError, find_algorithm
+from ringmill_accel import KeyAlgorithm, Operation, RingmillError, find_algorithm
 
 _BULKY_DATA_ITEMS = 64
 """The key schedules of so many take about a millisecond."""
@@ -52,13 +51,13 @@ class Dispatcher:
         keys: Sequence[FoundKey] = ()
         if uses:
             allowed = self._keys.engines_for(request.engine, caller)
-            uses.keys = keys = await self._keys.find_all(request.items, request.batch, caller)
+            uses.keys = keys = await self._keys.find_all(request, request.items, caller)
 
-        def demand(step: Operation, algorithm: Algorithm | None) -> Demand:
+        def demand(step: Operation, algorithm: KeyAlgorithm | None) -> Demand:
             return Demand(step, algorithm, request.batch, named, allowed, operation)
 
-        if isinstance(operation, DataOperation):
-            reply = await self._protect(request, KEM_STEPS[operation], keys, demand, context)
+        if isinstance(operation, DataOperation) or operation in STEPS:
+            reply = await self._run_steps(request, STEPS[operation], keys, demand, context)
         else:
             only = demand(operation, _algorithm(request, keys))
             reply = await self._steps.run(only, request.items, keys, request.bulky, context)
@@ -66,12 +65,12 @@ class Dispatcher:
             raise reply.results[0]
         return reply
 
-    async def _protect(
+    async def _run_steps(
         self,
         request: Request,
         steps: Sequence[Operation],
         keys: Sequence[FoundKey],
-        demand: Callable[[Operation, Algorithm], Demand],
+        demand: Callable[[Operation, KeyAlgorithm], Demand],
         context: Context,
     ) -> Reply:
         """A batch names no algorithm, so its keys may have several. Each takes its turn."""
@@ -80,11 +79,11 @@ class Dispatcher:
         reports: list[Report] = []
         for step in steps:
             if reports:
-                keys = await self._keys.find_all(items, request.batch, context.caller)
-            for kem, places in _sort_by_kem(items, keys, context).items():
+                keys = await self._keys.find_all(request, items, context.caller)
+            for algorithm, places in _sort_by_algorithm(items, keys, context).items():
                 some_items, their_keys = [items[at] for at in places], [keys[at] for at in places]
                 reply = await self._steps.run(
-                    demand(step, kem), some_items, their_keys, bulky, context
+                    demand(step, algorithm), some_items, their_keys, bulky, context
                 )
                 reports.append(reply.report)
                 for place, result in zip(places, reply.results, strict=True):
@@ -92,7 +91,7 @@ class Dispatcher:
         return Reply(items, add_reports(context.labels.engine, reports))
 
 
-def _algorithm(request: Request, keys: Sequence[FoundKey]) -> Algorithm | None:
+def _algorithm(request: Request, keys: Sequence[FoundKey]) -> KeyAlgorithm | None:
     if request.algorithm is None:
         return None
     if keys and not request.algorithm:
@@ -100,17 +99,15 @@ def _algorithm(request: Request, keys: Sequence[FoundKey]) -> Algorithm | None:
     return find_algorithm(request.algorithm)
 
 
-def _sort_by_kem(
+def _sort_by_algorithm(
     items: list[Any], keys: Sequence[FoundKey], context: Context
-) -> dict[Algorithm, list[int]]:
+) -> dict[KeyAlgorithm, list[int]]:
     """The places of the items that can run. Each of the others is replaced by its refusal."""
     places = defaultdict(list)
     for place, key in enumerate(keys):
         if isinstance(key, ReadyKey):
             context.labels.algorithm = key.algorithm.name
-            if not key.algorithm.hpke_id:
-                items[place] = hpke.lacks_id(key.algorithm)
-            elif isinstance(items[place], UnreadableInputs):
+            if isinstance(items[place], UnreadableInputs):
                 items[place] = items[place].error
             else:
                 places[key.algorithm].append(place)

@@ -2,16 +2,10 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from ringmill.api.endpoints import Fields
-from ringmill.api.items import KeyGenInputs
-from ringmill.api.requests import Request
 from ringmill.errors import PermissionDeniedError, UnavailableError
-from ringmill.keys import files
-from ringmill.keys.containers import Half, keys_in_text, only_key
-from ringmill.keys.pairs import recover_pair
 from ringmill.keys.schema import State
 from ringmill.keys.serving.keyring import Keyring, check_name
 from ringmill.keys.store import KeyVersion
@@ -20,10 +14,10 @@ from ringmill.server.operations.audit import KeyChange
 from ringmill.server.operations.context import Context
 from ringmill.server.operations.dispatcher import Dispatcher
 from ringmill.server.operations.key_lists import Describe, KeyLists, describe_key, describe_version
-from ringmill.server.operations.reports import coarsen
+from ringmill.server.operations.key_sources import KeyGenerator, import_key
 from ringmill.server.operations.stored_keys import StoredKeys
 from ringmill.server.telemetry.logs import audit
-from ringmill_accel import Algorithm, InvalidArgumentError, KeyPair, Operation, find_algorithm
+from ringmill_accel import InvalidArgumentError, find_key_algorithm
 
 _STATE_CHANGES = {
     State.DISABLED: ("delete_key", "key_disabled"),
@@ -45,8 +39,7 @@ class KeyService:
         self._keyring = keyring
         self._store = keyring.store
         self._lists = KeyLists(keyring)
-        self._keys = keys
-        self._dispatcher = dispatcher
+        self._generate = KeyGenerator(keys, dispatcher).generate
 
     async def create_key(
         self,
@@ -60,18 +53,18 @@ class KeyService:
         with KeyChange("create_key", context.caller, name) as change:
             _require_manager(context.caller, name)
             if private_key is None and private_key_pem is None:
-                event, kem = "key_created", find_algorithm(algorithm)
-                pair, extra = await self._generate(context.caller, kem, engine)
+                event, kind = "key_created", find_key_algorithm(algorithm)
+                pair, extra = await self._generate(context.caller, kind, engine)
             elif engine:
                 raise InvalidArgumentError(
                     "an import runs on no engine; leave engine out", "engine"
                 )
             else:
                 event, extra = "key_imported", {}
-                kem, pair = await asyncio.to_thread(
-                    _import, algorithm, private_key, private_key_pem
+                kind, pair = await asyncio.to_thread(
+                    import_key, algorithm, private_key, private_key_pem
                 )
-            creation = partial(self._store.create, name, kem, pair)
+            creation = partial(self._store.create, name, kind, pair)
             return await self._apply(change, event, creation) | extra
 
     async def list_keys(self, context: Context, page_size: int, page_token: str) -> Fields:
@@ -96,9 +89,9 @@ class KeyService:
     ) -> Fields:
         with KeyChange("rotate_key", context.caller, name) as change:
             _require_manager(context.caller, name)
-            kem = (await self._keyring.read(self._store.get, name)).algorithm
-            pair, extra = await self._generate(context.caller, kem, engine)
-            rotation = partial(self._store.rotate, name, kem, pair, expected_version)
+            kind = (await self._keyring.read(self._store.get, name)).algorithm
+            pair, extra = await self._generate(context.caller, kind, engine)
+            rotation = partial(self._store.rotate, name, kind, pair, expected_version)
             return await self._apply(change, "key_rotated", rotation) | extra
 
     async def delete_key(self, context: Context, name: str) -> Fields:
@@ -167,18 +160,6 @@ class KeyService:
     ) -> Fields:
         return describe(await self._keyring.write(partial(change.apply, event, work), change.name))
 
-    async def _generate(
-        self, caller: Caller, kem: Algorithm, engine: str
-    ) -> tuple[KeyPair, Fields]:
-        """Routed and queued like any key generation, among the engines that may see the key."""
-        caller = replace(caller, engines=self._keys.engines_for(engine, caller), operations=None)
-        request = Request(Operation.KEYGEN, [KeyGenInputs()], engine, kem.name)
-        reply = await self._dispatcher.dispatch(request, Context(caller))
-        coarsen(reply.report)
-        (pair,) = reply.results
-        assert isinstance(pair, KeyPair)
-        return pair, {"report": reply.report}
-
 
 def _require_user(caller: Caller, name: str) -> None:
     check_name(name, "name")
@@ -188,15 +169,3 @@ def _require_user(caller: Caller, name: str) -> None:
 def _require_manager(caller: Caller, name: str) -> None:
     caller.require_manager()
     _require_user(caller, name)
-
-
-def _import(algorithm: str, bare: bytes | None, pem: str | None) -> tuple[Algorithm, KeyPair]:
-    if pem is None:
-        kem = find_algorithm(algorithm)
-        return kem, recover_pair(kem, bare or b"", "private_key")
-    field = "private_key_pem"
-    if bare is not None:
-        raise InvalidArgumentError(f"give private_key or {field}, but not both", field)
-    file = files.read_private_key(only_key(keys_in_text(pem, field), Half.PRIVATE, field), field)
-    files.require_algorithm(file, find_algorithm(algorithm) if algorithm else None, field)
-    return file.algorithm, recover_pair(file.algorithm, file.key, field)

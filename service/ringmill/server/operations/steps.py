@@ -60,7 +60,7 @@ class Steps:
         return self._router.options(demand, list(entries))
 
     def _entry(self, given: RequestItem | RingmillError, key: FoundKey, algorithm: Any) -> Entry:
-        """`algorithm` is None unless the item is a KEM's."""
+        """`algorithm` is None unless the item is a KEM's or names a key."""
         if isinstance(given, RingmillError):
             return given
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from ringmill.api.data_items import DataOperation
+from ringmill.api.data_items import AnyOperation, DataOperation, unfit_key
 from ringmill.api.items import KeyedInputs, RequestItem
 from ringmill.api.requests import Request
 from ringmill.errors import OverloadedError, PermissionDeniedError, UnavailableError
@@ -14,9 +14,9 @@ from ringmill.server.roster import ships_with_ringmill
 from ringmill.server.scheduling.pool import Pool
 from ringmill.server.telemetry.logs import log_refusal
 from ringmill_accel import (
-    Algorithm,
     InvalidArgumentError,
     Item,
+    KeyAlgorithm,
     RingmillError,
     UnsupportedError,
 )
@@ -47,26 +47,26 @@ class StoredKeys:
         return self._engines if caller.engines is None else self._engines & caller.engines
 
     async def find_all(
-        self, items: Sequence[object], batch: bool, caller: Caller
+        self, request: Request, items: Sequence[object], caller: Caller
     ) -> list[FoundKey]:
-        """One for each item."""
+        """One for each item, which is the request's own or the inputs of its next step."""
         known: dict[tuple[str, int | None, bytes], FoundKey] = {}
         keys: list[FoundKey] = []
         for item in items:
             if isinstance(item, KeyedInputs) and item.names_key:
                 if (reference := (item.key, item.key_version, item.fingerprint)) not in known:
-                    known[reference] = await self._find(item, caller)
+                    known[reference] = await self._find(request.operation, item, caller)
                 keys.append(known[reference])
             else:
                 keys.append(None)
         if not caller.may_run(DataOperation.DECRYPT):
             keys = _without_ways_to_decrypt(items, keys, caller)
-        if batch:  # Its items' errors never reach its record, which logs the rest.
+        if request.batch:  # Its items' errors never reach its record, which logs the rest.
             for error in dict.fromkeys(key for key in keys if isinstance(key, RingmillError)):
                 log_refusal(error, caller.name)
         return keys
 
-    async def _find(self, item: KeyedInputs, caller: Caller) -> FoundKey:
+    async def _find(self, operation: AnyOperation, item: KeyedInputs, caller: Caller) -> FoundKey:
         try:
             if not item.key:
                 given = "fingerprint" if item.key_version is None else "key_version"
@@ -88,7 +88,7 @@ class StoredKeys:
                     "wrong, or the key store was restored from a backup and the key made anew",
                     "fingerprint",
                 )
-            return key
+            return unfit_key(operation, key.name, key.algorithm) or key
         except (UnavailableError, OverloadedError):
             raise  # The next item would wait as long, and fare no better.
         except RingmillError as error:
@@ -115,7 +115,7 @@ def names_a_key(request: Request) -> bool:
     return False
 
 
-def implied_algorithm(keys: Sequence[FoundKey]) -> Algorithm:
+def implied_algorithm(keys: Sequence[FoundKey]) -> KeyAlgorithm:
     """A request that names no algorithm has that of its first key."""
     for key in keys:
         if isinstance(key, ReadyKey):
@@ -123,7 +123,9 @@ def implied_algorithm(keys: Sequence[FoundKey]) -> Algorithm:
     raise next(key for key in keys if isinstance(key, RingmillError))
 
 
-def item_with_key(given: RequestItem, key: ReadyKey | RingmillError, kem: Algorithm) -> Item[Any]:
+def item_with_key(
+    given: RequestItem, key: ReadyKey | RingmillError, kem: KeyAlgorithm
+) -> Item[Any]:
     assert isinstance(given, KeyedInputs)
     if isinstance(key, RingmillError):
         raise key

@@ -15,6 +15,7 @@ from ringmill_accel import (
     Engine,
     InvalidArgumentError,
     Item,
+    KeyAlgorithm,
     Operation,
     RingmillError,
     TooLargeError,
@@ -65,7 +66,9 @@ class Pool:
             f"this server does not offer {variant}; start it with --engine {variant}", "engine"
         )
 
-    def require_offer(self, lane: Lane, operation: Operation, algorithm: Algorithm | None) -> None:
+    def require_offer(
+        self, lane: Lane, operation: Operation, algorithm: KeyAlgorithm | None
+    ) -> None:
         """Raises if the engine could do no item at all of such a batch."""
         if lacking := _lacks(lane, operation, algorithm):
             able = (other for other in self.lanes if not _lacks(other, operation, algorithm))
@@ -135,11 +138,12 @@ class Pool:
             lane.close()
 
 
-def _lacks(lane: Lane, operation: Operation, algorithm: Algorithm | None) -> str:
+def _lacks(lane: Lane, operation: Operation, algorithm: KeyAlgorithm | None) -> str:
     info = lane.engine.info
     if operation not in info.operations:
         return operation
-    return algorithm.name if algorithm and algorithm not in info.algorithms else ""
+    lacks_kem = isinstance(algorithm, Algorithm) and algorithm not in info.algorithms
+    return algorithm.name if algorithm and lacks_kem else ""
 
 
 def _cure(able: Iterable[Lane]) -> str:

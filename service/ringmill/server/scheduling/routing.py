@@ -9,7 +9,7 @@ from ringmill.server.scheduling.pool import Entry, Pool
 from ringmill.server.scheduling.shadow import Shadows
 from ringmill.server.settings import Settings
 from ringmill.server.telemetry.metrics import Metrics, Spill
-from ringmill_accel import Algorithm, Call, EngineFaultError, Operation, Outcome, RingmillError
+from ringmill_accel import Call, EngineFaultError, KeyAlgorithm, Operation, Outcome, RingmillError
 
 
 @dataclass(slots=True)
@@ -17,7 +17,7 @@ class Demand:
     """What a request asks of an engine, apart from its items."""
 
     operation: Operation
-    algorithm: Algorithm | None
+    algorithm: KeyAlgorithm | None
     batch: bool
     named: Lane | None
     allowed: frozenset[str] | None

@@ -13,18 +13,20 @@ from ringmill.server.scheduling.pool import Pool
 from ringmill.server.settings.rules import ShadowRule
 from ringmill.server.telemetry.metrics import NONE, Metrics, Verdict
 from ringmill_accel import (
-    Algorithm,
     Call,
     EngineFaultError,
     Item,
+    KeyAlgorithm,
     Operation,
     RingmillError,
     UnsupportedError,
 )
+from ringmill_accel.operations.item import all_agree
 
 _log = logging.getLogger("ringmill")
 
 _RANDOMISED = (Operation.KEYGEN, Operation.ENCAPS)
+"""Those whose draws a shadow repeats. A signature's nonce is never among them."""
 
 
 class Replay:
@@ -62,7 +64,7 @@ class Shadows:
         self,
         operation: Operation,
         within: str,
-        algorithm: Algorithm | None,
+        algorithm: KeyAlgorithm | None,
         primary: Lane,
         allowed: frozenset[str] | None,
     ) -> Replay | None:
@@ -111,7 +113,7 @@ class Shadows:
 
         if any(isinstance(result, UnsupportedError) for result in outcome.results):
             verdict = Verdict.UNABLE
-        elif list(map(_comparable, outcome.results)) == list(map(_comparable, expected)):
+        elif await asyncio.to_thread(all_agree, items, outcome.results, expected):
             verdict = Verdict.MATCH
         else:
             verdict = Verdict.MISMATCH
@@ -123,10 +125,7 @@ class Shadows:
     def _count(
         self, lane: Lane, items: Sequence[Item[Any]], verdict: Verdict, cycles: int = 0
     ) -> None:
-        algorithm = getattr(items[0], "algorithm", None)
+        key = getattr(items[0], "key", None)
+        algorithm = key.type if key else getattr(items[0], "algorithm", None)
         name = algorithm.name if algorithm else NONE
         self._metrics.count_replay(items[0].operation, name, lane.name, verdict, cycles)
-
-
-def _comparable(result: object) -> object:
-    return type(result) if isinstance(result, RingmillError) else result

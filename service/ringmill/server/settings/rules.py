@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from ringmill.api.requests import find_operation
-from ringmill_accel import Algorithm, find_algorithm
+from ringmill_accel import KeyAlgorithm, find_key_algorithm
 
 OneOrMore = BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
 OperationName = Annotated[str, AfterValidator(lambda name: find_operation(name))]
@@ -23,9 +23,9 @@ class Rule(BaseModel):
     @field_validator("algorithms")
     @classmethod
     def _known_algorithms(cls, names: list[str]) -> list[str]:
-        return [find_algorithm(name).name for name in names]
+        return [find_key_algorithm(name).name for name in names]
 
-    def matches(self, operations: Set[str], algorithm: Algorithm | None) -> bool:
+    def matches(self, operations: Set[str], algorithm: KeyAlgorithm | None) -> bool:
         """A KEM's step of another operation goes by both names."""
         if self.operations and operations.isdisjoint(self.operations):
             return False

@@ -17,14 +17,14 @@ from prometheus_client import (
     disable_created_metrics,
 )
 
-from ringmill.api.data_items import KEM_STEPS
+from ringmill.api.data_items import STEPS, DataOperation, unfit_key
 from ringmill.api.endpoints import KEY_CALLS, OPERATIONS
 from ringmill.api.items import item_class
 from ringmill.api.requests import Transport
 from ringmill.keys.serving.keyring import KeyringMeters
 from ringmill.server.telemetry.logs import SPOOL
 from ringmill.server.telemetry.shared_values import SheetCollector
-from ringmill_accel import EngineInfo, EngineKind, Outcome
+from ringmill_accel import KEY_TYPES, EngineInfo, EngineKind, Outcome
 
 UNKNOWN = "unknown"
 """The algorithm or engine of a request that was refused before it was known."""
@@ -211,6 +211,12 @@ class Metrics:
             if (operation := item_class(endpoint).operation) in info.operations
             for algorithm in (kems if endpoint.has_algorithm else [NONE])
         }
+        offers |= {
+            (operation, key_type.name)
+            for operation in info.operations
+            for key_type in KEY_TYPES
+            if not unfit_key(operation, "", key_type)
+        }
         for operation, algorithm in sorted(offers):
             self._operations(operation, algorithm, name)
             self._seconds(operation, algorithm, name)
@@ -219,9 +225,9 @@ class Metrics:
                 self._simulator_seconds(operation, algorithm, name)
                 self._host_seconds(operation, algorithm, name)
             self._expect_requests(operation, algorithm, name)
-        for data_operation, steps in KEM_STEPS.items():
+        for data_operation in DataOperation:
             for kem in info.algorithms:
-                if kem.hpke_id and steps[-1] in info.operations:
+                if kem.hpke_id and STEPS[data_operation][-1] in info.operations:
                     self._expect_requests(data_operation, kem.name, name)
         for unit in info.units:
             self._unit_cycles(name, unit)
