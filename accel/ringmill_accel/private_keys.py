@@ -65,6 +65,11 @@ class PrivateKey:
         return cls(key_type, to_pkcs8(key))
 
 
+def is_sound(pkcs8: bytes) -> bool:
+    """Tests RSA's primes too. Unlike in `cryptography`, other threads run meanwhile."""
+    return _native.is_sound_key(pkcs8)
+
+
 def to_pkcs8(key: PycaPrivateKey) -> bytes:
     return key.private_bytes(Encoding.DER, PrivateFormat.PKCS8, NoEncryption())
 

@@ -102,6 +102,8 @@ void bind_keys(nb::module_& module) {
             return key.verifies(signature, {scheme, digest});
           },
           "signature"_a, "scheme"_a, "digest"_a, nb::call_guard<nb::gil_scoped_release>());
+  module.def("is_sound_key", PrivateKey::is_sound, "pkcs8"_a,
+             nb::call_guard<nb::gil_scoped_release>());
   module.def("generate_rsa_key", generated<PrivateKey::generate_rsa, size_t>, "bits"_a);
   module.def("generate_ec_key", generated<PrivateKey::generate_ec, std::string>, "curve"_a);
   module.def("sign", sign, "run"_a, "items"_a);

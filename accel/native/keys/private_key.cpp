@@ -61,6 +61,15 @@ PrivateKey::PrivateKey(ByteView pkcs8) : key_(parse(pkcs8)) {
   }
 }
 
+bool PrivateKey::is_sound(ByteView pkcs8) {
+  const auto key = parse(pkcs8);
+  const auto context =
+      own(EVP_PKEY_CTX_new_from_pkey(nullptr, key.get(), nullptr), EVP_PKEY_CTX_free);
+  const int verdict = EVP_PKEY_check(context.get());
+  ERR_clear_error();
+  return verdict == 1;
+}
+
 SecretVector<uint8_t> PrivateKey::generate_rsa(size_t bits) {
   return to_pkcs8(own(EVP_PKEY_Q_keygen(nullptr, nullptr, "RSA", bits), EVP_PKEY_free));
 }

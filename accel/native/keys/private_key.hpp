@@ -35,6 +35,9 @@ class PrivateKey {
   // The caller has checked the key, and that an RSA key has two primes.
   explicit PrivateKey(ByteView pkcs8);
 
+  // Whether its parts belong together, and its primes are prime.
+  static bool is_sound(ByteView pkcs8);
+
   // Each gives PKCS#8. RSA's public exponent is 65537.
   static SecretVector<uint8_t> generate_rsa(size_t bits);
   static SecretVector<uint8_t> generate_ec(const std::string& curve);

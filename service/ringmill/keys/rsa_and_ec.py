@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.serialization import (
 )
 
 from ringmill_accel import KEY_TYPES, InvalidArgumentError, KeyPair, KeyType
-from ringmill_accel.private_keys import PUBLIC_EXPONENT, PycaPrivateKey, to_pkcs8
+from ringmill_accel.private_keys import PUBLIC_EXPONENT, PycaPrivateKey, is_sound, to_pkcs8
 
 _RSA_TYPES = {each.bits: each for each in KEY_TYPES if not each.pyca_curve}
 _EC_TYPES = {each.pyca_curve.name: each for each in KEY_TYPES if each.pyca_curve}
@@ -29,7 +29,7 @@ _REFUSED_FORMS = {
 
 
 def generate_pair(key_type: KeyType) -> KeyPair:
-    return _pair(_load(key_type.generate(), "the new key", checked=False))
+    return _pair(_load(key_type.generate(), "the new key"))
 
 
 def read_pair(der: bytes, field: str) -> tuple[KeyType, KeyPair]:
@@ -37,8 +37,11 @@ def read_pair(der: bytes, field: str) -> tuple[KeyType, KeyPair]:
     for sign, problem in _REFUSED_FORMS.items():
         if re.match(sign, der, re.DOTALL):
             raise InvalidArgumentError(f"{field} {problem}", field)
-    key_type = _type_of(_load(der, field, checked=False), field)
-    return key_type, _pair(_load(der, field, checked=True))
+    key = _load(der, field)
+    key_type, pair = _type_of(key, field), _pair(key)
+    if not is_sound(pair.private_key):
+        raise InvalidArgumentError(f"{field} is damaged: its parts are not those of one key", field)
+    return key_type, pair
 
 
 def public_key_info(key_type: KeyType, public_key: bytes) -> bytes:
@@ -46,9 +49,9 @@ def public_key_info(key_type: KeyType, public_key: bytes) -> bytes:
     return key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)
 
 
-def _load(der: bytes, field: str, checked: bool) -> PycaPrivateKey:
+def _load(der: bytes, field: str) -> PycaPrivateKey:
     try:
-        key = load_der_private_key(der, None, unsafe_skip_rsa_key_validation=not checked)
+        key = load_der_private_key(der, None, unsafe_skip_rsa_key_validation=True)
     except UnsupportedAlgorithm:
         key = None
     except (ValueError, TypeError):
