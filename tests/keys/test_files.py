@@ -65,7 +65,7 @@ def test_a_bad_file_is_refused_with_its_cause(client, name):
         (pkcs8("ML-KEM-768", tagged(4, bytes(65))), "must have 2400 bytes"),
         (pkcs8("ML-KEM-768", b""), "not a PKCS#8"),
         (pkcs8("ML-KEM-512", tagged(0x80, bytes(64))), "is an ML-KEM-512 key"),
-        (curve.private_bytes(PEM, PKCS8, serialization.NoEncryption()).decode(), "no ML-KEM key"),
+        (curve.private_bytes(PEM, PKCS8, serialization.NoEncryption()).decode(), "is a P-256 key"),
         (locked.decode(), "passphrase"),
     ):
         with pytest.raises(InvalidArgumentError, match=cause):

@@ -82,14 +82,14 @@ def test_where_each_kind_of_work_goes(size):
     )
     report = size("--clock-mhz 0.1 --rate 1 --p99 10s", scenario)
     assert [(row["work"], row["engine"]) for row in report["work"]] == [
-        ("field_multiply P-256", "mont-scalable"),
+        ("field_multiply P-256", "mont-wide"),
         ("field_multiply P-256 ×2", "mont-compact"),
         ("modexp 4160 public", "software"),
     ]
     left_out, in_software = report["warnings"]
     assert "left out: engine xnet cannot do field_multiply" in left_out
     assert "modexp 4160 public runs in software" in in_software
-    assert report["resources"][0]["utilisation"] == pytest.approx(646 / 100_000 / 3, abs=1e-4)
+    assert report["resources"][0]["utilisation"] == pytest.approx(146 / 100_000 / 3, abs=1e-4)
 
 
 @needs_rtl
@@ -97,10 +97,10 @@ def test_one_operation_shows_who_lost_and_what_software_would_need():
     flags = "field_multiply --field p256 --no-area --requests 5000 --clock-mhz 1 --rate 1 --p99 1s"
     report = lab_json(f"size {flags}")
     [work] = report["work"]
-    [beaten] = work["beaten"]
-    assert (report["scenario"], work["engine"]) == ("field_multiply P-256", "mont-scalable")
-    assert beaten["engine"] == "mont-compact"
-    assert beaten["device_us"] == beaten["cycles"] > work["cycles"]
+    assert (report["scenario"], work["engine"]) == ("field_multiply P-256", "mont-wide")
+    assert {beaten["engine"] for beaten in work["beaten"]} == {"mont-compact", "mont-scalable"}
+    for beaten in work["beaten"]:
+        assert beaten["device_us"] == beaten["cycles"] > work["cycles"]
     assert (report["software_alone"]["met"], report["software_alone"]["host_cores"]) == (True, 1)
 
     printed = lab(f"size {flags}").stdout

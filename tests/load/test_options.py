@@ -54,7 +54,7 @@ def test_a_plot_is_refused_before_the_run(load, tmp_path, monkeypatch):
 def test_mixed_fits_a_server_with_software_alone():
     work, left_out = fit(load_scenario("mixed"), LISTING[:1])
     assert {each.engine for each in work} == {"software"}
-    assert len(left_out) == 7
+    assert len(left_out) == 8
 
 
 def test_one_engine_takes_what_it_can():

@@ -66,7 +66,7 @@ def test_batches_of_every_operation(load, host, address, scenario):
         "decaps ML-KEM-1024 ×3": 3,
         "modexp 513 crt ×3": 3,
         "field_multiply GF(2^163) ×3": 3,
-        "point_multiply sect163k1 generator": 1,
+        "point_multiply sect163k1 generator ×3": 3,
         "poly_multiply cyclic 7/32": 1,
     }
     assert "unknown engine 'gone'" in report["left_out"][0]
