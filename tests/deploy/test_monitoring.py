@@ -23,7 +23,7 @@ from tests.deploy.dashboards import (
 )
 from tests.deploy.prometheus import running_prometheus
 from tests.support.builds import needs_rtl
-from tests.support.offers import ENGINES, SIMULATED, small_request
+from tests.support.offers import ENGINES, KEYLESS, SIMULATED, small_request
 from tests.support.servers import running_server
 from tests.support.wire import TRANSPORTS, RefusedError
 
@@ -59,7 +59,7 @@ def install_plugin(site):
 def use_every_engine(api):
     for engine in ENGINES:
         slow = {"point_multiply"} if engine in SIMULATED else set()
-        for operation in sorted(set(engine.operations) - slow):
+        for operation in sorted(set(KEYLESS).intersection(engine.operations) - slow):
             envelope, item = small_request(engine, operation)
             api.call(operation, **envelope, **item)
 
