@@ -1,3 +1,4 @@
+import base64
 import os
 import pty
 import subprocess
@@ -75,3 +76,14 @@ def test_key_files_in_each_encoding(ringmill, encoding):
     expected = key.public_key().public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)
     assert Path("exported").read_bytes() == expected
     assert "ML-KEM-1024 key" in ringmill.error("encaps exported -o other -a Kyber1024")
+
+
+def test_a_bare_key_is_imported_from_a_pipe(ringmill, key_names, exchange):
+    """As the shell's `<(...)` gives it. A pipe can be read only once."""
+    keys, _ = exchange
+    reading, writing = os.pipe()
+    os.write(writing, keys.seed)
+    os.close(writing)
+    imported = ringmill.json(f"keys import {next(key_names)} /dev/fd/{reading}")
+    os.close(reading)
+    assert base64.b64decode(imported["public_key"]) == keys.public_key

@@ -23,30 +23,22 @@ def read_kem_key(
 
     A bare one does not name its KEM. That is the first of `defaults` that has its size.
     """
-    content, name, public = read_file(path), str(path), field == "public_key"
-    if age_key := age.key_in(as_text(content), public, name):
-        file = files.KeyFile(age.KEM, age_key)
-    elif keys := _keys_in(content, path, field):
-        read = files.read_public_key if public else files.read_private_key
-        file = read(only_key(keys, Half.PUBLIC if public else Half.PRIVATE, name), name)
-    else:
-        return _bare_key(content, path, field, [algorithm] if algorithm else defaults)
-    files.require_algorithm(file.algorithm, algorithm, name)
-    return file
+    return _kem_key(read_file(path), path, field, algorithm, defaults)
 
 
 def read_key_to_store(
     path: Path, algorithm: KeyAlgorithm | None, default: Algorithm
 ) -> tuple[KeyAlgorithm, bytes]:
     """A private key of any kind, in the form that the API's `private_key` takes."""
-    name = str(path)
-    if keys := _keys_in(read_file(path), path, "private_key"):
+    content, name, field = read_file(path), str(path), "private_key"
+    is_for_age = age.key_in(as_text(content), False, name)
+    if not is_for_age and (keys := _keys_in(content, path, field)):
         found, pair = files.read_any_pair(only_key(keys, Half.PRIVATE, name), name)
         files.require_algorithm(found, algorithm, name)
         return found, pair.seed or pair.private_key
     if isinstance(algorithm, KeyType):
         raise InvalidArgumentError(f"{path} holds no key in PEM or DER")
-    return read_kem_key(path, "private_key", algorithm, [default])
+    return _kem_key(content, path, field, algorithm, [default])
 
 
 def read_point(path: Path, field: str) -> bytes:
@@ -83,6 +75,25 @@ def read_rsa_key(path: Path) -> rsa.RSAPublicNumbers | rsa.RSAPrivateNumbers:
     if isinstance(key, rsa.RSAPublicKey):
         return key.public_numbers()
     raise InvalidArgumentError(f"{path} holds a key, but not an RSA one")
+
+
+def _kem_key(
+    content: bytes,
+    path: Path,
+    field: str,
+    algorithm: Algorithm | None,
+    defaults: Sequence[Algorithm],
+) -> files.KeyFile:
+    name, public = str(path), field == "public_key"
+    if age_key := age.key_in(as_text(content), public, name):
+        file = files.KeyFile(age.KEM, age_key)
+    elif keys := _keys_in(content, path, field):
+        read = files.read_public_key if public else files.read_private_key
+        file = read(only_key(keys, Half.PUBLIC if public else Half.PRIVATE, name), name)
+    else:
+        return _bare_key(content, path, field, [algorithm] if algorithm else defaults)
+    files.require_algorithm(file.algorithm, algorithm, name)
+    return file
 
 
 def _keys_in(content: bytes, path: Path, field: str) -> list[DerKey]:
