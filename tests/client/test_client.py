@@ -77,6 +77,15 @@ def test_kem_batches_keep_their_order_around_a_bad_item(client):
     assert secrets == [to_first.shared_secret, to_last.shared_secret]
 
 
+def test_a_batch_of_points_in_every_form(client):
+    five, expected = (client.point_multiply("P-224", scalar) for scalar in (5, 35))
+    x, y = int.from_bytes(five.x), int.from_bytes(five.y)
+    pairs = [(35, None), (7, (x, y)), (7, bytes([2 + y % 2]) + five.x), (7, b"\0")]
+    *products, refused = client.batch_point_multiply("P-224", pairs).results
+    assert [(each.x, each.y) for each in products] == [(expected.x, expected.y)] * 3
+    assert refused.field == "point"
+
+
 def test_arithmetic_batches(client):
     good, invalid, large = client.batch_modexp([(4, 13, 497), (4, 13, 0), (2**16384, 1, 5)]).results
     assert (good.value, type(invalid), type(large)) == (445, InvalidArgumentError, TooLargeError)

@@ -112,13 +112,14 @@ class OperationCodec:
         self._read_algorithm = envelope.get("algorithm", lambda message: None)
 
         readers = {field.name: _item_reader(wire, field) for field in endpoint.inputs}
-        self._build: Callable[..., RequestItem] = DATA_BUILDERS.get(self.operation) or item_builder(
-            endpoint
-        )
+        self._build = DATA_BUILDERS.get(self.operation) or item_builder(endpoint)
         self._readers = [readers[name] for name in inspect.signature(self._build).parameters]
         self._read_key = readers.get("key")
         self._read_version = readers.get("key_version", lambda item: None)
         self._write_row = wire.row_writer(result_writer(endpoint))
+        # A compressed point is short, and its square root can take most of a millisecond.
+        self.quick_bytes = 0 if endpoint.batch and "point" in readers else BULKY_BYTES
+        """The longest payload that can be read without holding up the event loop."""
 
     def read(self, payload: bytes) -> Request:
         message = self._wire.parse(payload)

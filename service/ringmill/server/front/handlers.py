@@ -70,7 +70,8 @@ class _OperationHandler(Handler):
         self, payload: bytes, context: Context, memory: Reservation, in_url: Fields | None = None
     ) -> bytes:
         read, write = self._codec.read, self._codec.write
-        request = await _aside(read, payload) if len(payload) > BULKY_BYTES else read(payload)
+        is_slow = len(payload) > self._codec.quick_bytes
+        request = await _aside(read, payload) if is_slow else read(payload)
         data_bytes = len(payload) if self._returns_its_data else 0
         memory.grow(data_bytes + self._result_bytes * len(request.items))
         reply = await self._dispatcher.dispatch(request, context)
