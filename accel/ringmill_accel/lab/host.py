@@ -49,7 +49,7 @@ def measure_host(
             return HostTime(0, dict.fromkeys(PHASES, 0), outcome)
         replayed = [items[index] for index in accepted]
         replay = prepare_replay(engine, replayed, recording)
-        if not all_agree(replayed, replay(), [outcome.results[index] for index in accepted]):
+        if not all_agree(replayed, replay(), [outcome.results[index] for index in accepted], str):
             raise EngineFaultError(f"a replay of engine {engine.info.name} gave other answers")
         us, phases = _time_replays(replay, _native.PhaseTimer(engine.schemes.library), seconds)
     return HostTime(us, phases, outcome)

@@ -68,12 +68,19 @@ class Item(ABC, Generic[Result]):
         return ()
 
 
-def all_agree(items: Sequence[Item[Any]], ones: Results[Any], others: Results[Any]) -> bool:
-    """Of two runs of one batch. Refusals agree if they are of one kind."""
-    return all(
-        type(one) is type(other) and (isinstance(one, RingmillError) or item.agree(one, other))
-        for item, one, other in zip(items, ones, others, strict=True)
-    )
+def all_agree(
+    items: Sequence[Item[Any]],
+    ones: Results[Any],
+    others: Results[Any],
+    gist: Callable[[RingmillError], object] = type,
+) -> bool:
+    """Of two runs of one batch. Two refusals agree if they have the same `gist`."""
+
+    def agree(item: Item[Any], one: Any, other: Any) -> bool:
+        refusals = [gist(each) for each in (one, other) if isinstance(each, RingmillError)]
+        return refusals[:1] == refusals[1:] if refusals else item.agree(one, other)
+
+    return all(agree(*row) for row in zip(items, ones, others, strict=True))
 
 
 def read_rows(result: Callable[..., Result], rows: list[Any]) -> Results[Result]:
