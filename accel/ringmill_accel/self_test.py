@@ -1,6 +1,6 @@
 """A known-answer test of everything that an engine declares, quick enough for start-up."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from hashlib import sha256, shake_256
 from itertools import islice
@@ -22,8 +22,6 @@ def self_test(engine: Engine, call: Call | None = None) -> None:
     """Raises `EngineFaultError` for a wrong answer. What the engine refuses is passed over."""
     cancellation = (call or Call()).cancellation
     for item, expected in known_answers(engine):
-        if engine.refusal(item):
-            continue
         (result,) = engine.run([item], Call(_fixed_random, cancellation)).results
         if isinstance(result, UnsupportedError) and isinstance(item, Encaps):
             result, expected = _exchange_with_own_randomness(engine, item)
@@ -33,16 +31,20 @@ def self_test(engine: Engine, call: Call | None = None) -> None:
 
 
 def known_answers(engine: Engine) -> Iterator[KnownAnswer]:
-    """A simulated engine gets only the first of its KEMs in each shape of ring."""
+    """Those that the engine takes. A core gets only the first of its KEMs in each shape of ring."""
+
+    def taken(answers: Iterable[KnownAnswer]) -> Iterator[KnownAnswer]:
+        return (answer for answer in answers if not engine.refusal(answer.item))
+
     simulated = engine.info.kind is EngineKind.RTL
     for operation, item_class in ITEM_CLASSES.items():
-        answers = (each for each in item_class.known_answers() if not engine.refusal(each.item))
-        yield from islice(answers, _MOST_ON_A_CORE.get(operation) if simulated else None)
+        most = _MOST_ON_A_CORE.get(operation) if simulated else None
+        yield from islice(taken(item_class.known_answers()), most)
     kems = engine.info.algorithms
     if simulated:
         kems = tuple({kem.ring.shape: kem for kem in reversed(kems)}.values())
     for kem in kems:
-        yield from _kem_answers(kem)
+        yield from taken(_kem_answers(kem))
 
 
 def _fixed_random(size: int) -> bytes:

@@ -52,6 +52,14 @@ inline Limb subtract_multiple(MutableNatural sum, NaturalView term, Limb factor)
   return borrow;
 }
 
+// Fermat's exponent for an inverse, from the size of a field.
+inline Natural minus_two(NaturalView value) {
+  Natural difference(value.begin(), value.end()), one(value.size());
+  one.front() = 1;
+  subtract_multiple(difference, one, 2);
+  return difference;
+}
+
 inline Natural from_little_endian(ByteView bytes) {
   const PhaseMark mark(Phase::packing);
   Natural value(ceil_div(bytes.size(), sizeof(Limb)));

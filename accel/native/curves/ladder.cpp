@@ -53,7 +53,7 @@ class Field {
       powers.push_back(powers.back() * element);
     }
 
-    const Natural exponent = field_size_minus_2();
+    const Natural exponent = bignum::minus_two(field_size());
     Element result = enter(power_of_two(0));
     size_t window = 0;
     for (size_t i = modulus_.bits(); i-- > 0;) {
@@ -87,14 +87,10 @@ class Field {
     return element;
   }
 
-  Natural field_size_minus_2() const {
-    Natural size = modulus_.kind() == Modulus::Kind::binary
-                       ? power_of_two(modulus_.bits())
-                       : Natural(modulus_.value().begin(), modulus_.value().end());
-    Natural one(size.size());
-    one.front() = 1;
-    bignum::subtract_multiple(size, one, 2);
-    return size;
+  Natural field_size() const {
+    return modulus_.kind() == Modulus::Kind::binary
+               ? power_of_two(modulus_.bits())
+               : Natural(modulus_.value().begin(), modulus_.value().end());
   }
 
   FieldUnit& unit_;

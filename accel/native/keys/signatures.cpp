@@ -84,10 +84,7 @@ Natural draw_nonce(const EcKey& key, ByteView digest, Random& random) {
 
 Natural inverse(NaturalView value, const bignum::Modulus& prime, bignum::Arithmetic& host) {
   const Natural whole(prime.value().begin(), prime.value().end());
-  Natural exponent = whole, one(whole.size());
-  one[0] = 1;
-  bignum::subtract_multiple(exponent, one, 2);
-  return host.power(value, exponent, bignum::IntegerModulus(whole));
+  return host.power(value, bignum::minus_two(whole), bignum::IntegerModulus(whole));
 }
 
 void write_der(MutableBytes out, NaturalView r, NaturalView s) {

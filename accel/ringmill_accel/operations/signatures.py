@@ -36,6 +36,15 @@ def schemes_of(key_type: KeyType) -> tuple[Scheme, ...]:
     return (Scheme.ECDSA,) if key_type.pyca_curve else (Scheme.RSA_PSS, Scheme.RSA_PKCS1)
 
 
+def require_scheme(key_type: KeyType, scheme: Scheme) -> None:
+    if scheme not in (schemes := schemes_of(key_type)):
+        raise InvalidArgumentError(
+            f"the key is for {key_type.name}, so scheme must be "
+            f"{' or '.join(schemes)}, not {scheme}",
+            "scheme",
+        )
+
+
 @dataclass(slots=True, repr=False)
 class Sign(Item[bytes]):
     """Gives RSA's signature in as many bytes as the modulus has, or ECDSA's as DER.
@@ -49,12 +58,7 @@ class Sign(Item[bytes]):
     """Of SHA-256, SHA-384 or SHA-512. Its length says which."""
 
     def check(self) -> None:
-        if self.scheme not in (schemes := schemes_of(self.key.type)):
-            raise InvalidArgumentError(
-                f"the key is for {self.key.type.name}, so scheme must be "
-                f"{' or '.join(schemes)}, not {self.scheme}",
-                "scheme",
-            )
+        require_scheme(self.key.type, self.scheme)
         if len(self.digest) not in _DIGEST_SIZES:
             raise InvalidArgumentError("digest must have 32, 48 or 64 bytes", "digest")
 

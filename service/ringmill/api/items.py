@@ -198,7 +198,8 @@ def _point_multiply(
     if generator + bool(point) + (x is not None or y is not None) != 1:
         raise InvalidArgumentError("give either x and y, point, or generator: true", "generator")
     if point:
-        return PointMultiply(found := find_curve(curve), scalar, found.decode(point))
+        found = find_curve(curve)
+        return PointMultiply(found, scalar, found.decode(point))
     coordinates = None if generator else (required(x, "x"), required(y, "y"))
     return PointMultiply(find_curve(curve), scalar, coordinates)
 

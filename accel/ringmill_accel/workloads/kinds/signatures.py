@@ -12,9 +12,8 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from pydantic import AfterValidator, Field, model_validator
 
 from ringmill_accel.engine import EngineInfo
-from ringmill_accel.errors import InvalidArgumentError
 from ringmill_accel.operations import Ecdh, Operation, Scheme, Sign
-from ringmill_accel.operations.signatures import find_scheme, schemes_of
+from ringmill_accel.operations.signatures import find_scheme, require_scheme, schemes_of
 from ringmill_accel.private_keys import (
     KeyType,
     PrivateKey,
@@ -92,10 +91,9 @@ class EcdhWork(_KeyWork):
 
 
 def choose_scheme(key_type: KeyType, name: str | None) -> Scheme:
-    schemes = schemes_of(key_type)
-    if name and name not in schemes:
-        raise InvalidArgumentError(f"{key_type.name} signs by {' or '.join(schemes)}", "scheme")
-    return Scheme(name) if name else schemes[0]
+    scheme = Scheme(name) if name else schemes_of(key_type)[0]
+    require_scheme(key_type, scheme)
+    return scheme
 
 
 def is_signature(key: PycaPublicKey, scheme: Scheme, digest: bytes, signature: bytes) -> bool:

@@ -142,8 +142,9 @@ def _lacks(lane: Lane, operation: Operation, algorithm: KeyAlgorithm | None) -> 
     info = lane.engine.info
     if operation not in info.operations:
         return operation
-    lacks_kem = isinstance(algorithm, Algorithm) and algorithm not in info.algorithms
-    return algorithm.name if algorithm and lacks_kem else ""
+    if isinstance(algorithm, Algorithm) and algorithm not in info.algorithms:
+        return algorithm.name
+    return ""
 
 
 def _cure(able: Iterable[Lane]) -> str:
