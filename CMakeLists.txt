@@ -13,7 +13,9 @@ endif()
 
 # Generated Python, laid out as it is installed, where mypy can also find it.
 set(stubs ${PROJECT_BINARY_DIR}/stubs)
-file(MAKE_DIRECTORY ${stubs}/ringmill_accel)
+
+# `ringmill lab export` gives a core its pages.
+install(DIRECTORY docs DESTINATION ringmill_accel/sources FILES_MATCHING PATTERN "*.md")
 
 add_subdirectory(accel/native)
 add_subdirectory(proto)

@@ -15,7 +15,7 @@ export PATH := $(BIN):$(TOOLS)/bin:$(PATH)
 NATIVE_SOURCES = $(shell find accel/native tests -name '*.cpp' -o -name '*.hpp')
 # Folders are listed too, so that adding or removing a file also counts as a change.
 BUILD_INPUTS := CMakeLists.txt pyproject.toml tools/build_model.py \
-	$(shell find accel/native proto rtl) accel/ringmill_accel/simulation/compiler.py
+	$(shell find accel/native docs proto rtl) accel/ringmill_accel/simulation/compiler.py
 PYTHON_FILES := $(shell find accel common service -name '*.py' | sort | cksum | cut -d' ' -f1)
 INSTALLED := $(VENV)/installed-rtl$(RTL)-werror$(WERROR)-$(PYTHON_FILES)
 

@@ -14,7 +14,8 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "schemes": ("hash/", "kernels/", "seams/", "simd/"),
     "curves": ("bignum/", "seams/"),
     "bignum": ("seams/",),
-    "drivers": ("seams/", "sim/"),
+    "drivers": ("bignum/arithmetic.hpp", "curves/curve.hpp", "seams/", "sim/"),
+    "pins": ("sim/",),
     "kernels": ("hash/", "seams/", "simd/"),
     # The Montgomery seam's operands are big numbers.
     "seams": ("bignum/modulus.hpp",),

@@ -8,6 +8,7 @@ option(RINGMILL_WERROR "Treat warnings as errors" OFF)
 option(RINGMILL_TYPE_STUB "Describe the module for mypy, which takes importing it" ON)
 
 find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
+find_package(Threads REQUIRED)
 find_package(nanobind CONFIG REQUIRED)
 
 add_library(native_options INTERFACE)
@@ -15,25 +16,33 @@ target_include_directories(native_options INTERFACE .)
 target_compile_options(native_options INTERFACE -Wall -Wextra $<$<BOOL:${RINGMILL_WERROR}>:-Werror>)
 target_link_libraries(native_options INTERFACE OpenSSL::Crypto)
 
-#The Python module : bindings, the harness, drivers and big integers.
+# The Python module: bindings, the harness, drivers and big integers.
 file(GLOB module_sources CONFIGURE_DEPENDS
-     bignum/*.cpp bindings/*.cpp curves/*.cpp drivers/*.cpp keys/*.cpp sim/child.cpp
-     sim/core.cpp sim/recording.cpp support/*.cpp)
-nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS ${module_sources})
-target_link_libraries(_native PRIVATE native_options ${CMAKE_DL_LIBS})
-install(TARGETS _native LIBRARY DESTINATION ringmill_accel)
+     bignum/*.cpp bindings/*.cpp curves/*.cpp drivers/*.cpp drivers/python/*.cpp keys/*.cpp
+     sim/child.cpp sim/core.cpp sim/recording.cpp support/*.cpp)
 
-if(RINGMILL_TYPE_STUB)
-  nanobind_add_stub(native_stub MODULE _native OUTPUT ${stubs}/ringmill_accel/_native.pyi
-                    PYTHON_PATH $<TARGET_FILE_DIR:_native> DEPENDS _native)
-  install(FILES ${stubs}/ringmill_accel/_native.pyi DESTINATION ringmill_accel)
-endif()
-install(FILES sim/model.cpp sim/model.hpp sim/model_print.hpp sim/waveform.hpp
+function(add_python_module package name)
+  nanobind_add_module(${name} NOMINSIZE NB_SUPPRESS_WARNINGS ${ARGN})
+  target_link_libraries(${name} PRIVATE native_options Threads::Threads ${CMAKE_DL_LIBS})
+  install(TARGETS ${name} LIBRARY DESTINATION ${package})
+  if(RINGMILL_TYPE_STUB)
+    file(MAKE_DIRECTORY ${stubs}/${package})
+    nanobind_add_stub(${name}_stub MODULE ${name} OUTPUT ${stubs}/${package}/${name}.pyi
+                      PYTHON_PATH $<TARGET_FILE_DIR:${name}> DEPENDS ${name})
+    install(FILES ${stubs}/${package}/${name}.pyi DESTINATION ${package})
+  endif()
+endfunction()
+
+add_python_module(ringmill_accel _native ${module_sources})
+# The clock and the bus masters, for the process of a user's Python driver.
+add_python_module(ringmill_driver _pins pins/bus.cpp pins/clock.cpp pins/module.cpp)
+
+file(GLOB model_sources CONFIGURE_DEPENDS sim/model*)
+install(FILES ${model_sources} sim/waveform.hpp
         DESTINATION ringmill_accel/sources/native/sim)
 install(FILES support/error.hpp DESTINATION ringmill_accel/sources/native/support)
 
 # The child process in which a user's model runs.
-find_package(Threads REQUIRED)
 add_executable(ringmill-model-host sim/host.cpp)
 target_link_libraries(ringmill-model-host PRIVATE native_options Threads::Threads ${CMAKE_DL_LIBS})
 install(TARGETS ringmill-model-host RUNTIME DESTINATION ringmill_accel)

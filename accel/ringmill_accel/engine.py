@@ -2,9 +2,10 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, NoReturn
 
 from ringmill_accel._native import Cancellation, Recording
@@ -92,6 +93,8 @@ class Engine:
     """Why the engine cannot work at all; empty if it can."""
     takes_random_source: bool = False
     """Whether it never refuses a `Call.random`, so that another engine can replay its draws."""
+    fitting_work: Mapping[str, object] = MappingProxyType({})
+    """Keys of a scenario's [[work]] table, for tests of an engine that the usual sizes miss."""
 
     def run(self, items: Sequence[Item[Result]], call: Call | None = None) -> Outcome[Result]:
         """Runs items of one operation and one algorithm. A bad item does not stop the others."""

@@ -9,11 +9,14 @@ from typing import Any
 from ringmill_accel.algorithms import Algorithm
 from ringmill_accel.engine import Call, Engine, EngineKind
 from ringmill_accel.engines.software import SoftwareEngine
-from ringmill_accel.errors import EngineFaultError, UnsupportedError
+from ringmill_accel.errors import EngineFaultError, RingmillError, UnsupportedError
 from ringmill_accel.operations import ITEM_CLASSES, Decaps, Encaps, KemItem, KeyGen, Operation
 from ringmill_accel.operations.item import KnownAnswer
+from ringmill_accel.workloads import make_cases
+from ringmill_accel.workloads.files import usual_work
 
 _DIGEST_DIGITS = 16
+_SIZED = (Operation.MODEXP, Operation.POINT_MULTIPLY, Operation.POLY_MULTIPLY)
 _MOST_ON_A_CORE = {Operation.POINT_MULTIPLY: 1, Operation.ECDH: 0}
 """A point's multiple takes a core long, and is all that it sees of an agreement."""
 
@@ -39,12 +42,25 @@ def known_answers(engine: Engine) -> Iterator[KnownAnswer]:
     simulated = engine.info.kind is EngineKind.RTL
     for operation, item_class in ITEM_CLASSES.items():
         most = _MOST_ON_A_CORE.get(operation) if simulated else None
-        yield from islice(taken(item_class.known_answers()), most)
+        answers = list(islice(taken(item_class.known_answers()), most))
+        yield from answers or taken(_fitting_answers(engine, operation))
     kems = engine.info.algorithms
     if simulated:
         kems = tuple({kem.ring.shape: kem for kem in reversed(kems)}.values())
     for kem in kems:
         yield from taken(_kem_answers(kem))
+
+
+def _fitting_answers(engine: Engine, operation: Operation) -> list[KnownAnswer]:
+    """For a core whose limits leave out every one of the operation's known answers."""
+    if (
+        not engine.fitting_work
+        or operation not in _SIZED
+        or operation not in engine.info.operations
+    ):
+        return []
+    work = usual_work(operation, engine.fitting_work, {"exponent": "public", "cases": 1})
+    return [KnownAnswer(case.item, case.expected) for case in make_cases(work)]
 
 
 def _fixed_random(size: int) -> bytes:
@@ -80,6 +96,8 @@ def _kem_answers(kem: Algorithm) -> list[KnownAnswer]:
 def _exchange_with_own_randomness(engine: Engine, item: Encaps) -> tuple[object, object]:
     """The engine's secret, and the one that software recovers."""
     keys: Any = _kem_answers(item.algorithm)[0].expected
-    sent = engine.run([item]).only()
+    (sent,) = engine.run([item]).results
+    if isinstance(sent, RingmillError):
+        return sent, None
     opening = Decaps(item.algorithm, keys.private_key, sent.ciphertext)
     return sent.shared_secret, SoftwareEngine().run([opening]).only()

@@ -171,6 +171,9 @@ module montgomery_wrapper
 
   multiplier #(
       .Width(Width)
+`ifdef WRAPPED_PARAMETERS  // Those that the manifest sets, each after a comma.
+      `WRAPPED_PARAMETERS
+`endif
   ) u_multiplier (
       .clk_i,
       .rst_ni     (rst_ni && !wipe),

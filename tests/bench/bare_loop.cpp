@@ -100,4 +100,5 @@ extern "C" [[gnu::visibility("default")]] bool replay() {
 void ringmill_print(const char*, ...) {}
 void vl_finish(const char*, int, const char*) { std::abort(); }
 void vl_stop(const char*, int, const char*) { std::abort(); }
+void vl_warn(const char*, int, const char*, const char*) {}
 void vl_fatal(const char*, int, const char*, const char*) { std::abort(); }

@@ -2,6 +2,7 @@
 
 import ctypes
 import random
+import resource
 import tempfile
 import time
 from functools import partial
@@ -16,7 +17,7 @@ from ringmill_accel import Encaps, KeyGen, ModExp, find_algorithm
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.engines.software import SoftwareEngine
 from ringmill_accel.simulation import compiler
-from tests.bench import host_time
+from tests.bench import driven, host_time
 from tests.support import ROOT
 from tests.support.manifests import MANIFESTS
 
@@ -43,6 +44,7 @@ WORK = {
     "mont-wide": partial(exponentiation, 1024),
     "mont-scalable": partial(exponentiation, 1024),
     "mont-compact": partial(exponentiation, 256),
+    driven.TEMPLATE: partial(exponentiation, 1024),
 }
 
 
@@ -59,23 +61,28 @@ def build(core, item, work):
     return SimulatedEngine(manifest, harness), library.replay
 
 
+def cpu_seconds():
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.thread_time() + children.ru_utime + children.ru_stime
+
+
 def take_turns(calls, seconds):
-    """For each call, the thread's CPU seconds in each round."""
+    """For each call, the CPU seconds in each round: this thread's, and its children's."""
     times = [[] for _ in calls]
     turns = list(zip(calls, times, strict=True))
     deadline = time.monotonic() + seconds
     while len(times[0]) < MIN_ROUNDS or time.monotonic() < deadline:
         turns.reverse()
         for call, taken in turns:
-            start = time.thread_time()
+            start = cpu_seconds()
             call()
-            taken.append(time.thread_time() - start)
+            taken.append(cpu_seconds() - start)
     return times
 
 
 def measure(core, work, seconds):
     operation, item = WORK[core]()
-    engine, bare_loop = build(core, item, work)
+    engine, bare_loop = (driven.build if core == driven.TEMPLATE else build)(core, item, work)
     cycles = engine.run([item]).hardware.cycles
     ours, bare = take_turns([partial(engine.run, [item]), bare_loop], seconds)
     ratio = median(one / other for one, other in zip(ours, bare, strict=True))
@@ -95,7 +102,8 @@ def measure(core, work, seconds):
 @click.option("--host-only", is_flag=True, help="Leave out the bare loops, which take a build.")
 def main(cores, seconds, host_only):
     console = Console(width=130)
-    console.print(host_time.tabulate(cores or WORK, seconds))
+    if shipped := [core for core in cores or WORK if core in MANIFESTS]:
+        console.print(host_time.tabulate(shipped, seconds))
     if host_only:
         return
     table = Table("core", "operation", title=compiler.tool_versions()[0].strip())

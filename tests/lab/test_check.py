@@ -12,10 +12,10 @@ from ringmill import Client
 from ringmill_accel import EngineFaultError, ModExp, find_design, open_engine
 from ringmill_accel.lab.check import conformance
 from ringmill_accel.lab.check.checker import Verdict, check_core
+from ringmill_accel.lab.check.conformance import Group
 from ringmill_accel.lab.check.port_checks import PORT_CHECKS, PortChecks
 from ringmill_accel.lab.programs import montgomery
 from ringmill_accel.workloads import Case
-from ringmill_accel.workloads.kinds.modular import ModExpWork
 from tests.support.builds import needs_rtl
 from tests.support.manifests import MANIFESTS
 from tests.support.servers import RINGMILL, running_server
@@ -131,12 +131,14 @@ def test_each_check_of_the_port_can_fail(flaw, name, check, message, monkeypatch
 
 
 def test_conformance_names_a_wrong_byte_and_cycles_that_differ():
-    engine, work = open_engine("mont-scalable"), ModExpWork(bits=64)
+    engine = open_engine("mont-scalable")
+    wrong = Group("a power", [Case(ModExp(4, 13, 497), (444).to_bytes(2))])
     with pytest.raises(EngineFaultError, match="byte 1 of the result is 189, and should be 188"):
-        conformance.check_work(engine, work, [Case(ModExp(4, 13, 497), (444).to_bytes(2))])
+        conformance.check_answers(engine, wrong)
     cases = [Case(ModExp(2, exponent, 7), bytes([pow(2, exponent, 7)])) for exponent in (2, 255)]
+    cycles = conformance.check_answers(engine, Group("powers", cases))
     with pytest.raises(EngineFaultError, match="cycles depend on a secret"):
-        conformance.check_work(engine, work, cases)
+        conformance.require_constant("powers", cycles)
 
 
 @pytest.mark.slow

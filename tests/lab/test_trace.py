@@ -14,6 +14,7 @@ from ringmill_accel.workloads.files import read_work
 from tests.support.builds import needs_rtl
 from tests.support.designs import copy_fickle, edit
 from tests.support.lab_commands import lab, lab_json
+from tests.support.waveforms import rising_edges
 
 pytestmark = needs_rtl
 
@@ -33,28 +34,6 @@ def empty_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def fickle(tmp_path):
     return copy_fickle(tmp_path / "my core")
-
-
-def rising_edges(path):
-    """For each rising edge of the clock, its time and the port's values just before it."""
-    header, _, body = Path(path).read_text().partition("$enddefinitions")
-    assert "$timescale 1ps $end" in " ".join(header.split())
-    codes = {}
-    for line in header.splitlines():
-        if line.split()[:1] == ["$var"]:
-            _, _, _, code, name, *_ = line.split()
-            codes.setdefault(name, code)  # The port comes first.
-    port = {name: code for name, code in codes.items() if name.endswith(("_i", "_o"))}
-    values, edges = {}, []
-    for moment in body.split("\n#")[1:]:
-        time, *changes = moment.strip().splitlines()
-        before = {name: values.get(code) for name, code in port.items()}
-        for change in changes:
-            bits, code = change[1:].split() if change[0] == "b" else (change[0], change[1:])
-            values[code] = int(bits, 2)
-        if (before["clk_i"], values[port["clk_i"]]) == (0, 1):
-            edges.append((int(time), before))
-    return edges
 
 
 def check_waveform(report, result):

@@ -26,6 +26,7 @@ from tests.support.designs import (
     PRIME,
     copy_fickle,
     simulations_in,
+    spinning,
 )
 from tests.support.waiting import wait_until
 
@@ -80,17 +81,6 @@ def test_an_endless_evaluation_trips_the_watchdog(engine):
     impatient = open_design(dataclasses.replace(engine.manifest, watchdog_seconds=1.5))
     with pytest.raises(EngineFaultError, match=r"its clock stood still for 1\.5 s"):
         impatient.run([FieldMultiply(2, 3, ENDLESS_LOOP)])
-
-
-def spinning(folder):
-    """The simulation that has had 50 ms of processor time, which only an endless loop takes."""
-    for process in simulations_in(folder):
-        try:
-            if int((process / "stat").read_text().split()[13]) >= 5:
-                return process
-        except OSError:
-            continue
-    return None
 
 
 def test_cancellation_ends_an_endless_evaluation(engine):

@@ -22,6 +22,17 @@ def edit(file, old, new):
     file.write_text(file.read_text().replace(old, new))
 
 
+def spinning(folder, seconds=0.05):
+    """The simulation that has had so much processor time, which only an endless loop takes."""
+    for process in simulations_in(folder):
+        try:
+            if int((process / "stat").read_text().split()[13]) >= 100 * seconds:
+                return process
+        except OSError:
+            continue
+    return None
+
+
 def simulations_in(folder):
     """The live processes that run a model for the manifest in this folder."""
     found = []
@@ -30,6 +41,7 @@ def simulations_in(folder):
             arguments = (process / "cmdline").read_bytes().split(b"\0")
         except OSError:
             continue
-        if arguments[0].endswith(b"ringmill-model-host") and bytes(folder) in arguments:
+        is_child = arguments[0].endswith(b"ringmill-model-host") or b"-I" in arguments
+        if is_child and bytes(folder) in arguments:
             found.append(process)
     return found

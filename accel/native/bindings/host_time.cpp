@@ -117,6 +117,7 @@ void bind_host_time(nb::module_& module) {
   nb::class_<sim::Recording>(module, "Recording")
       .def(nb::init<size_t>(), "max_bytes"_a)
       .def_prop_ro("size_bytes", &sim::Recording::size_bytes)
+      .def("packets", &sim::Recording::packets)
       .def("erase", &sim::Recording::erase);
 
   nb::class_<PhaseTimer>(module, "PhaseTimer")

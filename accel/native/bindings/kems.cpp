@@ -5,7 +5,6 @@
 #include <unordered_map>
 
 #include "bindings/batch.hpp"
-#include "drivers/kem_driver.hpp"
 #include "drivers/offload.hpp"
 #include "seams/kem.hpp"
 #include "support/shared_library.hpp"
@@ -79,19 +78,15 @@ struct BoundKem {
   // Calls `operation` with the scheme that is to run, and the seams that the core fills for it.
   template <class Operation>
   void on(sim::Port* core, Operation operation) const {
-    using drivers::KemDriver;
-    if (!core || core->command_set() != "kem") {
-      return operation(*kem, drivers::Driver(core).offload());
-    }
-    if (const auto whole = KemDriver::open(*core, name, *kem)) {
+    if (const auto whole = drivers::open_whole_kem(core, name, *schemes)) {
       return operation(*whole, Offload{});
     }
-    const Kem* inner = schemes->find_kem(kem->lattice_name());
-    const auto lattice = inner ? KemDriver::open(*core, kem->lattice_name(), *inner) : std::nullopt;
-    if (!lattice) {
-      throw unsupported("algorithm", "this core does not have " + name);
+    const std::string_view inner = core ? kem->lattice_name() : "";
+    if (const auto lattice =
+            inner.empty() ? nullptr : drivers::open_whole_kem(core, inner, *schemes)) {
+      return operation(*kem, Offload{.lattice = lattice.get()});
     }
-    operation(*kem, Offload{.lattice = &*lattice});
+    operation(*kem, drivers::Driver(core, *schemes).offload());
   }
 
   Rows keygen(Run& run, const std::vector<Randomness>& items, DrawFunction draw) const {
@@ -99,7 +94,8 @@ struct BoundKem {
       return std::vector{sizes.public_key, sizes.private_key, sizes.seed};
     };
     // A core's cycles must not depend on the batch, nor one key on another's chosen randomness.
-    if (run.design || std::ranges::any_of(items, &Randomness::has_value)) {
+    if (run.design ||
+        std::ranges::any_of(items, [](Randomness given) { return given.has_value(); })) {
       return run_batch(run, items.size(), lengths, [&](size_t index, auto out, sim::Port* core) {
         const KeyBuffers key = key_buffers(out);
         on(core, [&](const Kem& scheme, Offload offload) {

@@ -58,23 +58,23 @@ void multiply(MutableBytes out, const Product& product, RingMultiplier& multipli
 
 struct BoundMultiplier {
   explicit BoundMultiplier(const std::string& library)
-      : software(load_function<const Schemes*()>(library, "ringmill_schemes")()->multiplier()) {}
+      : software(*load_function<const Schemes*()>(library, "ringmill_schemes")()) {}
 
   // Each row holds its result's coefficients, as native 16-bit integers.
   Rows run_products(Run& run, const std::vector<Product>& items) const {
     return run_batch(
         run, items.size(), [&](size_t index) { return std::vector{result_size(items[index])}; },
         [&](size_t index, auto out, sim::Port* core) {
-          const drivers::Driver driver(core);
+          const drivers::Driver driver(core, software);
           RingMultiplier* const offloaded = driver.offload().multiplier;
           if (core && !offloaded) {
             throw unsupported("engine", "this core does no single products");
           }
-          multiply(out[0], items[index], offloaded ? *offloaded : software);
+          multiply(out[0], items[index], offloaded ? *offloaded : software.multiplier());
         });
   }
 
-  RingMultiplier& software;
+  const Schemes& software;
 };
 
 }  // namespace

@@ -61,7 +61,7 @@ void bind_simulation(nb::module_& module) {
   bind_probe(module);
 
   nb::class_<sim::Isolation>(module, "Isolation")
-      .def(nb::init<std::string, std::string, double, bool>(), "host"_a, "folder"_a,
+      .def(nb::init<std::vector<std::string>, std::string, double, bool>(), "command"_a, "folder"_a,
            "watchdog_seconds"_a, "shows_output"_a);
 
   nb::class_<sim::Start>(module, "Start")
@@ -71,6 +71,7 @@ void bind_simulation(nb::module_& module) {
       .def(nb::init<std::string, std::string, uint64_t, std::optional<sim::Isolation>>(),
            "library"_a, "command_set"_a, "watchdog_cycles"_a, "isolation"_a = nb::none())
       .def_rw("start", &sim::Design::start)
+      .def_rw("description", &sim::Design::description)
       .def("count_units", &count_units, nb::call_guard<nb::gil_scoped_release>())
       .def("exchange", &exchange, "packets"_a, nb::call_guard<nb::gil_scoped_release>());
 

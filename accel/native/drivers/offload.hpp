@@ -3,8 +3,11 @@
 #include <variant>
 
 #include "drivers/cyclic_driver.hpp"
+#include "drivers/kem_driver.hpp"
 #include "drivers/ntru_driver.hpp"
 #include "drivers/ntt_driver.hpp"
+#include "drivers/python/kem.hpp"
+#include "drivers/python/polynomials.hpp"
 #include "drivers/ring_driver.hpp"
 #include "seams/kem.hpp"
 #include "sim/port.hpp"
@@ -16,7 +19,7 @@ namespace ringmill::drivers {
 // every seam stays in software.
 class Driver {
  public:
-  explicit Driver(sim::Port* core) {
+  Driver(sim::Port* core, const Schemes& software) {
     if (!core) {
       return;
     }
@@ -30,8 +33,13 @@ class Driver {
     } else if (command_set == "ntt") {
       NttDriver& driver = driver_.emplace<NttDriver>(*core);
       offload_ = {.multiplier = &driver, .mlkem = &driver};
+    } else if (python::Methods::are_behind(core)) {
+      offload_ =
+          driver_
+              .emplace<python::PolynomialMethods>(python::Methods(*core), software.mlkem_passes())
+              .offload();
     } else {
-      throw engine_fault("there is no driver for the command set " + command_set);
+      throw unsupported("engine", "this core does not do that");
     }
   }
 
@@ -40,8 +48,25 @@ class Driver {
   Offload offload() const { return offload_; }
 
  private:
-  std::variant<std::monostate, RingDriver, CyclicDriver, NtruDriver, NttDriver> driver_;
+  std::variant<std::monostate, RingDriver, CyclicDriver, NtruDriver, NttDriver,
+               python::PolynomialMethods>
+      driver_;
   Offload offload_;
 };
+
+// The core's own operations of the KEM with this name. Null unless it has them.
+inline std::unique_ptr<WholeKem> open_whole_kem(sim::Port* core, std::string_view name,
+                                                const Schemes& software) {
+  if (python::Methods::are_behind(core) && python::Methods(*core).has(name)) {
+    return std::make_unique<python::KemMethods>(python::Methods(*core), name,
+                                                *software.find_kem(name));
+  }
+  if (core && core->command_set() == "kem") {
+    if (const auto number = find_name(core->description().subspan(1), name)) {
+      return std::make_unique<KemDriver>(*core, *number, *software.find_kem(name));
+    }
+  }
+  return nullptr;
+}
 
 }  // namespace ringmill::drivers

@@ -39,7 +39,7 @@ RingCore::Description RingCore::parse_description(std::span<const Word> words) {
       .results_per_word = field(2, 1, large_per_word),
       .small_bound = field(3, 1, (1 << (small_field - 1)) - 1),
       .max_modulus = field(4, 2, 1 << 15),
-      .any_modulus = field(5, 0, 1) != 0,
+      .moduli = static_cast<Moduli>(field(5, 0, 2)),
       .shapes = field(6, 1, 0b111),
       .max_terms = field(7, 0, ~Word{0}) == 0 ? 0 : field(7, 2 * lanes, ~Word{0}),
   };

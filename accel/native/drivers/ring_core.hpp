@@ -8,6 +8,9 @@ namespace ringmill::drivers {
 
 class RingCore {
  public:
+  // With `only_largest` the core has one n and one q.
+  enum class Moduli { powers_of_two, any, only_largest };
+
   // The words of `describe`, in order.
   struct Description {
     size_t lanes;
@@ -15,7 +18,7 @@ class RingCore {
     size_t results_per_word;
     uint64_t small_bound;
     uint64_t max_modulus;
-    bool any_modulus;    // or else only powers of two
+    Moduli moduli;
     uint64_t shapes;     // a bit for each Ring::Shape
     uint64_t max_terms;  // that an accumulator can sum; 0 for no limit
   };

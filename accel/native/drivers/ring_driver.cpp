@@ -16,14 +16,25 @@ uint32_t digit_bound(const RingCore::Description& core, Ring::Shape shape) {
   return shape == Ring::Shape::ntru_prime ? core.small_bound / 2 : core.small_bound;
 }
 
-// Whether the core's largest power of two holds a product over the integers, with its sign.
-bool fits_as_integers(const RingCore::Description& core, const Ring& ring, uint64_t bound) {
-  const uint64_t terms = ring.n * (ring.shape == Ring::Shape::ntru_prime ? 2 : 1);
-  return terms * (ring.q / 2) * bound < std::bit_floor(core.max_modulus) / 2;
+bool has_one_ring(const RingCore::Description& core) {
+  return core.moduli == RingCore::Moduli::only_largest;
 }
 
 bool has_modulus(const RingCore::Description& core, uint32_t q) {
-  return core.any_modulus || std::has_single_bit(q);
+  return has_one_ring(core) ? q == core.max_modulus
+                            : core.moduli == RingCore::Moduli::any || std::has_single_bit(q);
+}
+
+uint32_t widest_modulus(const RingCore::Description& core) {
+  return has_one_ring(core) ? core.max_modulus : std::bit_floor(core.max_modulus);
+}
+
+// Whether the product can be reduced from one under the core's widest modulus: q divides that, or
+// that holds the product over the integers, with its sign.
+bool fits_as_integers(const RingCore::Description& core, const Ring& ring, uint64_t bound) {
+  const uint64_t terms = ring.n * (ring.shape == Ring::Shape::ntru_prime ? 2 : 1);
+  return widest_modulus(core) % ring.q == 0 ||
+         terms * (ring.q / 2) * bound < widest_modulus(core) / 2;
 }
 
 // One signed digit of every coefficient, of weight 2^shift.
@@ -62,6 +73,12 @@ void RingDriver::require_fit(const RingCore::Description& core, const Ring& ring
     throw unsupported("engine",
                       std::string("this core is built without the ring modulo ") + moduli[shape]);
   }
+  const bool takes_q = has_modulus(core, ring.q) || fits_as_integers(core, ring, bound);
+  if (has_one_ring(core) && (ring.n != core.lanes || !takes_q)) {
+    throw unsupported("engine", "this core has only the ring with n = " + to_string(core.lanes) +
+                                    " and q = " + to_string(core.max_modulus) + ", not n = " +
+                                    to_string(ring.n) + " and q = " + to_string(ring.q));
+  }
   if (ring.n > core.lanes) {
     throw unsupported("engine", "this core holds up to " + to_string(core.lanes) +
                                     " coefficients, and the ring has " + to_string(ring.n));
@@ -70,7 +87,7 @@ void RingDriver::require_fit(const RingCore::Description& core, const Ring& ring
     throw unsupported("q", "this core takes q up to " + to_string(core.max_modulus) +
                                ", and the ring has q = " + to_string(ring.q));
   }
-  if (!has_modulus(core, ring.q) && !fits_as_integers(core, ring, bound)) {
+  if (!takes_q) {
     throw unsupported(
         "q", "this core needs q to be a power of two, and the ring has q = " + to_string(ring.q));
   }
@@ -114,7 +131,7 @@ void RingDriver::multiply(const Ring& ring, Residues matrix, SmallPolynomials ve
 void RingDriver::multiply_as_integers(const Ring& ring, Residues matrix, SmallPolynomials vector,
                                       MutableResidues out) {
   const PhaseMark mark(Phase::arithmetic);
-  const auto wide_q = static_cast<uint32_t>(std::bit_floor(core_.description().max_modulus));
+  const uint32_t wide_q = widest_modulus(core_.description());
   const Reducer narrow(ring.q);
   const Reducer wide(wide_q);
   SecretVector<uint16_t> lifted(matrix.size());

@@ -1,5 +1,6 @@
 #include "schemes/catalogue.hpp"
 
+#include "kernels/mlkem/ntt.hpp"
 #include "kernels/multiplier.hpp"
 
 namespace ringmill {
@@ -19,6 +20,11 @@ class Catalogue final : public Schemes {
   }
 
   RingMultiplier& multiplier() const override { return kernels::software_multiplier(); }
+
+  const mlkem::Passes& mlkem_passes() const override {
+    static constexpr mlkem::Passes passes = {mlkem::ntt, mlkem::inverse_ntt, mlkem::multiply};
+    return passes;
+  }
 
   void set_phase_switch(PhaseSwitch function) const override { phase_switch = function; }
 };

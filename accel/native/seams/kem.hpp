@@ -70,6 +70,9 @@ class Kem {
                       Random& random, Offload offload) const = 0;
   virtual void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
                       Offload offload) const = 0;
+  // Only the checks that those two make, for a core that makes none. The private key is no seed.
+  virtual void check_encaps(ByteView /*public_key*/) const {}
+  virtual void check_decaps(ByteView /*private_key*/, ByteView /*ciphertext*/) const {}
   // Null where decapsulations have nothing to share.
   virtual std::unique_ptr<ExpandedKey> expand_key(ByteView) const { return nullptr; }
   // In software. It does not check the private key: a damaged one gives a wrong public key.
@@ -86,6 +89,7 @@ class Schemes {
   virtual const Kem* find_kem(std::string_view name) const = 0;
   // The software side of the ring seam, for n up to 4,096.
   virtual RingMultiplier& multiplier() const = 0;
+  virtual const mlkem::Passes& mlkem_passes() const = 0;
   // Where this library's phase marks report; null for nowhere.
   virtual void set_phase_switch(PhaseSwitch function) const = 0;
 

@@ -39,4 +39,14 @@ class Algebra {
   ~Algebra() = default;
 };
 
+// The algebra's single passes in software, for a core that has only some of them. Inputs are in
+// 0..4095 in the NTT domain, and otherwise at most q in magnitude. Outputs are at most 8q.
+struct Passes {
+  void (*ntt)(NttPolynomial& out, const Polynomial& f);
+  void (*inverse_ntt)(Polynomial& out, const NttPolynomial& f);
+  // One row of a matrix times a vector.
+  void (*multiply)(std::span<NttPolynomial> out, std::span<const NttPolynomial> row,
+                   std::span<const NttPolynomial> vector);
+};
+
 }  // namespace ringmill::mlkem

@@ -28,7 +28,9 @@ struct Report {
   uint64_t sent = 0;
   uint64_t received = 0;
   uint64_t finished = 0;
-  std::array<char, 256> fault{};  // why the simulation has ended, if it has
+  std::array<char, 32> ended_step{};
+  std::array<char, 512> fault{};  // why the simulation has ended, if it has
+  uint64_t refused = 0;           // It goes on, and `fault` says why it refused the command.
 };
 
 class Channel {

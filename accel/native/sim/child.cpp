@@ -80,10 +80,14 @@ class Process {
     const char* const search_path = std::getenv("LD_LIBRARY_PATH");
     const std::string variable = std::string("LD_LIBRARY_PATH=") + (search_path ? search_path : "");
     const char* const environment[] = {variable.c_str(), nullptr};
-    const char* const arguments[] = {isolation.host.c_str(), library.c_str(),
-                                     isolation.folder.c_str(), nullptr};
-    const int error = posix_spawn(&id_, arguments[0], &files, &attributes,
-                                  const_cast<char**>(arguments), const_cast<char**>(environment));
+    std::vector<const char*> arguments;
+    for (const std::string& word : isolation.command) {
+      arguments.push_back(word.c_str());
+    }
+    arguments.insert(arguments.end(), {library.c_str(), isolation.folder.c_str(), nullptr});
+    const int error =
+        posix_spawn(&id_, arguments[0], &files, &attributes, const_cast<char**>(arguments.data()),
+                    const_cast<char**>(environment));
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     if (error != 0) {
@@ -135,7 +139,9 @@ class ChildModel final : public Model {
     const Report report =
         ask({.kind = Request::Kind::run, .reply_room = room.size(), .max_cycles = max_cycles},
             std::as_bytes(unsent));
-    require(report.sent <= unsent.size() && report.counters.cycles > 0);
+    exchange.ended_step = report.ended_step.data();
+    require(report.sent <= unsent.size() &&
+            (report.counters.cycles > 0 || report.finished || !exchange.ended_step.empty()));
     require(channel_.receive(room.first(std::min<size_t>(report.received, room.size()))));
     exchange.sent += report.sent;
     exchange.received += report.received;
@@ -154,9 +160,9 @@ class ChildModel final : public Model {
   Report await_report() {
     Report report;
     require(channel_.receive(std::span(&report, 1)));
-    if (report.fault.front() != '\0') {
-      report.fault.back() = '\0';
-      throw engine_fault(report.fault.data());
+    report.ended_step.back() = report.fault.back() = '\0';
+    if (const char* fault = report.fault.data(); *fault != '\0') {
+      throw report.refused ? unsupported("engine", fault) : engine_fault(fault);
     }
     return report;
   }

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "sim/model.hpp"
 #include "support/cancellation.hpp"
@@ -10,10 +11,10 @@
 namespace ringmill::sim {
 
 struct Isolation {
-  std::string host;         // the program that is built from host.cpp
-  std::string folder;       // where it runs, and so where $readmemh looks
-  double watchdog_seconds;  // a child that is silent for longer has hung
-  bool shows_output;        // on standard error. What RTL prints may be secret.
+  std::vector<std::string> command;  // host.cpp or Python; the library and the folder are added
+  std::string folder;                // where it runs, and so where $readmemh looks
+  double watchdog_seconds;           // a child that is silent for longer has hung
+  bool shows_output;                 // on standard error. What RTL prints may be secret.
 };
 
 // Whatever goes wrong in the child is thrown as an engine fault. The model's methods also throw

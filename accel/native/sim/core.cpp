@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 
 #include "support/scratch.hpp"
 #include "support/shared_library.hpp"
@@ -11,23 +12,35 @@ namespace {
 
 constexpr uint8_t op_describe = 0x01;
 constexpr uint8_t op_wipe = 0x02;
+constexpr uint8_t bad_argument = 2;
 constexpr size_t max_description_words = 16;
 
 // Cancellation and the watchdog are looked at this often: every few milliseconds at worst.
 constexpr uint64_t slice_cycles = 1024;
 
 // Names only the opcode: a header's arguments can be secret.
-Error command_fault(Word header, const std::string& what) {
+std::string name_command(Word header) {
   char opcode[sizeof "0xff"];
   std::snprintf(opcode, sizeof opcode, "0x%02x", static_cast<uint8_t>(header));
-  return engine_fault(std::string("the core's command ") + opcode + " " + what);
+  return std::string("the core's command ") + opcode;
+}
+
+Error command_fault(Word header, const std::string& what) {
+  return engine_fault(name_command(header) + " " + what);
 }
 
 void require_success(Word header, std::span<const Word> reply) {
-  const Word success = (header & 0xff) << 8;
-  if (reply.back() != success) {
-    throw command_fault(header, "failed with status " + std::to_string(reply.back() & 0xff));
+  const uint8_t opcode = header;
+  const Word success = Word{opcode} << 8;
+  if (reply.back() == success) {
+    return;
   }
+  // A core may take less than its description can say, and such a refusal changes nothing in it.
+  if (reply.back() == (success | bad_argument) && opcode > op_wipe) {
+    throw unsupported("engine", "this request is beyond the core's limits: " +
+                                    name_command(header) + " refused its arguments");
+  }
+  throw command_fault(header, "failed with status " + std::to_string(reply.back() & 0xff));
 }
 
 // Adds the length of its scope to a total.
@@ -59,6 +72,10 @@ Core::Core(const Design& design, const Cancellation& cancellation)
                  : std::unique_ptr<Model>(design.create_model(design.start))),
       cancellation_(cancellation) {
   model_->reset();
+  if (design.description) {
+    description_ = *design.description;
+    return;
+  }
   const Word header = command(op_describe);
   const SecretVector<Word> reply = exchange("describe", {&header, 1}, max_description_words + 1);
   require_success(header, reply);
@@ -72,6 +89,7 @@ void Core::start_up(Probe* probe) {
   execute("wipe", command(op_wipe), {}, {});
   holds_operands_ = false;
   cost_ = {};
+  charged_cycles_ = 0;
 
   probe_ = probe;
   if (probe) {
@@ -132,10 +150,9 @@ SecretVector<Word> Core::exchange(std::string_view step, std::span<const Word> p
 std::span<Word> Core::transfer(std::string_view step, std::span<const Word> packet,
                                std::span<Word> room) {
   Exchange exchange{.command = packet, .reply = room};
-  const uint64_t first_cycle = cost_.counters.cycles;
   holds_operands_ = true;
   run(exchange);
-  charge(step, cost_.counters.cycles - first_cycle);
+  charge(step);
 
   if (exchange.sent != packet.size()) {
     throw command_fault(packet.front(), "replied before it had read its packet");
@@ -171,10 +188,18 @@ void Core::run(Exchange& exchange) {
     if (probe_) {
       probe_->timeline.observe(counters);
     }
+    if (!exchange.ended_step.empty()) {
+      charge(exchange.ended_step);
+    }
   }
 }
 
-void Core::charge(std::string_view name, uint64_t cycles) {
+void Core::charge(std::string_view name) {
+  const uint64_t cycles =
+      cost_.counters.cycles - std::exchange(charged_cycles_, cost_.counters.cycles);
+  if (cycles == 0) {
+    return;
+  }
   auto step = std::ranges::find(cost_.steps, name, &Step::name);
   if (step == cost_.steps.end()) {
     step = cost_.steps.insert(step, Step{.name = std::string(name)});

@@ -29,6 +29,8 @@ struct Design {
   std::optional<Isolation> isolation;
   CreateModel* create_model;
   Start start;
+  // If this is given, the core is not asked. The host words a Python driver's, once it is checked.
+  std::optional<std::vector<Word>> description;
 };
 
 // Watches one core's work, after its start-up.
@@ -80,7 +82,8 @@ class Core final : public Port {
   std::span<Word> transfer(std::string_view step, std::span<const Word> packet,
                            std::span<Word> room);
   void run(Exchange& exchange);
-  void charge(std::string_view step, uint64_t cycles);
+  // With the cycles since the last charge.
+  void charge(std::string_view step);
 
   const Design& design_;
   std::unique_ptr<Model> model_;
@@ -89,6 +92,7 @@ class Core final : public Port {
   std::vector<Word> description_;
   bool holds_operands_ = false;
   Cost cost_;
+  uint64_t charged_cycles_ = 0;
 };
 
 }  // namespace ringmill::sim

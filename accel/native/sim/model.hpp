@@ -18,6 +18,7 @@ struct Exchange {
   size_t sent = 0;
   size_t received = 0;
   bool finished = false;
+  std::string ended_step = {};  // A Python driver divides a command into steps of its own.
 };
 
 struct Counters {
@@ -69,7 +70,7 @@ class Model {
   virtual void record(const std::string& path, const Window& window) = 0;
 
   // Drives the clock, with no back-pressure, until the reply ends or `max_cycles` have passed.
-  // It may return sooner, but drives at least one cycle.
+  // It may return sooner, but drives a cycle or ends a step or the reply.
   virtual void run(Exchange& exchange, uint64_t max_cycles, Counters& counters) = 0;
 };
 

@@ -39,6 +39,18 @@ void Recording::end() {
   core_ = nullptr;
 }
 
+std::vector<std::vector<Word>> Recording::packets() const {
+  std::vector<std::vector<Word>> packets;
+  for (std::span<const Word> rest = commands_; !rest.empty();) {
+    const auto heading = take(rest, heading_words);
+    const auto operands = take(rest, heading[1] >> 32);
+    take(rest, heading[1] & UINT32_MAX);
+    std::vector<Word>& packet = packets.emplace_back(1, heading[0]);
+    packet.insert(packet.end(), operands.begin(), operands.end());
+  }
+  return packets;
+}
+
 void Recording::fix(MutableBytes drawn) {
   if (is_complete_) {
     require_same(drawn.size() <= draws_left_.size(), "drew more random bytes");

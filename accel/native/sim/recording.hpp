@@ -21,6 +21,9 @@ class Recording final : public Port {
   void begin(Port* core);
   void end();
 
+  // Each command's packet, in order.
+  std::vector<std::vector<Word>> packets() const;
+
   // Keeps a random draw; in a replay, puts the kept one in its place.
   void fix(MutableBytes drawn);
 

@@ -30,7 +30,7 @@ class Timeline {
 
   // The length of the run is not known beforehand, so the samples are thinned as it goes on.
   void observe(const Counters& now) {
-    if (!is_due(now)) {
+    if (!is_due(now) || (!samples_.empty() && samples_.back().cycles == now.cycles)) {
       return;
     }
     samples_.push_back(now);

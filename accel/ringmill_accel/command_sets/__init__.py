@@ -1,6 +1,7 @@
 """The command sets that cores speak. Each is a folder here, and that gives it its name.
 
 The folder's `__init__.py` defines `Commands`, a `CommandSet`. Its `programs.py` is a `Programs`.
+driver.py has the `Commands` of a core with a Python driver, which has no packets and no programs.
 """
 
 from importlib import import_module

@@ -19,13 +19,17 @@ WorkKeys = Mapping[str, object]
 """Some keys of a scenario's [[work]] table."""
 
 
+def ring_work(ring: Ring, b_bound: int = 0) -> WorkKeys:
+    return {"ring": ring.shape.label, "n": ring.n, "q": ring.q, "b_bound": b_bound or None}
+
+
 class CommandSet(ABC):
     """One core's abilities, from its answer to `describe`."""
 
     description_words: ClassVar[int]
-    quick_work: ClassVar[WorkKeys]
+    quick_work: WorkKeys
     """What `lab sweep` runs by default: an operation that is quick even on a small core."""
-    fitting_work: ClassVar[WorkKeys] = {}
+    fitting_work: WorkKeys = {}
     """Replaces the lab's usual values, where such a core could not do them."""
     cycles_follow_public_key: ClassVar[bool] = False
     """Whether the core itself may sample from a public key, by rejection."""

@@ -12,8 +12,9 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
+from ringmill_accel import _native
 from ringmill_accel.cost import Estimate, HardwareCost
-from ringmill_accel.engine import Engine
+from ringmill_accel.engine import Engine, Outcome
 from ringmill_accel.errors import EngineFaultError, RingmillError
 from ringmill_accel.operations import (
     Decaps,
@@ -25,7 +26,9 @@ from ringmill_accel.operations import (
     PolyMultiply,
     Result,
 )
-from ringmill_accel.rings import Shape
+from ringmill_accel.operations.item import NativeCall
+from ringmill_accel.rings import Ring, Shape
+from ringmill_accel.schemes import choose_instruction_set, load_schemes
 
 _NTT_PRIME = 12289
 
@@ -55,20 +58,25 @@ def add_up(charges: Iterable[tuple[float, Price]]) -> Estimate:
 class PriceList:
     """The cost of one product by its size, as a power law through each pair of measurements.
 
-    A probe that the core refuses is passed over. With `step`, one such command is priced.
+    A probe that the core refuses is passed over. With `step`, one such command is priced, and
+    otherwise a probe is taken for `count` products.
     """
 
     def __init__(
-        self, engine: Engine, probes: Iterable[tuple[int, Item[Any]]], step: str = ""
+        self,
+        engine: Engine,
+        probes: Iterable[tuple[int, Item[Any]]],
+        step: str = "",
+        count: int = 1,
     ) -> None:
         self._prices: dict[int, Price] = {}
         for size, item in probes:
             try:
-                cost = None if size in self._prices else engine.run([item]).hardware
+                cost = None if size in self._prices else _cost_of(engine.run([item]))
             except EngineFaultError:
                 break  # Such a core is for the self-test to judge.
             if cost:
-                self._prices[size] = _price_of(cost, step)
+                self._prices[size] = Price(*(part / count for part in _price_of(cost, step)))
         self._sizes = sorted(self._prices)
         self.price = cache(self._interpolate)
 
@@ -82,9 +90,10 @@ class PriceList:
         return Price(*(start * (end / start) ** share for start, end in pairs))
 
 
-def polynomial_prices(engine: Engine) -> PriceList:
-    """Of a product with a ternary operand, by the ring's degree."""
-    rings = itertools.product((2, 32, 256, 512), Shape, (2, _NTT_PRIME))
+def polynomial_prices(engine: Engine, only: Ring | None = None) -> PriceList:
+    """Of a product with a ternary operand, by the ring's degree. A core may have `only` one."""
+    usual = itertools.product((2, 32, 256, 512), Shape, (2, _NTT_PRIME))
+    rings = [(only.n, only.shape, only.q)] if only else usual
     probes = ((n, PolyMultiply(shape, q, [1] * n, [1] * n, 1)) for n, shape, q in rings)
     return PriceList(engine, probes)
 
@@ -101,8 +110,9 @@ def whole_kem_pricing(
 
     def probe(item: KemItem[Result]) -> Result:
         outcome = engine.run([item])
-        assert outcome.hardware
-        prices[item.operation] = size_of(item), _price_of(outcome.hardware)
+        if not (cost := _cost_of(outcome)):  # The next probe needs a result all the same.
+            return _in_software(item)
+        prices[item.operation] = size_of(item), _price_of(cost)
         return outcome.only()
 
     with suppress(RingmillError):  # Such a core is for the self-test to judge.
@@ -116,6 +126,17 @@ def whole_kem_pricing(
         return [(size_of(item) / size, price)]
 
     return charges
+
+
+def _in_software(item: Item[Result]) -> Result:
+    run, schemes = _native.Run(_native.Cancellation(), None), load_schemes(choose_instruction_set())
+    return Outcome(list(item.run_natively([item], NativeCall(run, schemes, None))), 0, None).only()
+
+
+def _cost_of(outcome: Outcome[Any]) -> HardwareCost | None:
+    """None if the core refused the item, or took no part in it."""
+    cost, is_refused = outcome.hardware, isinstance(outcome.results[0], RingmillError)
+    return cost if cost and cost.cycles and not is_refused else None
 
 
 def _price_of(cost: HardwareCost, step: str = "") -> Price:

@@ -1,23 +1,27 @@
 """Engines by name: those built in, their variants, plug-ins, and users' designs."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
 
 from ringmill_accel import installed
+from ringmill_accel.command_sets import find_command_set
+from ringmill_accel.command_sets.base import WorkKeys
 from ringmill_accel.engine import Engine
 from ringmill_accel.engines import plugins
 from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.engines.software import SoftwareEngine
 from ringmill_accel.errors import InvalidArgumentError
 from ringmill_accel.names import Names, fold
+from ringmill_accel.simulation import file_lists
 from ringmill_accel.simulation.cache import cached_model, model_path
 from ringmill_accel.simulation.compiler import Progress, silent
-from ringmill_accel.simulation.manifest import Manifest, read_manifest, read_manifests
+from ringmill_accel.simulation.manifest import Manifest, interpret, read_manifest, read_manifests
 from ringmill_accel.simulation.variants import choose_variant
 
 _MANIFEST_PATH = re.compile(r"(.*\.toml)(?::(.*))?", re.IGNORECASE)
+_SOURCE_SUFFIXES = (".v", ".sv", ".vhd", ".vhdl", *file_lists.SUFFIXES)
 
 
 def _is_compiled(design: Manifest) -> bool:
@@ -58,17 +62,35 @@ def names_manifest(name: str) -> bool:
 
 def find_design(name: str) -> Manifest:
     """A core by its name or its manifest's path, or a variant of either. Nothing is built."""
+    return _find(name, bare=False)
+
+
+def _find(name: str, bare: bool) -> Manifest:
     if not (parts := _MANIFEST_PATH.fullmatch(name)):
         return find_shipped_design(name)
     path, choice = parts.groups()
-    core = read_manifest(Path(path))
-    if fold(core.name) in map(fold, ["software", *_cores(), *_plugins()]):
+    core = read_manifest(Path(path), bare=bare)
+    if core.command_set and fold(core.name) in map(fold, ["software", *_cores(), *_plugins()]):
         raise InvalidArgumentError(
             f"cannot use the manifest {path}: another engine is already named {core.name}; "
             f'give this one a name of its own, such as name = "my-{core.name}"',
             "engine",
         )
     return core if choice is None else choose_variant(core, choice)
+
+
+def find_module(names: Sequence[str], top: str = "", clock: str = "") -> Manifest:
+    """A design for synthesis: as `find_design`, or a bare module by its manifest or its sources."""
+    if not any(name.lower().endswith(_SOURCE_SUFFIXES) for name in names):
+        if len(names) > 1 or top or clock:
+            raise InvalidArgumentError(
+                "name one engine or manifest; only source files may be many, and have a top "
+                "module and a clock named beside them"
+            )
+        return _find(names[0], bare=True)
+    entries = {"sources": list(names), "top": top, "clock": clock}
+    given = {key: value for key, value in entries.items() if value}
+    return interpret(given, Path("sources.toml"), "these sources", bare=True)
 
 
 def design_library(design: Manifest, progress: Progress = silent) -> Path:
@@ -82,6 +104,15 @@ def open_design(
 ) -> SimulatedEngine:
     """`open_engine`, for what `find_design` gave."""
     return SimulatedEngine(design, design_library(design, progress), clock_mhz)
+
+
+def preferred_work(design: Manifest, progress: Progress = silent) -> tuple[WorkKeys, WorkKeys]:
+    """Its command set's `fitting_work` and `quick_work`. A user's core is built, and asked."""
+    if design.wiring or (design.path and design.command_set == "ring"):
+        commands = open_design(design, progress=progress).command_set
+        return commands.fitting_work, commands.quick_work
+    usual = find_command_set(design.command_set)
+    return usual.fitting_work, usual.quick_work
 
 
 def open_engine(name: str, clock_mhz: float | None = None, progress: Progress = silent) -> Engine:

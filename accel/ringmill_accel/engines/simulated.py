@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ringmill_accel import _native, installed
+from ringmill_accel import _native
 from ringmill_accel.command_sets import find_command_set
 from ringmill_accel.command_sets.pricing import Pricing, add_up
 from ringmill_accel.cost import Estimate, HardwareCost, Step
@@ -14,6 +14,7 @@ from ringmill_accel.errors import InvalidArgumentError
 from ringmill_accel.operations import Item, Result, Results
 from ringmill_accel.operations.item import NativeCall
 from ringmill_accel.schemes import choose_instruction_set, load_schemes
+from ringmill_accel.simulation.isolation import isolate
 from ringmill_accel.simulation.manifest import Manifest
 
 
@@ -39,7 +40,7 @@ class SimulatedEngine(Engine):
         power_up: int | None = None,
     ) -> None:
         self.manifest = manifest
-        isolation = _isolation(manifest, shows_output) if manifest.path or shows_output else None
+        isolation = isolate(manifest, shows_output) if manifest.path or shows_output else None
         self.design = _native.Design(
             str(library), manifest.command_set, manifest.watchdog_cycles, isolation
         )
@@ -52,9 +53,12 @@ class SimulatedEngine(Engine):
             algorithms=self.command_set.algorithms,
             kind=EngineKind.RTL,
             clock_mhz=clock_mhz or manifest.clock_mhz,
-            units=_name_units(manifest, self.design.count_units()),
+            units=manifest.units
+            if manifest.wiring
+            else _name_units(manifest, self.design.count_units()),
             clock_timed=manifest.clock_timed and not clock_mhz,
         )
+        self.fitting_work = self.command_set.fitting_work
         self.schemes = load_schemes(choose_instruction_set())
 
     @cached_property
@@ -94,13 +98,6 @@ class SimulatedEngine(Engine):
             setup_us=run.setup_ns / 1000,
         )
         return results
-
-
-def _isolation(manifest: Manifest, shows_output: bool) -> _native.Isolation:
-    folder = manifest.path.parent if manifest.path else installed.RTL
-    return _native.Isolation(
-        str(installed.MODEL_HOST), str(folder), manifest.watchdog_seconds, shows_output
-    )
 
 
 def _name_units(manifest: Manifest, bits: int) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pyverilator import PyVerilator  # type: ignore[import-untyped]
 
-from ringmill_accel.errors import EngineFaultError
+from ringmill_accel.errors import EngineFaultError, UnsupportedError
 from ringmill_accel.simulation import compiler, verilator
 from ringmill_accel.simulation.cache import build_once, cache_folder, design_digest
 from ringmill_accel.simulation.manifest import Manifest
@@ -23,6 +23,8 @@ class Reply(NamedTuple):
 
 def build_bench(manifest: Manifest, cache: Path | None = None) -> Path:
     """Compiles a design for `Bench`, unless `cache`, or else the user's, already holds it."""
+    if manifest.wiring:
+        raise UnsupportedError(f"the bench drives Ringmill's port, which {manifest.name} lacks")
     cache = cache or cache_folder() / "benches"
     name = f"{manifest.top}_{design_digest(manifest)}"
     return build_once(cache / f"{name}.so", lambda work: _compile(manifest, work, name))

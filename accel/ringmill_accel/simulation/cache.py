@@ -32,6 +32,8 @@ def design_digest(manifest: Manifest, other_sources: Iterable[Path] = ()) -> str
         compiler.tool_versions(),
         manifest.top,
         sorted(manifest.parameters.items()),
+        manifest.macros,
+        bool(manifest.wiring),
         [source.read_bytes() for source in files],
     )
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:24]

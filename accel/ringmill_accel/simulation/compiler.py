@@ -15,8 +15,8 @@ from ringmill_accel.simulation.manifest import Manifest
 _MODEL_OBJECTS = ["Vcore__ALL.a", "verilated.o", "verilated_threads.o"]
 # Hidden symbols let each model keep its own copy of Verilator's run-time.
 _COMMON_FLAGS = ["-fPIC", "-fvisibility=hidden"]
-# model.cpp has its own answer to $finish, $stop and the simulator's errors.
-_OWN_HANDLERS = ["-DVL_USER_FINISH", "-DVL_USER_STOP", "-DVL_USER_FATAL"]
+# The clock loop has its own answer to $finish, $stop and the simulator's errors.
+_OWN_HANDLERS = ["-DVL_USER_FINISH", "-DVL_USER_STOP", "-DVL_USER_FATAL", "-DVL_USER_WARN"]
 _OWN_PRINTING = "model_print.hpp"
 # Registers as wide as a modulus are traced, and memories are not.
 _TRACING = ["--trace", "--no-trace-params", "--trace-max-width", "32768"]
@@ -59,7 +59,7 @@ def compile_model(
     work.mkdir(parents=True, exist_ok=True)
 
     progress("verilating (1 of 3)")
-    # model.cpp chooses the power-up state, and whether assertions are on, as each model is made.
+    # The power-up state, and whether assertions are on, are chosen as each model is made.
     options = ["-O3", "--assert", "--x-assign", "fast", "--x-initial", "unique"]
     # The data-flow pass lifts logic out of its conditions, so that idle units are evaluated too.
     options += ["-fno-dfg"]
@@ -77,7 +77,8 @@ def compile_model(
 
     progress("linking (3 of 3)")
     macros = [f"-DRINGMILL_UNITS={units}", f"-DRINGMILL_TRACED={traced:d}"]
-    link_model(native / "sim" / "model.cpp", native, work, library, *macros, traced=traced)
+    loop = native / "sim" / ("model_with_pins.cpp" if manifest.wiring else "model.cpp")
+    link_model(loop, native, work, library, *macros, traced=traced)
 
 
 def link_model(

@@ -1,6 +1,8 @@
 """Runs Verilator on a design, and tells its author what is wrong with it."""
 
 import dataclasses
+import itertools
+import json
 import os
 import re
 import subprocess
@@ -26,7 +28,9 @@ _PLAIN_PATH = re.compile(r"[A-Za-z0-9_./-]+")
 _REFUSAL = re.compile(r"-USER(?:ERROR|FATAL): .*?:\d+:\d+: (.*)")
 _ENTERED_FILE = re.compile(rb'^`line \d+ "(.*)" 1$', re.MULTILINE)
 _FILE_READ = re.compile(r'^S .*?"(.*)"$', re.MULTILINE)
-_SIGNAL = re.compile(r"VL_(INOUT|IN|OUT)(?:8|16|64|W)?\(\(?&(\w+)\)?[^,]*,(\d+),(\d+)")
+_SIGNAL = re.compile(r"VL_(INOUT|IN|OUT)(?:8|16|64|W)?\(\(?&(\w+)\)?([^,]*),(-?\d+),(-?\d+)")
+# How Verilator spells a name that C++ reserves, and a character that it would not take.
+_ESCAPE = re.compile(r"__SYM__|__0([0-9A-Fa-f]{2})")
 
 
 class _Signal(NamedTuple):
@@ -53,7 +57,7 @@ _PORT = {
 
 class Verilated(NamedTuple):
     units: int
-    """The width of `activity_o`."""
+    """The width of `activity_o`. It is 0 for a design with a Python driver."""
     arguments: list[str]
     """What selects the design for another run, remedies included, while the work folder lasts."""
 
@@ -72,7 +76,10 @@ def included_files(manifest: Manifest) -> list[Path]:
 
 
 def verilate(manifest: Manifest, options: list[str], work: Path) -> Verilated:
-    """Writes the C++ of the class `Vcore` into `work`, and checks that it has the port."""
+    """Writes the C++ of the class `Vcore` into `work`, and checks that it has the port.
+
+    For a design with a Python driver it lists the pins in pins.inc instead.
+    """
     aliases = _Aliases(work)
     arguments = aliases.of_design(manifest).verilator_arguments
     untried = dict(_REMEDIES) if manifest.path else {}
@@ -89,7 +96,10 @@ def verilate(manifest: Manifest, options: list[str], work: Path) -> Verilated:
         applied += untried.pop(symptom)
     if manifest.path:
         _require_listed(manifest, work, aliases)
-    units = _check_port(manifest, (work / "Vcore.h").read_text())
+    signals = _read_signals((work / "Vcore.h").read_text())
+    if manifest.wiring:
+        (work / "pins.inc").write_text("".join(itertools.starmap(_list_pin, signals.items())))
+    units = 0 if manifest.wiring else _check_port(manifest, signals)
     return Verilated(units, [*applied, *aliases.anchored(arguments)])
 
 
@@ -169,13 +179,25 @@ def _require_listed(manifest: Manifest, work: Path, aliases: _Aliases) -> None:
             )
 
 
-def _check_port(manifest: Manifest, header: str) -> int:
-    """Returns the width of `activity_o`. Other outputs are let be."""
+def _read_signals(header: str) -> dict[str, _Signal]:
+    """The top module's, by their names in C++. Each element of an array is one."""
     directions = {"IN": "input", "OUT": "output", "INOUT": "inout"}
-    signals = {
-        name: _Signal(directions[direction], abs(int(left) - int(right)) + 1)
-        for direction, name, left, right in _SIGNAL.findall(header)
-    }
+    signals = {}
+    for direction, name, lengths, left, right in _SIGNAL.findall(header):
+        for indices in itertools.product(*(range(int(n)) for n in re.findall(r"\d+", lengths))):
+            element = name + "".join(f"[{index}]" for index in indices)
+            signals[element] = _Signal(directions[direction], abs(int(left) - int(right)) + 1)
+    return signals
+
+
+def _list_pin(member: str, signal: _Signal) -> str:
+    name = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else "", member)
+    is_input = json.dumps(signal.direction != "output")
+    return f"pin({json.dumps(name)}, core_.{member}, {signal.bits}, {is_input}),\n"
+
+
+def _check_port(manifest: Manifest, signals: dict[str, _Signal]) -> int:
+    """Returns the width of `activity_o`. Other outputs are let be."""
     problems = []
     for name, wanted in _PORT.items():
         if name not in signals:
@@ -190,6 +212,7 @@ def _check_port(manifest: Manifest, header: str) -> int:
         problems.append(f"nothing would drive {', '.join(undriven)}")
     if problems:
         raise EngineFaultError(
-            f"the top module {manifest.top} does not have Ringmill's port: {'; '.join(problems)}"
+            f"the top module {manifest.top} does not have Ringmill's port: {'; '.join(problems)}. "
+            "A module with ports of its own needs a driver, as in `ringmill lab new --help`"
         )
     return signals["activity_o"].bits

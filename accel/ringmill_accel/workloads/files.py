@@ -1,7 +1,7 @@
 """Reads scenarios from TOML. The built-in ones are such files too."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from ringmill_accel.errors import InvalidArgumentError
 from ringmill_accel.names import fold
-from ringmill_accel.operations import find_operation
+from ringmill_accel.operations import Operation, find_operation
 from ringmill_accel.toml import explain_value, read_toml, respell
 from ringmill_accel.workloads.kinds import WORK_KINDS
 from ringmill_accel.workloads.scenario import Scenario
@@ -64,6 +64,13 @@ def read_work(table: dict[str, Any]) -> Work:
         raise InvalidArgumentError("work on a stored key needs a server, so only `load` runs it")
     operation = find_operation(operation_named(table))
     return make_work(WORK_KINDS[operation], operation, table)
+
+
+def usual_work(operation: Operation, *preferences: Mapping[str, object]) -> Work:
+    """With the lab's usual values, or those of the preferences that concern it. The last wins."""
+    kind = WORK_KINDS[operation]
+    keys = {**kind.usual, **{key: each[key] for each in preferences for key in each}}
+    return make_work(kind, operation, {key: keys[key] for key in keys if key in kind.model_fields})
 
 
 def operation_named(table: dict[str, Any]) -> str:

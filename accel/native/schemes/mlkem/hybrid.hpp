@@ -53,6 +53,15 @@ class Hybrid final : public Kem {
     open(shared_secret, seeds.lattice(), own, own.public_point(), ciphertext, offload);
   }
 
+  void check_encaps(ByteView public_key) const override {
+    require_point(public_key, "public_key");
+    instance<Lattice>.check_encaps(public_key.first(Lattice::public_key_size));
+  }
+
+  void check_decaps(ByteView, ByteView ciphertext) const override {
+    require_point(ciphertext, "ciphertext");
+  }
+
   std::unique_ptr<ExpandedKey> expand_key(ByteView private_key) const override {
     return std::make_unique<Expanded>(Seeds(private_key));
   }

@@ -43,11 +43,7 @@ class MlKem final : public Kem {
     keccak::Jobs jobs;
     jobs.add(keccak::sha3_256, key_hash, public_key);
     const typename Inner::EncryptionKey key(public_key, jobs);
-    if (!key.is_canonical()) {
-      throw invalid_argument("public_key",
-                             "public_key has a coefficient of 3329 or more, so it is damaged or is "
-                             "not an ML-KEM key (FIPS 203, section 7.2)");
-    }
+    require_canonical(key.is_canonical());
     Transform::seal(ciphertext, shared_secret, key, key_hash, message, offload);
   }
 
@@ -62,6 +58,17 @@ class MlKem final : public Kem {
     open(shared_secret, expanded, ciphertext, offload);
   }
 
+  void check_encaps(ByteView public_key) const override {
+    require_canonical(Inner::is_canonical(public_key));
+  }
+
+  void check_decaps(ByteView private_key, ByteView) const override {
+    const typename Transform::StoredKey parts(private_key);
+    Bytes<32> key_hash;
+    keccak::hash(keccak::sha3_256, key_hash, parts.public_key);
+    require_stored_hash(key_hash, parts.key_hash);
+  }
+
   void recover_public_key(MutableBytes public_key, ByteView private_key) const override {
     if (private_key.size() != seed_size) {
       return join(public_key, typename Transform::StoredKey(private_key).public_key);
@@ -71,6 +78,22 @@ class MlKem final : public Kem {
   }
 
  private:
+  static void require_canonical(bool is_canonical) {
+    if (!is_canonical) {
+      throw invalid_argument("public_key",
+                             "public_key has a coefficient of 3329 or more, so it is damaged or is "
+                             "not an ML-KEM key (FIPS 203, section 7.2)");
+    }
+  }
+
+  static void require_stored_hash(ByteView key_hash, ByteView stored) {
+    if (!std::ranges::equal(key_hash, stored)) {
+      throw invalid_argument("private_key",
+                             "the hash stored in private_key does not match its public key, so it "
+                             "is damaged or is not an ML-KEM key (FIPS 203, section 7.3)");
+    }
+  }
+
   // Returns the public key, where it lies in the private one.
   static ByteView expand_but_for_hash(MutableBytes private_key, ByteView seed, Offload offload) {
     const typename Transform::NewKey parts(private_key);
@@ -89,11 +112,7 @@ class MlKem final : public Kem {
     jobs.add(keccak::sha3_256, key_hash, parts.public_key);
     jobs.add(keccak::shake256, rejection, parts.z, ciphertext);
     const typename Inner::EncryptionKey key(parts.public_key, jobs);
-    if (!std::ranges::equal(key_hash, parts.key_hash)) {
-      throw invalid_argument("private_key",
-                             "the hash stored in private_key does not match its public key, so it "
-                             "is damaged or is not an ML-KEM key (FIPS 203, section 7.3)");
-    }
+    require_stored_hash(key_hash, parts.key_hash);
     Transform::open(shared_secret, parts, key, ciphertext, rejection, offload);
   }
 };

@@ -71,6 +71,14 @@ class Pke {
     std::array<NttPolynomial, (k + 1) * k> rows_;
   };
 
+  static bool is_canonical(ByteView public_key) {
+    std::array<NttPolynomial, k> t_hat;
+    for (NttPolynomial& f : t_hat) {
+      decode(f, take(public_key, packed_size(12)));
+    }
+    return std::ranges::all_of(t_hat, is_reduced);
+  }
+
   // `domain` is hashed with the seed.
   static void key_pair(MutableBytes public_key, MutableBytes decryption_key, ByteView seed,
                        ByteView domain, Offload offload) {

@@ -9,6 +9,9 @@ from ringmill_accel.command_sets.port import Command, Trial, Trials, pack, refus
 OPCODES = CONFIGURE, LOAD, MULTIPLY, STORE = range(0x10, 0x14)
 SHAPES = CYCLIC, NEGACYCLIC, NTRU_PRIME = range(3)
 
+ONE_RING = 2
+"""In place of `any_modulus`: n is always `lanes`, and q always `max_modulus`."""
+
 Polynomial = Sequence[int]
 
 
@@ -24,6 +27,13 @@ class Description(NamedTuple):
 
     def built_shapes(self) -> list[int]:
         return [shape for shape in SHAPES if self.shapes >> shape & 1]
+
+    def has_one_ring(self) -> bool:
+        return self.any_modulus == ONE_RING
+
+    def nearest(self, n: int, q: int) -> tuple[int, int]:
+        """The size that the core takes in place of one that is within its modulus's rules."""
+        return (self.lanes, self.max_modulus) if self.has_one_ring() else (min(n, self.lanes), q)
 
     def digit_bound(self, shape: int) -> int:
         return self.small_bound // 2 if shape == NTRU_PRIME else self.small_bound
@@ -76,6 +86,7 @@ def sample_program(description: Sequence[int], rng: Random) -> list[Command]:
     for shape in core.built_shapes():
         n = rng.randint(min(core.lanes, 8), min(core.lanes, 50))
         q = rng.randint(3, core.max_modulus) if core.any_modulus else core.max_modulus // 2
+        n, q = core.nearest(n, q)
         terms, total = random_terms(core, rng, shape, n, q, [0, rng.randrange(1, 15), 15])
         program += [
             Command(configure(shape, n, q)),
@@ -89,12 +100,13 @@ def sample_program(description: Sequence[int], rng: Random) -> list[Command]:
 
 def limits(description: Sequence[int], rng: Random) -> list[Command]:
     core = Description(*description[:8])
-    shape, q = core.built_shapes()[0], core.max_modulus
-    n = min(core.lanes, 5)
+    shape, (n, q) = core.built_shapes()[0], core.nearest(5, core.max_modulus)
     outside = [(shape, 0, q), (shape, core.lanes + 1, q), (shape, n, 1), (shape, n, q + 1)]
     outside += [(absent, n, q) for absent in range(4) if absent not in core.built_shapes()]
     if not core.any_modulus:
         outside += [(shape, n, 3), (shape, n, 2 * q % 2**16 or 1)]
+    if core.has_one_ring():
+        outside += [(shape, n - 1, q), (shape, n, q - 1), (shape, n, q // 2)]
     refusals = [
         refused(configure(*ring), "configure, with shape {}, n = {} and q = {}".format(*ring))
         for ring in outside
@@ -129,10 +141,9 @@ def read_back(description: Sequence[int]) -> list[Sequence[int]]:
 def trials(description: Sequence[int], rng: Random) -> Trials:
     core = Description(*description[:8])
     moduli = {core.max_modulus, 3 if core.any_modulus else 2}
-    for n in sorted({min(n, core.lanes) for n in (5, 64, core.lanes)}):
+    for n, q in sorted({core.nearest(n, q) for n in (5, 64, core.lanes) for q in moduli}):
         for shape in core.built_shapes():
-            for q in sorted(moduli):
-                yield _trial(core, rng, shape, n, q)
+            yield _trial(core, rng, shape, n, q)
 
 
 def _trial(core: Description, rng: Random, shape: int, n: int, q: int) -> Trial:

@@ -10,6 +10,7 @@ from ringmill_accel.command_sets import find_programs
 from ringmill_accel.errors import EngineFaultError
 from ringmill_accel.lab.check.port_checks import PORT_CHECKS, PortChecks
 from ringmill_accel.simulation.bench import build_bench
+from ringmill_accel.simulation.data_files import working_folder
 from ringmill_accel.simulation.manifest import Manifest
 
 _CHECK_SECONDS = 600
@@ -19,10 +20,7 @@ class BenchProcess:
     def __init__(self) -> None:
         self._child: BaseProcess | None = None
 
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         if self._child:
             self._child.kill()
             self._child.join()
@@ -55,7 +53,7 @@ def _serve(pipe: Connection, design: Manifest, cache: Path) -> None:
     """Answers each check's name with nothing, until one fails."""
     os.dup2(2, 1)  # What the RTL displays must not mix with a report.
     if design.path:
-        os.chdir(design.path.parent)  # $readmemh must find what it finds under the harness.
+        os.chdir(working_folder(design))  # $readmemh must find what it finds under the harness.
     try:
         checks = PortChecks(design, find_programs(design.command_set), cache)
         while True:

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from enum import StrEnum
 from functools import cached_property, partial
 from random import Random
@@ -14,11 +15,10 @@ from ringmill_accel.engines.simulated import SimulatedEngine
 from ringmill_accel.errors import EngineFaultError, InvalidArgumentError
 from ringmill_accel.lab.check import conformance
 from ringmill_accel.lab.check.bench_process import BenchProcess
+from ringmill_accel.lab.check.driver_checks import DriverChecks
 from ringmill_accel.lab.check.port_checks import PORT_CHECKS
 from ringmill_accel.simulation.compiler import Progress, silent
 from ringmill_accel.simulation.manifest import Manifest
-
-_POWER_UP_SEEDS = range(2, 18)
 
 
 class Verdict(StrEnum):
@@ -41,8 +41,8 @@ def check_core(name: str, seconds: float, progress: Progress = silent) -> Iterat
     engine = open_engine(name, progress=progress)
     if not isinstance(engine, SimulatedEngine):
         raise InvalidArgumentError(f"engine {engine.info.name} has no RTL to check", "engine")
-    checker = _Checker(engine, seconds)
-    with checker.bench:
+    checker = DriverChecks(engine, seconds) if engine.manifest.wiring else _Checker(engine, seconds)
+    with closing(checker):
         for check, run in checker.checks():
             progress(f"checking {check}")
             try:
@@ -75,7 +75,7 @@ class _Checker:
         self._bounds = self._programs.limits(self._description, Random(0))
         self._trials: list[tuple[Trial, dict[str, list[int]]]] = []
         """Each with its programs' cycles."""
-        self.bench = BenchProcess()
+        self._bench = BenchProcess()
         self.left_out: list[tuple[str, str]] = []
 
     def checks(self) -> Iterator[tuple[str, Callable[[], str]]]:
@@ -87,6 +87,9 @@ class _Checker:
         for name in PORT_CHECKS:
             yield name, partial(self._on_bench, name)
         yield "conformance", self._conformance
+
+    def close(self) -> None:
+        self._bench.close()
 
     @cached_property
     def _from_zeros(self) -> SimulatedEngine:
@@ -126,46 +129,32 @@ class _Checker:
         return f"{sum(len(trial) for trial, _ in self._trials)} sets of secrets"
 
     def _power_up(self) -> str:
-        states = {1: "all ones"} | {seed: f"random bits (seed {seed})" for seed in _POWER_UP_SEEDS}
+        states = conformance.POWER_UP_STATES
         design = self._impatient_design
         # A wipe could hide what the reset missed, or be the only command to stumble on it.
         openings = Command([DESCRIBE], self._description), Command([WIPE])
         for state, name in states.items():
-            try:
+            with conformance.powering_up_as(name):
                 engine = SimulatedEngine(design, self._library, power_up=state)
                 for opening in openings:
                     _run(engine, [opening, *self._sample])
                 _run(engine, self._bounds)
-            except EngineFaultError as fault:
-                raise EngineFaultError(
-                    f"when registers and RAMs power up as {name}, {fault.message}"
-                ) from None
         return f"{len(states)} states"
 
     def _start_bench(self) -> str:
-        self.bench.start(self._impatient_design)
+        self._bench.start(self._impatient_design)
         return ""
 
     def _on_bench(self, check: str) -> str:
-        self.bench.run(check)
+        self._bench.run(check)
         if check == "wipe" and not self._programs.read_back(self._description):
             return "only its reply, since no command can read back what it clears"
         return ""
 
     def _conformance(self) -> str:
-        engine = SimulatedEngine(self._design, self._library, power_up=_POWER_UP_SEEDS.stop)
-        passed, too_long = 0, []
-        for work, cases in conformance.suite(engine):
-            if engine.estimate_cost([cases[0].item]).seconds > self._seconds:
-                too_long.append(work.label)
-                continue
-            conformance.check_work(engine, work, cases)
-            passed += 1
-        if too_long:
-            reason = f"each would take over --seconds {self._seconds:g}: {', '.join(too_long)}"
-            self.left_out.append(("long operations", reason))
-        if not passed:
-            raise EngineFaultError(
-                "the core takes none of the suite's work within the time allowed"
-            )
-        return f"{passed} kinds of work"
+        unused_seed = max(conformance.POWER_UP_STATES) + 1
+        engine = SimulatedEngine(self._design, self._library, power_up=unused_seed)
+        groups = conformance.within(self._seconds, engine, conformance.suite(engine), self.left_out)
+        for group in map(conformance.with_tampered, groups):
+            conformance.require_constant(group.label, conformance.check_answers(engine, group))
+        return f"{len(groups)} kinds of work"

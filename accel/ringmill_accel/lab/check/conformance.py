@@ -2,46 +2,107 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from ringmill_accel.engines.simulated import SimulatedEngine
-from ringmill_accel.errors import EngineFaultError
+from ringmill_accel.errors import EngineFaultError, RingmillError
 from ringmill_accel.operations import Decaps, Encaps, Item, Operation, Point
-from ringmill_accel.workloads import Case, Work, make_cases
+from ringmill_accel.workloads import Case, make_cases
+from ringmill_accel.workloads.files import usual_work
 from ringmill_accel.workloads.kinds import WORK_KINDS
 from ringmill_accel.workloads.work import in_software
 
+POWER_UP_STATES = {1: "all ones"} | {seed: f"random bits (seed {seed})" for seed in range(2, 18)}
 
-def suite(engine: SimulatedEngine) -> list[tuple[Work, list[Case]]]:
-    """Each kind of work that the core takes, with two cases. The shortest comes first."""
-    taken = []
+
+class Group(NamedTuple):
+    """Cases that differ only in their secrets."""
+
+    label: str
+    cases: list[Case]
+
+    @property
+    def operation(self) -> Operation:
+        return self.cases[0].item.operation
+
+
+def suite(engine: SimulatedEngine) -> Iterator[Group]:
+    """Each kind of work that the core takes, with two cases."""
     for operation in engine.info.operations:
-        for work in WORK_KINDS[operation].survey(engine.info):
+        works = list(WORK_KINDS[operation].survey(engine.info))
+        if works and engine.manifest.path:  # Its limits may lie between the survey's sizes.
+            public = {"exponent": "public"}
+            works += [usual_work(operation, engine.fitting_work, more) for more in (public, {})]
+        for work in dict.fromkeys(works):
             cases = make_cases(work.model_copy(update={"cases": 2}))
             if not any(engine.refusal(case.item) for case in cases):
-                taken.append((work, cases))
-    return sorted(taken, key=lambda each: engine.estimate_cost([each[1][0].item]).cycles or 0)
+                yield Group(work.label, cases)
 
 
-def check_work(engine: SimulatedEngine, work: Work, cases: list[Case]) -> None:
-    """Raises at a wrong answer, or if the cases take different numbers of cycles."""
+def within(
+    seconds: float,
+    engine: SimulatedEngine,
+    groups: Iterable[Group],
+    left_out: list[tuple[str, str]],
+) -> list[Group]:
+    """Those that simulate in that time, the shortest first. The others are noted in `left_out`."""
+    estimates = [(engine.estimate_cost([group.cases[0].item]), group) for group in groups]
+    estimates.sort(key=lambda each: each[0].cycles or 0)
+    if too_long := [group.label for estimate, group in estimates if estimate.seconds > seconds]:
+        reason = f"each would take over --seconds {seconds:g}: {', '.join(too_long)}"
+        left_out.append(("long operations", reason))
+    if len(too_long) == len(estimates):
+        raise EngineFaultError("the core takes none of the suite's work within the time allowed")
+    return [group for estimate, group in estimates if estimate.seconds <= seconds]
+
+
+def with_tampered(group: Group) -> Group:
+    tampered = [bad for valid in group.cases for bad in _tampered(valid)]
+    return Group(group.label, [*group.cases, *tampered])
+
+
+def check_answers(engine: SimulatedEngine, group: Group) -> set[int]:
+    """Raises at a wrong answer. Returns the cycles of cases that ought to take the same."""
     cycles_by_key: defaultdict[bytes, set[int]] = defaultdict(set)
-    tampered = [bad for valid in cases for bad in _tampered(valid)]
-    for case in [*cases, *tampered]:
+    for case in group.cases:
         outcome = engine.run([case.item])
-        if not case.accepts(result := outcome.only()):
-            label = work.label if case in cases else f"{work.label}, of a tampered ciphertext"
-            raise EngineFaultError(f"{label}: {_difference(result, case.expected)}")
+        about = ", of a tampered ciphertext" if isinstance(case, _Tampered) else ""
+        require_right(group.label + about, case, outcome.results[0])
         key = _key(case.item) if engine.command_set.cycles_follow_public_key else b""
         assert outcome.hardware
         cycles_by_key[key].add(outcome.hardware.cycles)
-    cycles = max(cycles_by_key.values(), key=len)
     # Key generation may draw again, and how often is no secret.
-    if len(cycles) > 1 and work.operation is not Operation.KEYGEN:
-        counts = " and ".join(sorted(f"{count:,}" for count in cycles))
-        raise EngineFaultError(f"{work.label}: its cycles depend on a secret, and were {counts}")
+    return set() if group.operation is Operation.KEYGEN else max(cycles_by_key.values(), key=len)
+
+
+def require_right(label: str, case: Case, result: object) -> None:
+    if isinstance(result, RingmillError):
+        raise EngineFaultError(f"{label} is within the core's limits, and got: {result.message}")
+    if not case.accepts(result):
+        raise EngineFaultError(f"{label}: {_difference(result, case.expected)}")
+
+
+def require_constant(label: str, cycles: set[int]) -> None:
+    if len(cycles) > 1:
+        counts = " and ".join(f"{count:,}" for count in sorted(cycles))
+        raise EngineFaultError(f"{label}: its cycles depend on a secret, and were {counts}")
+
+
+@contextmanager
+def powering_up_as(state: str) -> Iterator[None]:
+    try:
+        yield
+    except EngineFaultError as fault:
+        raise EngineFaultError(
+            f"when registers and RAMs power up as {state}, {fault.message}"
+        ) from None
+
+
+class _Tampered(Case):
+    """Its ciphertext must get the rejection secret."""
 
 
 def _key(item: Item[Any]) -> bytes:
@@ -51,7 +112,7 @@ def _key(item: Item[Any]) -> bytes:
 
 
 def _tampered(case: Case) -> Iterator[Case]:
-    """Ciphertexts that must get the rejection secret: a near miss, and one that is all wrong."""
+    """A near miss, and a ciphertext that is all wrong."""
     if isinstance(case.item, Decaps):
         valid = case.item.ciphertext
         # The end stays: a host can refuse a bad point or spare bits without asking the core.
@@ -59,7 +120,7 @@ def _tampered(case: Case) -> Iterator[Case]:
         reversed_start = valid[:-kept][::-1] + valid[-kept:]
         for ciphertext in (bytes([valid[0] ^ 1]) + valid[1:], reversed_start):
             item = dataclasses.replace(case.item, ciphertext=ciphertext)
-            yield Case(item, in_software(item))
+            yield _Tampered(item, in_software(item))
 
 
 def _difference(given: Any, right: Any) -> str:

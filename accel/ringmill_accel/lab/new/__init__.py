@@ -1,28 +1,26 @@
 """Writes a small working core, for a user to change into their own."""
 
 import re
-from importlib import resources
 from pathlib import Path
 
-from ringmill_accel.errors import InvalidArgumentError
+from ringmill_accel.lab.folders import write_folder
+from ringmill_accel.names import Names
 
-_EXAMPLE_NAME = "my-multiplier"
 MANIFEST = "manifest.toml"
-_FILES = (MANIFEST, "multiplier.v")
+TEMPLATES = {
+    "multiplier": "a Montgomery multiplier with start and done, which needs no driver",
+    "modexp-bus": "an exponentiator behind APB registers, with a Python driver",
+    "ntt-pins": "ML-KEM's transforms behind bare pins, with a Python driver",
+}
+
+_FOLDER = Path(__file__).with_name("templates")
+_NAME = re.compile(r'(?<=^name = ")[^"]*', re.MULTILINE)
 
 
-def write_example(folder: Path) -> list[Path]:
+def write_example(folder: Path, template: str = "multiplier") -> list[Path]:
     """The engine is named after the folder, as far as an engine's name allows."""
-    name = "-".join(re.findall(r"[a-z0-9]+", folder.resolve().name.lower()))[:40] or _EXAMPLE_NAME
-    paths = [folder / file for file in _FILES]
-    try:
-        for path in paths:
-            if path.exists() or path.is_symlink():
-                raise InvalidArgumentError(f"{path} exists; name another folder")
-        folder.mkdir(parents=True, exist_ok=True)
-        for path in paths:
-            text = (resources.files(__package__) / "example" / path.name).read_text()
-            path.write_text(text.replace(_EXAMPLE_NAME, name))
-    except OSError as error:
-        raise InvalidArgumentError(f"cannot write in {folder}: {error.strerror}") from None
-    return paths
+    source = Names("template", {name: _FOLDER / name for name in TEMPLATES}).find(template)
+    files = {file.name: file.read_text() for file in sorted(source.iterdir()) if file.is_file()}
+    if name := "-".join(re.findall(r"[a-z0-9]+", folder.resolve().name.lower()))[:40]:
+        files[MANIFEST] = _NAME.sub(name, files[MANIFEST])
+    return write_folder(folder, {file: text.encode() for file, text in files.items()})

@@ -98,6 +98,11 @@ class Models:
     """Each is made when it is first needed, in the folder `work`."""
 
     def __init__(self, design: Manifest, work: Path) -> None:
+        if design.wiring:
+            raise UnsupportedError(
+                f"the proofs are about Ringmill's port, and {design.name} has a driver instead; "
+                "`ringmill lab check` tests its cycles"
+            )
         self._name = design.name
         self._work = work
         self._sources = Sources(design)

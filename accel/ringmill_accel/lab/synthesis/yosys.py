@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 import time
 from collections.abc import Callable, Mapping
@@ -19,14 +18,14 @@ from ringmill_accel.lab.synthesis.tools import (
 )
 from ringmill_accel.simulation.cache import build_once, cache_folder
 from ringmill_accel.simulation.compiler import Progress
+from ringmill_accel.simulation.layout import Layout
 from ringmill_accel.simulation.manifest import Manifest
 
 _LAUNCH = "from pyosys import libyosys; libyosys.run_pass('script script.ys')"
 _COMPLAINT = re.compile(r"^.*\berror\b.*$", re.IGNORECASE | re.MULTILINE)
-_INCLUDE = re.compile(rb'^\s*`include\s+"([^"\n]+)"', re.MULTILINE)
 _MOST_COMPLAINTS = 10
 
-_SOURCES = Path("design-sources")
+_SOURCES = "design-sources"
 READ = (
     "read_slang -j 1 --single-unit --best-effort-hierarchy --ignore-timing "
     "--unroll-limit 1000000 --allow-use-before-declare --timescale 1ns/1ps -f design.f"
@@ -51,18 +50,13 @@ class Sources:
 
     def __init__(self, design: Manifest) -> None:
         self._name = design.name
-        contents = _with_includes(design)
-        folders = _include_folders(design)
-        self._root = Path(os.path.commonpath([*folders, *(path.parent for path in contents)]))
-        arguments = [f"--top {design.top}"]
-        arguments += [f"-G {name}={value}" for name, value in sorted(design.parameters.items())]
-        arguments += [f'-I "{self._local(folder)}"' for folder in folders]
-        arguments += [f'"{self._local(path)}"' for path in design.sources]
-        self.files = {self._local(path): content for path, content in contents.items()}
-        self.files["design.f"] = "\n".join(arguments).encode()
-
-    def _local(self, path: Path) -> str:
-        return (_SOURCES / path.relative_to(self._root)).as_posix()
+        layout = Layout(design, _SOURCES)
+        self._root = layout.root
+        overrides = sorted(design.top_parameters.items())
+        arguments = [f"--top {design.top}", *(f"-G {name}={value}" for name, value in overrides)]
+        arguments += [f'-I "{folder}"' for folder in layout.include_folders]
+        arguments += [f'"{source}"' for source in layout.sources]
+        self.files = {**layout.files, "design.f": "\n".join(arguments).encode()}
 
     def copy_to(self, work: Path) -> None:
         for name, content in self.files.items():
@@ -121,25 +115,6 @@ def synthesize(
     key = hashlib.sha256(repr(recipe).encode()).hexdigest()
     target = cache_folder() / "synthesis" / f"{design.top}-{key[:24]}.json"
     return dict(json.loads(build_once(target, build, progress).read_bytes()))
-
-
-def _include_folders(design: Manifest) -> list[Path]:
-    return list(dict.fromkeys([*design.include_folders, *(p.parent for p in design.sources)]))
-
-
-def _with_includes(design: Manifest) -> dict[Path, bytes]:
-    """The content of each source, and of each file that one includes."""
-    contents: dict[Path, bytes] = {}
-    waiting = list(design.sources)
-    while waiting:
-        path = waiting.pop(0)
-        if path in contents:
-            continue
-        contents[path] = path.read_bytes()
-        for name in _INCLUDE.findall(contents[path]):
-            places = (f / os.fsdecode(name) for f in (path.parent, *_include_folders(design)))
-            waiting += [Path(os.path.normpath(place)) for place in places if place.is_file()]
-    return contents
 
 
 def _share_copies(top: str, originals: Mapping[str, str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -50,6 +51,7 @@ def time_on_cells(
         "ram_pins.lib": Template((_HERE / "ram_pins.lib").read_text()).substitute(vars(ram)),
         "opensta.tcl": (
             f"set top {{{design.top}}}\nset buffer {{{buffer.name}}}\n"
+            + f"set clocks {{{' '.join(design.clocks)}}}\n"
             + (_HERE / "opensta.tcl").read_text()
         ),
     }
@@ -60,11 +62,13 @@ def time_on_cells(
         scripts.TIMED_CELLS,
         progress,
         {**inputs, "cells.lib": library.content},
-        yosys.LaterStep(version, partial(_run_sta, design.name)),
+        yosys.LaterStep(version, partial(_run_sta, design)),
     )
     return Timing(
         target="asic",
-        paths=slowest_by_end(map(_read_path, reports["paths"].splitlines())),
+        paths=slowest_by_end(
+            _read_path(line, design.clocks) for line in reports["paths"].splitlines()
+        ),
         method={
             "liberty": library.path.name,
             "ram_access_ns": ram.access_ns,
@@ -84,27 +88,31 @@ def _sta_version() -> str:
     return run_tool("OpenSTA", [_STA[0], "-version"], _HERE).stdout.strip()
 
 
-def _run_sta(name: str, work: Path) -> None:
+def _run_sta(design: Manifest, work: Path) -> None:
     """OpenSTA goes on after it has dropped a constraint, and exits with 0, so its words decide."""
+    name = design.name
     if untimable := (work / "untimable.txt").read_text().split():
         raise UnsupportedError(
-            f"only rising edges of clk_i can be timed, and in {name} "
+            f"only rising edges of the clock can be timed, and in {name} "
             f"{_rtl_name(untimable[0].rpartition('/')[2])} is held by a latch or a falling edge"
         )
     output = run_tool("OpenSTA", [*_STA, "-exit", "opensta.tcl"], work).stdout
     lines = output.splitlines()
     if complaints := _COMPLAINT.findall(output)[:_MOST_COMPLAINTS]:
-        raise EngineFaultError(f"OpenSTA cannot time all of {name}:\n" + "\n".join(complaints))
+        hint = "" if design.clocks else ", whose clock must be named"
+        raise EngineFaultError(
+            f"OpenSTA cannot time all of {name}{hint}:\n" + "\n".join(complaints)
+        )
     paths = [line for line in lines if line.startswith("path\t")]
     if "finished" not in lines or not paths:
         raise EngineFaultError(f"OpenSTA timed no path of {name}:\n{output[-2000:].strip()}")
     (work / "paths.report").write_text("\n".join(paths))
 
 
-def _read_path(line: str) -> TimedPath:
+def _read_path(line: str, clocks: Sequence[str]) -> TimedPath:
     """Its pins run backwards: the end, two for each cell, and the start with what clocks it."""
     _, ns, end, *pins = line.split("\t")
-    cells = list(dict.fromkeys(pin.rpartition("/")[0] or pin for pin in pins if pin != "clk_i"))
+    cells = list(dict.fromkeys(pin.rpartition("/")[0] or pin for pin in pins if pin not in clocks))
     *logic, start = cells
     end = end.rpartition("/")[0] or end
     return TimedPath(_rtl_name(start), _rtl_name(end), round(float(ns), 3), len(logic))

@@ -52,7 +52,9 @@ def _route(name: str, progress: Progress, work: Path) -> None:
 def _critical_path(name: str, report: dict[str, Any]) -> TimedPath:
     clocked = [p["path"] for p in report["critical_paths"] if "<async>" not in (p["from"], p["to"])]
     if len(clocked) != 1:
-        raise EngineFaultError(f"{name} needs paths between registers, all on one edge of clk_i")
+        raise EngineFaultError(
+            f"{name} needs paths between registers, all on one edge of one clock"
+        )
     (steps,) = clocked
     return TimedPath(
         start=_rtl_name(steps[0]["from"]["cell"]),

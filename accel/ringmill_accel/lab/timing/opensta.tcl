@@ -1,4 +1,5 @@
-# Times netlist.v, and prints the slowest path to each end. asic.py sets `top` and `buffer` first.
+# Times netlist.v, and prints the slowest path to each end. asic.py sets `top`, `buffer` and
+# `clocks` first. With no clock, every path runs from an input to an output.
 read_liberty cells.lib
 read_liberty ram_pins.lib
 read_verilog netlist.v
@@ -7,9 +8,9 @@ set_cmd_units -time ns
 
 # Every path ends at the next edge, so any period will do: a path takes the period less its slack.
 set period 10
-create_clock -name clock -period $period [get_ports clk_i]
+create_clock -name clock -period $period [get_ports $clocks]
 foreach port [all_inputs] {
-  if {[get_full_name $port] ne "clk_i"} {
+  if {[get_full_name $port] ni $clocks} {
     set_input_delay 0 -clock clock $port
     set_driving_cell -lib_cell $buffer $port
   }

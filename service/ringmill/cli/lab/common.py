@@ -12,6 +12,7 @@ from click.core import ParameterSource
 from ringmill.cli import options
 from ringmill.cli.plots import PlotFile, plot_option
 from ringmill.cli.printing import print_json
+from ringmill_accel.engines import find_module
 from ringmill_accel.lab.clocks import Clocks, GivenClocks
 from ringmill_accel.lab.measurement import Method
 from ringmill_accel.lab.report import LabReport
@@ -48,6 +49,31 @@ def with_options(command: Callback, *decorators: Decorator) -> Callback:
     for decorator in reversed(decorators):
         command = decorator(command)
     return command
+
+
+def design_arguments(command: Callback) -> Callback:
+    """Gives the command a `design`: an engine's, or a bare module."""
+
+    @wraps(command)
+    def with_design(engine: tuple[str, ...], top: str, clock: str, **arguments: Any) -> None:
+        command(design=find_module(engine, top, clock), **arguments)
+
+    return with_options(
+        with_design,
+        click.argument("engine", type=options.as_name, nargs=-1, required=True),
+        click.option(
+            "--top",
+            metavar="MODULE",
+            default="",
+            help="With source files: the top module, if more than one could be.",
+        ),
+        click.option(
+            "--clock",
+            metavar="PIN",
+            default="",
+            help="With source files: the clock, if its name is not like clk or clock.",
+        ),
+    )
 
 
 def was_given(name: str) -> bool:

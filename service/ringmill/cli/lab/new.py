@@ -5,14 +5,23 @@ from pathlib import Path
 
 import click
 
-from ringmill_accel.lab.new import MANIFEST, write_example
+from ringmill_accel.lab.new import MANIFEST, TEMPLATES, write_example
+
+_LISTING = ["\b", "The templates:", *(f"  {name:12}{about}" for name, about in TEMPLATES.items())]
 
 
-@click.command()
+@click.command(epilog="\n".join(_LISTING))
 @click.argument("folder", type=click.Path(path_type=Path))
-def new(folder: Path) -> None:
-    """Write a small Montgomery multiplier and its manifest into FOLDER, to start from."""
-    for path in write_example(folder):
+@click.option(
+    "--template",
+    metavar="NAME",
+    default="multiplier",
+    show_default=True,
+    help="The kind of core, from the list below.",
+)
+def new(folder: Path, template: str) -> None:
+    """Write a small working core and its manifest into FOLDER, to start from."""
+    for path in write_example(folder, template):
         click.echo(f"Wrote {click.format_filename(path)}")
     manifest = shlex.quote(click.format_filename(folder / MANIFEST))
     click.echo(f"\nNext:\n  ringmill lab check {manifest}\n  ringmill serve --engine {manifest}")

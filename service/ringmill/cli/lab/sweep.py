@@ -5,7 +5,7 @@ import click
 from ringmill.cli import options
 from ringmill.cli.lab.common import Output, engine_argument, method_options, output_options
 from ringmill.cli.lab.work import choose_work, work_options
-from ringmill_accel.command_sets import find_command_set
+from ringmill_accel.engines import preferred_work
 from ringmill_accel.lab.compare import sweep as sweeping
 from ringmill_accel.lab.compare.report import SweepReport
 from ringmill_accel.lab.measurement import Method
@@ -39,9 +39,9 @@ def sweep(
     Every combination is built and checked, up to 64. Those that the RTL refuses are listed.
     """
     grid = sweeping.Grid(engine, axes)
-    command_set = find_command_set(grid.core.command_set)
-    preferred = {**command_set.fitting_work, **command_set.quick_work}
-    work = choose_work(operation or str(preferred["operation"]), work_flags, preferred)
     if output.plot and not method.area:
         raise click.UsageError("--plot draws time against area, so leave out --no-area")
+    fitting, quick = preferred_work(grid.core, method.progress)
+    preferred = {**fitting, **quick}
+    work = choose_work(operation or str(preferred["operation"]), work_flags, preferred)
     output.show(SweepReport(grid, sweeping.sweep(grid, work, method)))

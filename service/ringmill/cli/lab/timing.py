@@ -7,22 +7,22 @@ import click
 from ringmill.cli import options
 from ringmill.cli.lab.common import (
     Output,
-    engine_argument,
+    design_arguments,
     liberty_option,
     output_options,
     show_progress,
     was_given,
 )
-from ringmill_accel import find_design
 from ringmill_accel.lab.timing.asic import RamTimes, time_on_cells
 from ringmill_accel.lab.timing.ecp5 import time_on_ecp5
 from ringmill_accel.lab.timing.report import TimingReport
+from ringmill_accel.simulation.manifest import Manifest
 
 _NANOSECONDS = options.Number(0, 1000)
 
 
 @click.command()
-@engine_argument
+@design_arguments
 @click.option(
     "--target",
     type=click.Choice(["asic", "ecp5"], case_sensitive=False),
@@ -47,7 +47,7 @@ _NANOSECONDS = options.Number(0, 1000)
 )
 @output_options()
 def timing(
-    engine: str,
+    design: Manifest,
     target: str,
     liberty: Path | None,
     ram_access_ns: float,
@@ -57,8 +57,8 @@ def timing(
     """Find a core's highest clock, and the path that limits it.
 
     ENGINE is a core, a variant such as xnet:paper,lanes=857, or the path of a manifest.
+    It may also be the Verilog files of any module, which then needs no manifest and no driver.
     """
-    design = find_design(engine)
     if target == "ecp5":
         _refuse_given("liberty", "ram_access_ns", "ram_setup_ns")
         timed = time_on_ecp5(design, show_progress)

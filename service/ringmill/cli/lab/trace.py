@@ -17,7 +17,7 @@ from ringmill.cli.lab.common import (
 from ringmill.cli.lab.work import choose_work, work_options
 from ringmill.cli.outputs import OutputFiles
 from ringmill_accel import EngineFaultError, find_design
-from ringmill_accel.command_sets import find_command_set
+from ringmill_accel.engines import preferred_work
 from ringmill_accel.lab.trace import tracing
 from ringmill_accel.lab.trace.report import SavedFile, TraceReport
 
@@ -74,7 +74,8 @@ def trace(
     `compare`. The exit status is 1 if the answer is wrong.
     """
     design = find_design(engine)
-    work = choose_work(operation, work_flags, find_command_set(design.command_set).fitting_work)
+    fitting, _ = preferred_work(design, show_progress)
+    work = choose_work(operation, work_flags, fitting)
     plot = output.plot.path if output.plot else None
     if not out and not plot:
         out = Path(re.sub(r"[:,=]", "-", f"{design.name}-{work.operation}.vcd"))

@@ -7,7 +7,7 @@ import click
 from ringmill.cli.lab.common import Callback, Decorator, with_options
 from ringmill_accel.operations import Operation, find_operation
 from ringmill_accel.workloads import Work
-from ringmill_accel.workloads.files import read_work
+from ringmill_accel.workloads.files import usual_work
 from ringmill_accel.workloads.kinds import WORK_KINDS
 
 _SHORT_FLAGS = {"algorithm": ["-a"], "n": ["-n"], "q": ["-q"]}
@@ -30,8 +30,7 @@ def choose_work(
     if foreign := [key for key in given if key not in kind.model_fields]:
         own = ", ".join(map(flag, _own_keys(operation)))
         raise click.UsageError(f"{flag(foreign[0])} is not for {operation}, which takes {own}")
-    fitting = {key: value for key, value in (preferred or {}).items() if key in kind.model_fields}
-    return read_work({**kind.usual, **fitting, **given, "operation": operation})
+    return usual_work(operation, preferred or {}, given)
 
 
 def list_usual_work() -> str:

@@ -1,0 +1,45 @@
+#include "drivers/python/kem.hpp"
+
+namespace ringmill::drivers::python {
+
+void KemMethods::keygen(KeyGroup keys, Random& random, Offload) const {
+  if (!methods_.has("keygen")) {
+    return software_.keygen(keys, random, {});
+  }
+  for (const auto& [public_key, private_key, seed] : keys) {
+    const SecretVector<uint8_t> drawn = draw_all(random, draws().keygen);
+    // Until the keys are ready, the driver may ask for more random bytes.
+    uint16_t wanted = 0;
+    const auto results = {public_key, private_key, writable_bytes_of(std::span(&wanted, 1))};
+    methods_.call("keygen", {name_, drawn}, results);
+    while (wanted != 0) {
+      methods_.call("draw", {draw_all(random, std::array<size_t, 1>{wanted})}, results);
+    }
+    join(seed, ByteView(drawn).first(seed.size()));
+  }
+}
+
+void KemMethods::encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
+                        Random& random, Offload) const {
+  software_.check_encaps(public_key);
+  const SecretVector<uint8_t> drawn = draw_all(random, std::array{draws().encaps});
+  methods_.call("encaps", {name_, public_key, drawn}, {ciphertext, shared_secret});
+}
+
+void KemMethods::decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
+                        Offload) const {
+  SecretVector<uint8_t> expanded;
+  if (private_key.size() == sizes().private_key) {
+    software_.check_decaps(private_key, ciphertext);
+  } else {
+    expanded.resize(sizes().private_key);
+    SecretVector<uint8_t> public_key(sizes().public_key), seed(private_key.size());
+    const KeyBuffers key{public_key, expanded, seed};
+    GivenRandom random(private_key);
+    keygen({&key, 1}, random, {});
+    private_key = expanded;
+  }
+  methods_.call("decaps", {name_, private_key, ciphertext}, {shared_secret});
+}
+
+}  // namespace ringmill::drivers::python

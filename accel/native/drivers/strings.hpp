@@ -1,0 +1,31 @@
+// Commands whose operands and results are byte strings, each of which starts a new word.
+#pragma once
+
+#include <optional>
+
+#include "sim/port.hpp"
+#include "support/random.hpp"
+#include "support/secret.hpp"
+
+namespace ringmill::drivers {
+
+template <class T, size_t extent>
+ByteView bytes_of(std::span<T, extent> values) {
+  return {reinterpret_cast<const uint8_t*>(values.data()), values.size_bytes()};
+}
+
+template <class T, size_t extent>
+MutableBytes writable_bytes_of(std::span<T, extent> values) {
+  return {reinterpret_cast<uint8_t*>(values.data()), values.size_bytes()};
+}
+
+void execute_on_strings(sim::Port& core, std::string_view step, sim::Word header,
+                        std::span<const ByteView> operands, std::span<const MutableBytes> results);
+
+// A name's place in some words of a description: ASCII, with one space between two names.
+std::optional<size_t> find_name(std::span<const sim::Word> text, std::string_view name);
+
+// Draws of these sizes, joined. Zeros are passed over.
+SecretVector<uint8_t> draw_all(Random& random, std::span<const size_t> sizes);
+
+}  // namespace ringmill::drivers
