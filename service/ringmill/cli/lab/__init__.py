@@ -9,6 +9,7 @@ _COMMANDS = (
     "area",
     "check",
     "compare",
+    "export",
     "new",
     "prove",
     "reproduce",

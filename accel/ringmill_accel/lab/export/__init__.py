@@ -1,0 +1,1 @@
+"""`lab export`: a core as a folder that an FPGA project can use without Ringmill."""
