@@ -8,6 +8,9 @@ from ringmill_accel.lab.pictures import render
 from ringmill_accel.lab.report import Document
 from ringmill_accel.lab.tables import figure
 
+_WIDEST_LINEAR_RANGE = 30
+"""If the slowest row takes more times the quickest than this, bars would hide the quick ones."""
+
 
 def draw_times(report: Document, file_format: str) -> bytes:
     inches = (8, 1.6 + 0.45 * len(report["rows"]))
@@ -24,15 +27,45 @@ def _label(row: Document) -> str:
 
 def _times(axes: Axes, report: Document) -> None:
     rows = report["rows"]
-    names = [_label(row) for row in rows]
+    totals = [row["total_us"] for row in rows]
+    draw = _draw_dots if max(totals) > _WIDEST_LINEAR_RANGE * min(totals) else _draw_bars
+    draw(axes, rows)
+    for place, total in enumerate(totals):
+        axes.annotate(
+            figure(total), (total, place), (7, 0), textcoords="offset points", va="center"
+        )
+    axes.set_yticks(range(len(rows)), [_label(row) for row in rows])
+    axes.set(title=report["work"], ylim=(len(rows) - 0.4, -0.6))
+    axes.xaxis.set_major_formatter("{x:,.10g}")
+    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def _draw_bars(axes: Axes, rows: list[Document]) -> None:
     device, host = ([row[key] for row in rows] for key in ("device_us", "host_us"))
-    axes.barh(names, device, label="core")
-    tips = axes.barh(names, host, left=device, label="host")
-    axes.bar_label(tips, [figure(row["total_us"]) for row in rows], padding=3)
-    axes.set(title=report["work"], xlabel="µs", xlim=(0, 1.12 * rows[-1]["total_us"]))
-    axes.xaxis.set_major_formatter("{x:,g}")
-    axes.invert_yaxis()
-    axes.legend(frameon=False)
+    axes.barh(range(len(rows)), device, label="core")
+    axes.barh(range(len(rows)), host, left=device, label="host")
+    axes.set(xlabel="µs", xlim=(0, 1.15 * max(row["total_us"] for row in rows)))
+
+
+def _draw_dots(axes: Axes, rows: list[Document]) -> None:
+    """Lengths do not add up on a logarithmic scale, so each time is a mark of its own."""
+    for key, label, style in (
+        ("device_us", "core", "C0o"),
+        ("host_us", "host", "C1s"),
+        ("total_us", "total", "k|"),
+    ):
+        marks = [(row[key], place) for place, row in enumerate(rows) if row[key]]
+        if marks:
+            axes.plot(
+                *zip(*marks, strict=True),
+                style,
+                label=label,
+                markersize=14 if label == "total" else 7,
+            )
+    axes.set(xlabel="µs, on a logarithmic scale", xscale="log")
+    axes.xaxis.set_minor_formatter("")
+    axes.margins(x=0.15)
+    axes.grid(alpha=0.25)
 
 
 def _front(axes: Axes, report: Document) -> None:

@@ -1,10 +1,10 @@
 """A trace as a schedule: a row for the steps and one for each unit, along the cycles."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from ringmill_accel.lab.pictures import render
+from ringmill_accel.lab.trace.colours import colour_of
 from ringmill_accel.lab.trace.tracing import Span, Trace
 
 _Shares = NDArray[np.float64]
@@ -22,27 +23,44 @@ _BAR = 0.8
 _WIDTH_INCHES = 14
 _CHARACTERS_ACROSS = 150
 _MOST_BOUNDARIES = 80
+_MOST_STRETCHES = 300
+"""With more changes of step than this, single ones are too narrow to see."""
+_SUMMARY_INTERVALS = 60
+_SUMMARY_COLOUR = "#44546a"
 
 
 def draw_activity(trace: Trace, title: str, file_format: str) -> bytes:
+    start, end = trace.marks[0], trace.marks[-1]
+    is_crowded = sum(1 for _ in _stretches(trace.commands, start, end)) > _MOST_STRETCHES
+    if is_crowded:
+        trace = _summarise(trace)
     shares = {step.name: _share_of_step(trace, step.name) for step in trace.cost.steps}
-    # The palette pairs each colour with a pale one. The strong ones are used first.
-    palette = colormaps["tab20"]([*range(0, 20, 2), *range(1, 20, 2)])
-    colours = {step: tuple(palette[n % len(palette)]) for n, step in enumerate(shares)}
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
-        _draw_bars(axes, trace, shares, colours)
-        _mark_steps(axes, trace)
+        _draw_bars(axes, trace, shares, is_crowded)
         _label_axes(axes, trace)
+        if is_crowded:
+            length = (end - start) / (len(trace.marks) - 1)
+            axes.set_xlabel(f"cycle; each bar is a summary of about {length:,.0f} cycles")
+        else:
+            _mark_steps(axes, trace)
         axes.set_title(f"{title}: {trace.cost.cycles:,} cycles")
         legend = [
-            Patch(color=colours[step.name], label=f"{step.name} ×{step.count:,}: {step.cycles:,}")
+            Patch(color=colour_of(step.name), label=f"{step.name} ×{step.count:,}: {step.cycles:,}")
             for step in trace.cost.steps
         ]
         figure.legend(handles=legend, loc="outside lower center", ncols=6, frameon=False)
 
     return render(draw, (_WIDTH_INCHES, 2.2 + 0.5 * len(trace.busy)), file_format)
+
+
+def _summarise(trace: Trace) -> Trace:
+    """The same trace in a few long intervals."""
+    last = len(trace.marks) - 1
+    kept = np.unique(np.linspace(0, last, _SUMMARY_INTERVALS + 1).round().astype(int))
+    busy = {unit: np.add.reduceat(each, kept[:-1]).tolist() for unit, each in trace.busy.items()}
+    return replace(trace, marks=[trace.marks[index] for index in kept], busy=busy)
 
 
 def _share_of_step(trace: Trace, step: str) -> _Shares:
@@ -52,24 +70,24 @@ def _share_of_step(trace: Trace, step: str) -> _Shares:
     return shares
 
 
-def _draw_bars(
-    axes: Axes, trace: Trace, shares: dict[str, _Shares], colours: dict[str, tuple[float, ...]]
-) -> None:
-    """A unit's bar is as high as it was busy, in the colour of the interval's main step."""
+def _draw_bars(axes: Axes, trace: Trace, shares: dict[str, _Shares], is_summary: bool) -> None:
+    """A unit's bar is as high as it was busy. A summary cannot tell in which step that was."""
 
-    def fill(bottom: _Shares, height: _Shares, step: str) -> None:
-        top = bottom + _BAR * height
-        axes.stairs(top, trace.marks, baseline=bottom, fill=True, color=colours[step], linewidth=0)
+    def stack(row: int, height: _Shares, parts: dict[str, _Shares]) -> None:
+        bottom = np.full(len(height), -row, float)
+        for colour, share in parts.items():
+            top = bottom + _BAR * height * share
+            axes.stairs(top, trace.marks, baseline=bottom, fill=True, color=colour, linewidth=0)
+            bottom = top
 
     lengths = np.diff(trace.marks)
-    main_step = np.argmax(list(shares.values()), axis=0)
-    stacked = np.zeros(len(lengths))
-    for place, (step, share) in enumerate(shares.items()):
-        fill(stacked, share, step)
-        stacked = stacked + _BAR * share
-        for row, busy in enumerate(trace.busy.values(), 1):
-            height = np.where(main_step == place, np.divide(busy, lengths), 0)
-            fill(np.full(len(lengths), -row, float), height, step)
+    whole = np.ones(len(lengths))
+    by_colour: dict[str, _Shares] = {}
+    for step, share in shares.items():
+        by_colour[colour_of(step)] = by_colour.get(colour_of(step), 0) + share
+    stack(0, whole, by_colour)
+    for row, busy in enumerate(trace.busy.values(), 1):
+        stack(row, np.divide(busy, lengths), {_SUMMARY_COLOUR: whole} if is_summary else by_colour)
     for row in range(1, len(trace.busy) + 1):
         axes.axhspan(-row, _BAR - row, color="0.94", linewidth=0, zorder=0)
 
