@@ -19,7 +19,7 @@ BUILD_INPUTS := CMakeLists.txt pyproject.toml tools/build_model.py \
 PYTHON_FILES := $(shell find accel common service -name '*.py' | sort | cksum | cut -d' ' -f1)
 INSTALLED := $(VENV)/installed-rtl$(RTL)-werror$(WERROR)-$(PYTHON_FILES)
 
-.PHONY: build run test test-slow test-sanitized test-deploy test-image test-packaging bench lint format dashboards wheel lock clean help system-packages
+.PHONY: build run test test-slow test-sanitized test-portability test-deploy test-image test-packaging bench lint format dashboards wheel lock clean help system-packages
 
 build: $(INSTALLED) ## Set everything up, leaving .venv/bin/ringmill. RTL=0: software only
 
@@ -27,14 +27,18 @@ run: build ## Serve on 127.0.0.1: REST on 8080, gRPC on 50051. ARGS: more flags
 	exec $(BIN)/ringmill serve $(ARGS)
 
 test: build ## Run the tests. ARGS: more arguments for pytest
-	$(PYTEST) -m 'not slow and not deploy and not image and not packaging' $(ARGS)
+	$(PYTEST) -m 'not slow and not deploy and not image and not packaging and not portability' $(ARGS)
 
 test-slow: build ## Run the tests that are too long for `make test`
-	@TIMING=1 tools/system-packages.sh
+	@TIMING=1 BROWSER_TESTS=1 tools/system-packages.sh
 	$(PYTEST) -m slow $(ARGS)
 
 test-sanitized: build ## Run the engines' tests under AddressSanitizer and UndefinedBehaviorSanitizer
 	tools/test-sanitized.sh $(ARGS)
+
+test-portability: build ## Build with Clang and libc++, and for aarch64 under QEMU, and check the answers
+	@PORTABILITY=1 tools/system-packages.sh
+	$(PYTEST) -m portability $(ARGS)
 
 test-deploy: build ## Check what is in deploy/ and examples/ with the real tools, installed if missing
 	@DEPLOY=1 POSTGRESQL=1 tools/system-packages.sh
@@ -45,6 +49,7 @@ test-image: build build/image/built ## Build the container image with buildah, a
 	$(BIN)/pytest -m image $(ARGS)
 
 test-packaging: wheel ## Install the package and the client, from their wheels and by URL, and use each
+	@POSTGRESQL=1 tools/system-packages.sh
 	$(BIN)/pytest -m packaging $(ARGS)
 
 bench: build ## Measure speed against the peers, on Linux with Rust's cargo. ARGS: kernels, service, signing, simulation or keys

@@ -36,7 +36,7 @@ services:
 
   postgresql:
     <<: *confined
-    image: postgres:17.6-bookworm
+    image: postgres:17.11-bookworm
     user: "999:999"
     tmpfs: ["/tmp:mode=1777", "/var/run/postgresql:uid=999,gid=999"]
     environment:
@@ -61,7 +61,7 @@ services:
 
   haproxy:
     <<: *confined
-    image: haproxy:3.0.8-alpine
+    image: haproxy:3.0.27-alpine
     user: "99:99"
     healthcheck:
       # Any replica answers. `-Y off` ignores a web proxy in the environment.

@@ -45,7 +45,7 @@ services:
 
   prometheus:
     <<: *confined
-    image: prom/prometheus:v3.5.0
+    image: prom/prometheus:v3.5.5
     user: "65534:65534"
     ports:
       - "127.0.0.1:9090:9090"
@@ -58,7 +58,7 @@ services:
 
   grafana:
     <<: *confined
-    image: grafana/grafana:12.1.1
+    image: grafana/grafana:12.1.10
     user: "472:0"
     environment:
       # Two underscores. Grafana takes the password when it first makes its database.

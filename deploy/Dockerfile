@@ -16,11 +16,13 @@ RUN install --mode 0644 deploy/image/*.py /opt/ringmill \
 
 FROM ${BASE}
 RUN apt-get update \
- && apt-get install --yes --no-install-recommends libssl3 libstdc++6 python3 \
+ && apt-get install --yes --no-install-recommends ca-certificates libssl3 libstdc++6 python3 \
  && rm -rf /var/lib/apt/lists/* \
  && install --directory --owner 65534 --group 65534 --mode 0700 /var/lib/ringmill
 COPY --from=build /opt/ringmill /opt/ringmill
+# PostgreSQL's driver brings its own OpenSSL, which must be told where the authorities are.
 ENV PATH=/opt/ringmill/bin:$PATH \
+    SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt \
     RINGMILL_HOST=0.0.0.0 \
     RINGMILL_ADMIN_PORT=8081 \
     RINGMILL_DATA_DIR=/var/lib/ringmill

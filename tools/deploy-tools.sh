@@ -12,6 +12,8 @@ has age && age-keygen -pq >/dev/null 2>&1 || packages="$packages age" # 1.3 or l
 has docker-compose || packages="$packages docker-compose"
 has grpcurl || packages="$packages grpcurl"
 has helm || packages="$packages kubernetes-helm"
+has kube-apiserver && has kubectl || packages="$packages kubernetes-server kubernetes-client"
+has etcd || packages="$packages etcd"
 has k6 || packages="$packages k6"
 has javac && has mvn || packages="$packages maven openjdk"
 has protoc || packages="$packages libprotobuf=7.35"

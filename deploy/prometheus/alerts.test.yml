@@ -172,3 +172,30 @@ tests:
           - exp_labels: { severity: critical, instance: a }
             exp_annotations: { summary: "a has dropped lines of its log, so the audit log has a gap." }
       - { alertname: RingmillLogLinesLost, eval_time: 25m }
+
+  - name: one replica loses its key store, and another only blinks
+    interval: 1m
+    input_series:
+      - { series: 'ringmill_key_store_up{instance="a"}', values: 1 0x4 1x3 }
+      - { series: 'ringmill_key_store_up{instance="b"}', values: 1 1 0 1x6 }
+    alert_rule_test:
+      - { alertname: RingmillKeyStoreDown, eval_time: 1m }
+      - alertname: RingmillKeyStoreDown
+        eval_time: 3m
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: a }
+            exp_annotations: { summary: a cannot use its key store. See key_store_failed in the log. }
+      - { alertname: RingmillKeyStoreDown, eval_time: 7m }
+
+  - name: a certificate has a week left and is then renewed, and another has a month
+    interval: 1m
+    input_series:
+      - { series: 'ringmill_certificate_expiry_timestamp_seconds{instance="a"}', values: 605700x20 9000000x5 }
+      - { series: 'ringmill_certificate_expiry_timestamp_seconds{instance="b"}', values: 2592000x26 }
+    alert_rule_test:
+      - alertname: RingmillCertificateExpiring
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations: { summary: The certificate of a has 7d 0h 0m 0s left. }
+      - { alertname: RingmillCertificateExpiring, eval_time: 23m }

@@ -97,6 +97,22 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} cannot reload its {{ $labels.what }}, so the old ones are in force. See reload_failed in the log."
 
+      - alert: RingmillKeyStoreDown
+        expr: ringmill_key_store_up == 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.instance }} cannot use its key store. See key_store_failed in the log."
+
+      - alert: RingmillCertificateExpiring
+        expr: ringmill_certificate_expiry_timestamp_seconds - time() < 14 * 24 * 3600
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "The certificate of {{ $labels.instance }} has {{ $value | humanizeDuration }} left."
+
       - alert: RingmillLogStalled
         expr: ringmill_log_stalled_seconds > 2
         for: 2m

@@ -1,4 +1,4 @@
-"""A value that follows the files that it is made from: tokens, certificates or master keys."""
+"""A value that follows the files that it is made from, such as tokens or certificates."""
 
 import logging
 import math

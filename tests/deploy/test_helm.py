@@ -1,4 +1,4 @@
-"""The chart, linted and rendered. No cluster runs here, so its pod runs as a local process."""
+"""The chart, linted and rendered. No kubelet runs here, so its pod runs as a local process."""
 
 import base64
 import json
@@ -67,6 +67,7 @@ def test_its_version_is_the_packages():
         ({"replicas": 2, "secrets": {"masterKey": "key"}}, "each pod would keep its own keys"),
         ({"autoscaling": {"enabled": True}}, "each pod would keep its own keys"),
         ({"secrets": {"database": "db"}}, "set secrets.masterKey"),
+        ({"secrets": {"databaseCa": "ca"}}, "set secrets.database"),
         ({"secrets": {"clientCa": "ca"}}, "set secrets.tls"),
         ({"secrets": SHARED_STORE, "autoscaling": {"enabled": True, "maxReplicas": 1}}, "above"),
         ({"replicaCount": 3}, "replicaCount"),
@@ -84,7 +85,7 @@ def test_one_pod_keeps_its_keys_on_a_volume_that_outlives_the_release():
     assert {kind for kind, _ in objects} == kinds
     claim = objects["PersistentVolumeClaim", "ringmill"]
     assert claim["metadata"]["annotations"] == {"helm.sh/resource-policy": "keep"}
-    assert objects["Deployment", "ringmill"]["spec"]["strategy"]["rollingUpdate"]["maxSurge"] == 0
+    assert objects["Deployment", "ringmill"]["spec"]["strategy"] == {"type": "Recreate"}
     assert objects["Secret", "ringmill"]["data"] != render({})["Secret", "ringmill"]["data"]
 
 
@@ -132,8 +133,12 @@ def start_pod(objects, given_secrets, root):
             for name, text in files.items():
                 (folder / name).write_text(text)
 
-    references = {v["name"]: v["valueFrom"]["secretKeyRef"] for v in container.get("env", [])}
-    env = {name: given_secrets[ref["name"]][ref["key"]] for name, ref in references.items()}
+    env = {}
+    for variable in container.get("env", []):
+        if reference := variable.get("valueFrom", {}).get("secretKeyRef"):
+            env[variable["name"]] = given_secrets[reference["name"]][reference["key"]]
+        else:
+            env[variable["name"]] = re.sub("^/", f"{root}/", variable["value"])
     command, *flags = container["args"]
     assert command == "serve"
     for port in container["ports"]:
@@ -218,3 +223,21 @@ def test_a_replica_answers_probes_and_clients_under_mutual_tls(tmp_path):
                 assert probe["port"] == "admin"
                 assert admin_status(server, probe["path"]) == 200
     assert not list((tmp_path / "var/lib/ringmill").iterdir())
+
+
+def test_a_databases_certificate_must_come_from_the_given_authority(tmp_path):
+    objects = render({"secrets": {**SHARED_STORE, "token": "mine", "databaseCa": "ca"}})
+    ours, another = Authority(tmp_path, "ours"), Authority(tmp_path, "another")
+    with running_postgresql(find_postgresql(), ours.issue("database")) as cluster:
+        given = {
+            "mine": {"token": "my-token"},
+            "db": {"url": cluster.url("postgres")},
+            "master": {"master.key": secrets.token_hex(32)},
+        }
+        with start_pod(objects, given | {"ca": {"ca.crt": ours.path.read_text()}}, tmp_path):
+            pass
+        with (
+            pytest.raises(RuntimeError, match="certificate verify failed"),
+            start_pod(objects, given | {"ca": {"ca.crt": another.path.read_text()}}, tmp_path),
+        ):
+            pass

@@ -1,7 +1,6 @@
 """Every query of the dashboards and the alerts, on a real Prometheus that scraped real servers."""
 
 import re
-import shutil
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -23,8 +22,9 @@ from tests.deploy.dashboards import (
 )
 from tests.deploy.prometheus import running_prometheus
 from tests.support.builds import needs_rtl
+from tests.support.certificates import Authority
 from tests.support.offers import ENGINES, KEYLESS, SIMULATED, small_request
-from tests.support.servers import running_server
+from tests.support.servers import running_server, software_server
 from tests.support.wire import TRANSPORTS, RefusedError
 
 pytestmark = [pytest.mark.deploy, needs_rtl, pytest.mark.xdist_group("monitoring")]
@@ -45,15 +45,8 @@ LOAD_SECONDS = 5
 UNITS = {engine.name: set(engine.units) for engine in [*SIMULATED, homemade.Homemade.info]}
 ALL_ENGINES = {engine.name for engine in ENGINES} | {"homemade"}
 TROUBLE = {"ServerErrors", "Overloaded", "EngineFaulting", "ShadowMismatch"}
-TROUBLE |= {"ReloadFailing", "LogStalled", "LogLinesLost"}
+TROUBLE |= {"ReloadFailing", "LogStalled", "LogLinesLost", "KeyStoreDown", "CertificateExpiring"}
 MODEXP = {"base": 5, "exponent": 65537, "modulus": 2**127 - 1}
-
-
-def install_plugin(site):
-    shutil.copy(homemade.__file__, site)
-    (metadata := site / "homemade-1.dist-info").mkdir()
-    (metadata / "METADATA").write_text("Name: homemade\nVersion: 1\n")
-    (metadata / "entry_points.txt").write_text("[ringmill.engines]\nhomemade = homemade:Homemade\n")
 
 
 def use_every_engine(api):
@@ -68,6 +61,7 @@ def make_trouble(api):
     """A shadow that disagrees, refusals, full queues, spills, and an engine's fault."""
     api.call("modexp", engine="software", **MODEXP | {"base": homemade.WRONG_ON})
     api.refusal("keygen", algorithm="made-up")
+    api.refusal("encaps", key="no-such-key")
     crowd = [api.start("modexp", engine=engine, **MODEXP) for engine in ["homemade", ""] * 6]
     for pending in crowd:
         with suppress(RefusedError):
@@ -115,10 +109,11 @@ def prometheus(tmp_path_factory):
     """It has watched two replicas idle, then under load, and then the second one go.
 
     The first has two workers. The second assumes another clock for `ntt`, and its log's disk is
-    full. Once they have started, their config file is spoiled.
+    full. Once they have started, their config file is spoiled. A third replica only idles, with a
+    certificate that is good for a day, and loses its key store.
     """
     site = tmp_path_factory.mktemp("monitoring")
-    install_plugin(site)
+    homemade.install(site)
     (site / "config.toml").write_text(CONFIG)
     with ExitStack() as stack:
 
@@ -132,12 +127,17 @@ def prometheus(tmp_path_factory):
         with ThreadPoolExecutor() as threads:
             servers = list(threads.map(start, flags, logs))
         targets = [server.url.removeprefix("http://") for server in servers]
+        certificate, key = Authority(site, "authority").issue("server")
+        tls = ("--tls-cert", certificate, "--tls-key", key, "--admin-port", 0)
+        third = stack.enter_context(software_server(*tls, "--data-dir", site / "keys"))
+        targets.append(re.search(r"Admin http://(\S+)", third.banner)[1])
         prometheus = stack.enter_context(running_prometheus(site, targets))
-        prometheus.wait_for("count(count_over_time(ringmill_workers[1m]) > 1) == 2")
+        prometheus.wait_for("count(count_over_time(ringmill_workers[1m]) > 1) == 3")
+        (site / "keys" / "keys.db").write_text("lost")
         (site / "config.toml").write_text("[spoiled")
         overflow_the_log(servers[1])
         load(prometheus, servers)
-        prometheus.wait_for(f"count(timestamp(ringmill_workers) > {time.time()}) == 2")
+        prometheus.wait_for(f"count(timestamp(ringmill_workers) > {time.time()}) == 3")
         servers[1].process.kill()
         prometheus.wait_for("up == 0")
         prometheus.freeze()
@@ -192,7 +192,7 @@ def test_the_variables_offer_what_the_servers_have(prometheus, name, engines):
             )
     assert set(offered["engine"]) == set(engines)
     assert set(offered["operation"]) == set(ENGINES[0].operations)
-    assert len(offered["instance"]) == 2
+    assert len(offered["instance"]) == 3
 
 
 def test_every_engine_and_transport_shows(prometheus):
@@ -229,7 +229,9 @@ def test_a_known_cost_is_shown_as_it_is(prometheus):
 
 def test_each_replica_has_its_own_clock_and_workers(prometheus):
     workers = shown(prometheus, "Workers", "instance")
-    assert Counter(workers.values()) == {1: 1, 2: 1}
+    assert Counter(workers.values()) == {1: 2, 2: 1}
+    (third,) = shown(prometheus, "Until the certificate expires", "instance")
+    del workers[third]
     (default,) = (engine.clock_mhz for engine in SIMULATED if engine.name == "ntt")
     for instance, count in workers.items():
         chosen = {"instance": instance, "engine": "ntt", "operation": "encaps"}

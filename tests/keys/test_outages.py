@@ -112,7 +112,7 @@ def assert_recovers_from_one_outage(server):
     (outage,) = events(server, "key_store_failed")
     assert outage["cause"]
     assert len(events(server, "key_store_recovered")) == 1
-    assert server.log().count('"level": "error"') == 1
+    assert server.log_besides_requests().count('"level": "error"') == 1
 
 
 def waiting_for_locks(store):

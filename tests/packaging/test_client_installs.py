@@ -11,7 +11,7 @@ import pytest
 
 from tests.support import ROOT
 from tests.support.certificates import Authority
-from tests.support.installs import built_wheel, install, needs_clone, pip_install
+from tests.support.installs import built_wheel, floors, install, needs_clone, pip_install
 from tests.support.servers import environment, running_server
 
 pytestmark = [pytest.mark.packaging, pytest.mark.timeout(900)]
@@ -52,10 +52,11 @@ def check_only_the_client_is_installed(programs):
     assert versions["ringmill-client"] == version("ringmill")
 
 
-def test_the_wheel(tmp_path, no_tools):
+def test_the_wheel_with_each_dependency_at_its_floor(tmp_path, no_tools):
     wheel = built_wheel("ringmill_client")
     assert wheel.name.endswith("-py3-none-any.whl")
-    programs = install(tmp_path / "venv", wheel, **no_tools)
+    pins = floors(ROOT / "client/pyproject.toml")
+    programs = install(tmp_path / "venv", wheel, *pins, locked=False, **no_tools)
     check_only_the_client_is_installed(programs)
     check_client(programs)
 

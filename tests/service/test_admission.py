@@ -8,12 +8,15 @@ import pytest
 from ringmill.api.codec import OperationCodec
 from ringmill.api.endpoints import OPERATIONS
 from ringmill.api.proto_wire import ProtoWire
+from ringmill.server.access.caller import ANYONE
 from ringmill.server.operations.context import Context
 from ringmill.server.operations.dispatcher import Dispatcher
 from ringmill.server.operations.steps import Steps
 from ringmill.server.scheduling.pool import Pool
+from ringmill.server.scheduling.routing import Router
 from ringmill.server.settings import Settings
 from ringmill.server.telemetry.metrics import Metrics
+from ringmill.server.telemetry.summaries import Progress
 from ringmill.v1 import arithmetic_pb2 as messages
 from ringmill_accel import (
     ModExp,
@@ -40,11 +43,13 @@ def engines():
 def dispatch(engines):
     metrics = Metrics()
     pool = Pool(engines, Settings(), metrics)
-    dispatcher = Dispatcher(pool, Steps(pool, metrics, Settings()), keys=None)
+    dispatcher = Dispatcher(
+        pool, Steps(pool, Router(pool, Settings(), metrics), metrics, Settings()), keys=None
+    )
     with asyncio.Runner() as loop:
         loop.run(pool.start())
         yield lambda path, payload: loop.run(
-            dispatcher.dispatch(codec(path).read(payload), Context())
+            dispatcher.dispatch(codec(path).read(payload), Context(ANYONE, Progress("", "")))
         )
         pool.close()
 

@@ -145,7 +145,7 @@ LAST_WORDS = """
 import os
 from ringmill.server.telemetry.logs import Log, audit
 
-Log()
+Log("info")
 for _ in range(1000):
     audit("key_used", "app")
 print("printed")

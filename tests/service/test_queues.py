@@ -63,7 +63,7 @@ def test_a_full_queue_refuses_until_its_clients_leave(strict_server, transport, 
 
     assert Scrape(strict_server).total("engine_queue_depth") == 0
     assert all("error" not in result for result in call_small(api, engine, count=16)["results"])
-    assert strict_server.log() == ""
+    assert strict_server.log_besides_requests() == ""
 
 
 @every_engine
@@ -100,4 +100,4 @@ def test_shutdown_answers_the_work_in_flight(transport, number):
             with pytest.raises(RefusedError, match="UNAVAILABLE: the server is shutting down"):
                 request.result()
         assert server.process.wait(20) == 0
-        assert server.log() == ""
+        assert server.log_besides_requests() == ""

@@ -43,7 +43,7 @@ def guarded(tmp_path_factory):
 def test_every_described_path_needs_a_token(guarded):
     paths = request(guarded, "/openapi.json", token=OWNER).json()["paths"]
     assert "/v1/engines" in paths
-    for path in [*paths, "/openapi.json", "/docs", "/metrics/", "/nowhere"]:
+    for path in [*paths, "/docs/more", "/console/", "/metrics/", "/nowhere"]:
         for body in (None, MODEXP):
             response = request(guarded, path, body)
             assert response.status_code == 401, path

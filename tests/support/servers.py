@@ -2,10 +2,11 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -32,8 +33,20 @@ class Server:
         """So far: a line may follow its reply."""
         return Path(self.stderr.name).read_text()
 
+    def log_besides_requests(self):
+        """Without the lines about requests that were slow or failed."""
+        lines = self.log().splitlines(keepends=True)
+        return "".join(line for line in lines if '"ringmill.requests"' not in line)
+
     def wait_for_log(self, words):
         wait_until(lambda: words in self.log())
+
+
+def free_ports(count):
+    """For programs that cannot pick their own."""
+    with ExitStack() as held:
+        sockets = [held.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [each.getsockname()[1] for each in sockets]
 
 
 def _is_setting(variable):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from sqlalchemy import text
 
 from ringmill.keys.database import Location
-from tests.support.servers import RINGMILL, environment
+from tests.support.servers import RINGMILL, environment, free_ports
 
 # PostgreSQL refuses to run as root.
 AS_OWNER = {"user": "postgres"} if os.geteuid() == 0 else {}
@@ -28,8 +28,11 @@ def find_postgresql():
 class Cluster(NamedTuple):
     programs: Path
     folder: str
+    tls_port: int = 0
 
     def url(self, database):
+        if self.tls_port:
+            return f"postgresql://ringmill@localhost:{self.tls_port}/{database}"
         return f"postgresql://ringmill@/{database}?host={self.folder}&port=5432"
 
     def run(self, program, *arguments, **options):
@@ -38,8 +41,8 @@ class Cluster(NamedTuple):
 
 
 @contextmanager
-def running_postgresql(programs):
-    """It listens only on a socket in its own folder."""
+def running_postgresql(programs, tls=()):
+    """It listens on a socket in its own folder. With a certificate and a key, also on loopback."""
     with tempfile.TemporaryDirectory() as folder:
         if AS_OWNER:
             shutil.chown(folder, **AS_OWNER)
@@ -47,6 +50,13 @@ def running_postgresql(programs):
         setup = "--username=ringmill", "--auth=trust", "--no-sync", "--no-locale", "--encoding=UTF8"
         cluster.run("initdb", "-D", "data", *setup, **AS_OWNER)
         options = f"-c listen_addresses='' -k {folder} -p 5432"
+        if tls:
+            cluster = cluster._replace(tls_port=free_ports(1)[0])
+            options = f"-c listen_addresses=127.0.0.1 -c ssl=on -k {folder} -p {cluster.tls_port}"
+            for source, name in zip(tls, ("server.crt", "server.key"), strict=True):
+                Path(copy := shutil.copy(source, f"{folder}/data/{name}")).chmod(0o600)
+                if AS_OWNER:
+                    shutil.chown(copy, **AS_OWNER)
         cluster.run("pg_ctl", "start", "-D", "data", "-l", "log", "-o", options, **AS_OWNER)
         try:
             yield cluster

@@ -1,6 +1,7 @@
 // The clock of a design that has a Python driver. It counts each edge, and reports to the parent.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>

@@ -12,6 +12,7 @@ namespace {
 
 constexpr uint8_t op_describe = 0x01;
 constexpr uint8_t op_wipe = 0x02;
+constexpr uint8_t op_choose_size = 0x10;  // `configure`, or `set_modulus`
 constexpr uint8_t bad_argument = 2;
 constexpr size_t max_description_words = 16;
 
@@ -27,20 +28,6 @@ std::string name_command(Word header) {
 
 Error command_fault(Word header, const std::string& what) {
   return engine_fault(name_command(header) + " " + what);
-}
-
-void require_success(Word header, std::span<const Word> reply) {
-  const uint8_t opcode = header;
-  const Word success = Word{opcode} << 8;
-  if (reply.back() == success) {
-    return;
-  }
-  // A core may take less than its description can say, and such a refusal changes nothing in it.
-  if (reply.back() == (success | bad_argument) && opcode > op_wipe) {
-    throw unsupported("engine", "this request is beyond the core's limits: " +
-                                    name_command(header) + " refused its arguments");
-  }
-  throw command_fault(header, "failed with status " + std::to_string(reply.back() & 0xff));
 }
 
 // Adds the length of its scope to a total.
@@ -161,6 +148,19 @@ std::span<Word> Core::transfer(std::string_view step, std::span<const Word> pack
     throw command_fault(packet.front(), "returned too many words");
   }
   return room.first(exchange.received);
+}
+
+void Core::require_success(Word header, std::span<const Word> reply) const {
+  const Word success = (header & 0xff) << 8;
+  if (reply.back() == success) {
+    return;
+  }
+  // A core may take fewer rings or moduli than its description can say. It names each KEM.
+  if (reply.back() == (op_choose_size << 8 | bad_argument) && command_set() != "kem") {
+    throw unsupported("engine", "this request is beyond the core's limits: " +
+                                    name_command(header) + " refused its arguments");
+  }
+  throw command_fault(header, "failed with status " + std::to_string(reply.back() & 0xff));
 }
 
 void Core::wipe() {

@@ -81,6 +81,7 @@ class Core final : public Port {
   // Returns the part of `room` that the reply filled.
   std::span<Word> transfer(std::string_view step, std::span<const Word> packet,
                            std::span<Word> room);
+  void require_success(Word header, std::span<const Word> reply) const;
   void run(Exchange& exchange);
   // With the cycles since the last charge.
   void charge(std::string_view step);

@@ -6,7 +6,8 @@ import os
 import shutil
 import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
@@ -17,12 +18,29 @@ from ringmill_accel.simulation import compiler, verilator
 from ringmill_accel.simulation.compiler import Progress
 from ringmill_accel.simulation.manifest import Manifest
 
+_VARIABLE = "RINGMILL_CACHE_DIR"
+
 
 def cache_folder() -> Path:
-    chosen = os.environ.get("RINGMILL_CACHE_DIR")
+    chosen = os.environ.get(_VARIABLE)
     return (
         Path(chosen).expanduser().absolute() if chosen else platformdirs.user_cache_path("ringmill")
     )
+
+
+@contextmanager
+def scratch_cache() -> Iterator[None]:
+    """Meanwhile this process finds the cache's models, but what it builds is thrown away."""
+    models, chosen = cache_folder() / "models", os.environ.get(_VARIABLE, "")
+    with tempfile.TemporaryDirectory(prefix="ringmill-") as scratch:
+        Path(scratch, "models").mkdir()
+        for model in models.glob("*.so"):
+            Path(scratch, "models", model.name).symlink_to(model)
+        os.environ[_VARIABLE] = scratch
+        try:
+            yield
+        finally:
+            os.environ[_VARIABLE] = chosen
 
 
 def design_digest(manifest: Manifest, other_sources: Iterable[Path] = ()) -> str:

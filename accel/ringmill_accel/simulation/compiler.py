@@ -14,7 +14,8 @@ from ringmill_accel.simulation.manifest import Manifest
 
 _MODEL_OBJECTS = ["Vcore__ALL.a", "verilated.o", "verilated_threads.o"]
 # Hidden symbols let each model keep its own copy of Verilator's run-time.
-_COMMON_FLAGS = ["-fPIC", "-fvisibility=hidden"]
+# Without VL_TIME_CONTEXT, the run-time refers to `sc_time_stamp`, which nothing defines.
+_COMMON_FLAGS = ["-fPIC", "-fvisibility=hidden", "-DVL_TIME_CONTEXT"]
 # The clock loop has its own answer to $finish, $stop and the simulator's errors.
 _OWN_HANDLERS = ["-DVL_USER_FINISH", "-DVL_USER_STOP", "-DVL_USER_FATAL", "-DVL_USER_WARN"]
 _OWN_PRINTING = "model_print.hpp"

@@ -1,5 +1,6 @@
 """The kinds of panel, and the frame, that both dashboards are made of."""
 
+import re
 from collections.abc import Mapping, Sequence
 from itertools import count
 from string import ascii_uppercase
@@ -107,6 +108,8 @@ def bars(title: str, description: str, unit: str, legend: str, query: str) -> ba
         .reduce_options(_last_value())
         .orientation(style.VizOrientation.HORIZONTAL)
         .display_mode(style.BarGaugeDisplayMode.BASIC)
+        # Without a display name, Grafana leaves a lone bar unnamed.
+        .display_name(re.sub(r"\{\{(\w+)\}\}", r"${__field.labels.\1}", legend))
         .name_placement(style.BarGaugeNamePlacement.LEFT)
         .thresholds(colours("blue"))
     )

@@ -52,6 +52,7 @@ def build() -> Dashboard:
         ],
         "Queues and spills, for all operations": _queues(),
         "Processes": _processes(),
+        "Stored keys and the certificate": _keys_and_certificate(),
         "Reloads and the log": _reloads_and_log(),
     }
     description = "Rate, errors and latency; queues, spills and refusals."
@@ -296,12 +297,41 @@ def _processes() -> list[timeseries.Panel]:
     ]
 
 
+def _keys_and_certificate() -> list[timeseries.Panel]:
+    def by_replica(gauge: str) -> str:
+        return f"min by (instance) (ringmill_{gauge}{{{REPLICA}}})"
+
+    return [
+        lines(
+            "Key store up",
+            "0 while any of a replica's workers has an outage of the key store. Requests that "
+            "name a key then fail. The log's key_store_failed says why.",
+            "none",
+            {"{{instance}}": by_replica("key_store_up")},
+        )
+        .max(1)
+        .decimals(0),
+        lines(
+            "Reads of the key store",
+            "Uses of a key by name that missed the cache. If there are many, raise key_cache_size.",
+            "ops",
+            {"{{instance}}": summed_rate("key_cache_misses_total", REPLICA, "instance")},
+        ),
+        lines(
+            "Until the certificate expires",
+            "Of the first to expire in the chain that each replica serves.",
+            "dtdurations",
+            {"{{instance}}": f"{by_replica('certificate_expiry_timestamp_seconds')} - time()"},
+        ).no_value("No TLS"),
+    ]
+
+
 def _reloads_and_log() -> list[timeseries.Panel]:
     return [
         lines(
             "Failing reloads",
-            "Replicas that cannot use their changed tokens, certificates or master keys, and so "
-            "keep the old ones in force. The log's reload_failed says why.",
+            "Replicas that cannot use their changed tokens, routes, certificates or master keys, "
+            "and so keep the old ones in force. The log's reload_failed says why.",
             "none",
             {"{{what}}": total(f"ringmill_reload_failing{{{REPLICA}}}", "what")},
             width=8,

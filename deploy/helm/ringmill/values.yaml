@@ -3,7 +3,7 @@ image:
   repository: ringmill
   tag: "" # The chart's appVersion, if empty.
   pullPolicy: IfNotPresent
-  pullSecrets: []
+  pullSecrets: [] # Names of Secrets.
 
 # More than one pod needs secrets.database and secrets.masterKey.
 replicas: 1
@@ -21,6 +21,7 @@ config: ""
 secrets:
   token: "" # Its key is `token`. If empty, the chart generates one.
   database: "" # `url`, of PostgreSQL. If empty, keys are in SQLite, on a volume.
+  databaseCa: "" # `ca.crt`. PostgreSQL must then show a certificate that it signed.
   masterKey: "" # `master.key`. If empty, one is made on that volume, beside the keys.
   tls: "" # `tls.crt` and `tls.key`.
   clientCa: "" # `ca.crt`, for mutual TLS.

@@ -192,8 +192,27 @@ def given_settings(flags: Mapping[str, object]) -> dict[str, object]:
     help="Versions of stored keys that each worker holds open. "
     f"Default: {constants.DEFAULT_KEY_CACHE_SIZE}.",
 )
+@_setting("--console/--no-console", help="Serve the console at /. Default: on.")
+@_setting(
+    "--log-level",
+    metavar="LEVEL",
+    help="Log only from this level up: debug, info, warning or error. The audit log is always "
+    "written. Default: info.",
+)
+@_setting("--log-requests/--no-log-requests", help="Log every request, whatever the level.")
+@_setting(
+    "--slow-seconds",
+    type=float,
+    help=f"Log each request that takes longer. Default: {constants.DEFAULT_SLOW_SECONDS}.",
+)
 @config_setting
+@click.option(
+    "--check",
+    is_flag=True,
+    help="Do not serve. Change nothing, and exit with 0 if the server could start.",
+)
 def serve(
+    check: bool,
     config: Path | None,
     engine: tuple[str, ...],
     clock_mhz: tuple[tuple[str, float], ...],
@@ -205,7 +224,7 @@ def serve(
     """Serve REST and gRPC until interrupted."""
     ignore_hangups()
     # Imported here, so that client commands start without FastAPI.
-    from ringmill.server import lifecycle, settings
+    from ringmill.server import checking, lifecycle, settings
 
     flags.update(
         engine=list(engine) or None,
@@ -215,4 +234,5 @@ def serve(
         key_engines=list(key_engines) or None,
         token=os.environ.get(TOKEN_VARIABLE),
     )
-    lifecycle.serve(settings.load_settings(config, given_settings(flags)))
+    chosen = settings.load_settings(config, given_settings(flags))
+    (checking.check if check else lifecycle.serve)(chosen)

@@ -1,5 +1,6 @@
 """What it takes for a file to appear whole, and to stay through a power cut."""
 
+import errno
 import fcntl
 import os
 import time
@@ -30,6 +31,14 @@ def make_folder(folder: Path) -> None:
     folder.mkdir(0o700, parents=True, exist_ok=True)
     for each in missing:
         sync_folder(each.parent)
+
+
+def require_writable(folder: Path) -> None:
+    """Raises as making the folder, and a file in it, would."""
+    nearest = next(each for each in (folder, *folder.absolute().parents) if os.path.lexists(each))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        problem = errno.EACCES if nearest.is_dir() else errno.ENOTDIR
+        raise OSError(problem, os.strerror(problem))
 
 
 @contextmanager

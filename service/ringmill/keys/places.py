@@ -70,11 +70,13 @@ def open_file(path: Path, is_draft: bool = False) -> Engine:
 
 
 @contextmanager
-def transaction(engine: Engine) -> Iterator[Connection]:
+def transaction(engine: Engine, commits: bool = True) -> Iterator[Connection]:
     """The only one that the engine runs."""
     try:
         with engine.begin() as connection:
             yield connection
+            if not commits:
+                connection.rollback()
     finally:
         engine.dispose()
 

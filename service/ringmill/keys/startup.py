@@ -35,14 +35,23 @@ _DRAFT = ".keys.db.new"
 
 def prepare_store(location: Location, required: bool = False) -> bool:
     """Migrates the store and checks its master keys: all of it or none. True if it is new."""
+    return _open(location, required, commits=True)
+
+
+def check_store(location: Location, required: bool = False) -> bool:
+    """Does what `prepare_store` does, in a transaction that is undone."""
+    return _open(location, required, commits=False)
+
+
+def _open(location: Location, required: bool, commits: bool) -> bool:
     if not location.own_master_key_file:
         location.master_keys()  # A bad one is refused before any file is made.
     place = Place.of(location)
     try:
         if location.database_url:
             _warn_of_passed_over_keys(location)
-            return _prepare_postgresql(location, required)
-        return _prepare_sqlite(location, required)
+            return _prepare_postgresql(location, required, commits)
+        return _prepare_sqlite(location, required, commits)
     except DamageError as damage:
         raise _refusal(location, str(damage), required) from None
     except OSError as error:
@@ -55,23 +64,27 @@ def prepare_store(location: Location, required: bool = False) -> bool:
         raise UnavailableError(f"cannot open the key store in {place}: {cause(error)}") from None
 
 
-def _prepare_postgresql(location: Location, required: bool) -> bool:
-    with transaction(location.connect()) as connection:
+def _prepare_postgresql(location: Location, required: bool, commits: bool) -> bool:
+    with transaction(location.connect(), commits) as connection:
         lock_tables(connection)
         is_new = not required and not table_names(connection)
         (_create if is_new else _upgrade)(connection, location)
     return is_new
 
 
-def _prepare_sqlite(location: Location, required: bool) -> bool:
+def _prepare_sqlite(location: Location, required: bool, commits: bool) -> bool:
     file = location.sqlite_file
-    is_new = not required and not os.path.lexists(file) and _create_file(location)
+    is_new = not required and not os.path.lexists(file)
+    if is_new and not commits and not _traces_of_store(location):
+        disk.require_writable(location.folder)
+        return True
+    is_new = is_new and commits and _create_file(location)
     check_file(file)
-    with transaction(location.connect()) as connection:
+    with transaction(location.connect(), commits) as connection:
         lock_tables(connection)
         check_pages(file, connection.exec_driver_sql("PRAGMA page_size").scalar_one())
         _upgrade(connection, location)
-    if not (marker := location.folder / _MARKER).exists():
+    if commits and not (marker := location.folder / _MARKER).exists():
         (location.folder / _DRAFT).unlink(missing_ok=True)
         marker.touch(0o600)
         disk.sync_folder(location.folder)
@@ -83,10 +96,7 @@ def _create_file(location: Location) -> bool:
     disk.make_folder(location.folder)
     draft = location.folder / _DRAFT
     with disk.locked(location.folder):
-        traces = _traces(location)
-        if draft.exists():
-            traces.discard(location.own_master_key_file)  # It was made for the draft.
-        if traces:
+        if _traces_of_store(location):
             return False
         # An earlier draft is emptied, and not removed, so that it still explains the master key.
         draft.touch(0o600)
@@ -96,6 +106,12 @@ def _create_file(location: Location) -> bool:
             _create(connection, location)
         disk.publish(draft, location.sqlite_file)
     return True
+
+
+def _traces_of_store(location: Location) -> set[Path]:
+    """Without a master key that was made for a draft."""
+    for_draft = {location.own_master_key_file} if (location.folder / _DRAFT).exists() else set()
+    return _traces(location) - for_draft
 
 
 def _traces(location: Location) -> set[Path]:

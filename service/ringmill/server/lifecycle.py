@@ -2,11 +2,12 @@
 
 import asyncio
 import gc
+import logging
 import signal
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
 from typing import Any
 
 import uvloop
@@ -17,6 +18,7 @@ from ringmill.keys.startup import prepare_store
 from ringmill.keys.store import Store
 from ringmill.server import ports
 from ringmill.server.access.authenticator import Authenticator, check_access
+from ringmill.server.access.tls import ServerTls
 from ringmill.server.addresses import join
 from ringmill.server.front.handlers import Backend
 from ringmill.server.front.http_server import HttpServer
@@ -30,10 +32,14 @@ from ringmill.server.operations.key_service import KeyService
 from ringmill.server.operations.listings import Listings
 from ringmill.server.operations.steps import Steps
 from ringmill.server.operations.stored_keys import StoredKeys
+from ringmill.server.pages import page_routes
+from ringmill.server.reloading import follow_rules
 from ringmill.server.roster import open_engines
 from ringmill.server.scheduling.pool import Pool
+from ringmill.server.scheduling.routing import Router
 from ringmill.server.settings import Settings
 from ringmill.server.supervisor import Announce, supervise
+from ringmill.server.telemetry.journal import Journal
 from ringmill.server.telemetry.logs import Log
 from ringmill.server.telemetry.metrics import POLL_SECONDS, Metrics
 from ringmill.watched import Watched
@@ -42,11 +48,14 @@ from ringmill_accel import Engine
 _GRACE_SECONDS = 2
 """How long replies may take to leave once the engines have been stopped."""
 
+_log = logging.getLogger("ringmill")
+
 
 def serve(settings: Settings) -> None:
     """Serves until SIGINT or SIGTERM."""
-    log = Log()
-    engines = _prepare(settings)
+    log = Log(settings.log_level)
+    _log.debug("settings", extra={"fields": {"settings": settings.without_secrets()}})
+    engines = prepare_engines(settings)
     store_is_new = prepare_store(settings.key_location, settings.require_store)
 
     def announce(banner: str) -> None:
@@ -61,7 +70,7 @@ def serve(settings: Settings) -> None:
         supervise(settings, _worker_main, announce, log.descriptor)
 
 
-def _prepare(settings: Settings) -> list[Engine]:
+def prepare_engines(settings: Settings) -> list[Engine]:
     """What happens once, before any worker starts."""
     engines = open_engines(settings, progress=_warn)
     for engine in engines:
@@ -72,7 +81,7 @@ def _prepare(settings: Settings) -> list[Engine]:
 
 
 def _worker_main(settings: Settings, announce: Announce, sheets: Sequence[int]) -> None:
-    """A spawned worker's life. It has nothing of `_prepare` but what that left on disk."""
+    """A spawned worker's life. It has nothing of `prepare_engines` but what that left on disk."""
     engines = open_engines(settings, progress=_warn)
     uvloop.run(_serve(settings, engines, Metrics(sheets), announce))
 
@@ -88,22 +97,26 @@ async def _serve(
         store = Store(settings.key_location)
         keyring = running.enter_context(Keyring(store, settings.key_cache_size, metrics.keyring))
         stored_keys = StoredKeys(keyring, pool, settings.key_engines)
-        dispatcher = Dispatcher(pool, Steps(pool, metrics, settings), stored_keys)
+        router = Router(pool, settings, metrics)
+        dispatcher = Dispatcher(pool, Steps(pool, router, metrics, settings), stored_keys)
         key_service = KeyService(keyring, stored_keys, dispatcher)
         memory = MemoryBudget(settings.in_flight_mib, metrics.in_flight_bytes)
-        backend = Backend(dispatcher, key_service, Listings(pool), metrics, memory)
+        journal = running.enter_context(closing(Journal(settings)))
+        backend = Backend(dispatcher, key_service, Listings(pool), metrics, journal, memory)
         await pool.start()
         authenticator = Authenticator(settings, [engine.info.name for engine in engines])
-        watched = [*authenticator.watched, store.masters]
+        polled = [*authenticator.watched, follow_rules(settings, router)]
+        watched = [*polled, store.masters]
         running.enter_context(handling_hangups(lambda: _expire(watched)))
-        running.callback(asyncio.create_task(_keep_watch(authenticator, watched, metrics)).cancel)
+        watching = asyncio.create_task(_keep_watch(polled, watched, authenticator.tls, metrics))
+        running.callback(watching.cancel)
         banner = _describe(settings, pool)
 
         http_socket = running.enter_context(ports.listen(settings, "http_port"))
         host, http_port = http_socket.getsockname()[:2]
         probes = probe_routes(pool, metrics)
         public_probes = probe_routes(pool, None) if settings.private_metrics else probes
-        app = create_app(backend, authenticator, public_probes)
+        app = create_app(backend, authenticator, [*public_probes, *page_routes(settings.console)])
         rest = HttpServer(app, settings, authenticator.tls)
         sites = {rest: http_socket}
         if settings.admin_port is not None:
@@ -119,9 +132,10 @@ async def _serve(
         for task in http_tasks:
             task.add_done_callback(lambda _: stop.set())
 
-        banner.append(
-            f"  REST  {'https' if authenticator.tls else 'http'}://{join(host, http_port)}"
-        )
+        url = f"{'https' if authenticator.tls else 'http'}://{join(host, http_port)}"
+        if settings.console:
+            banner.append(f"  Console {url}/")
+        banner.append(f"  REST  {url}")
         banner.append(f"  gRPC  {join(host, grpc_port)}")
         # Or else each burst of calls would have the collector walk all of start-up's objects.
         gc.freeze()
@@ -159,14 +173,19 @@ def _expire(watched: Sequence[Watched[Any]]) -> None:
 
 
 async def _keep_watch(
-    authenticator: Authenticator, watched: Sequence[Watched[Any]], metrics: Metrics
+    polled: Sequence[Watched[Any]],
+    watched: Sequence[Watched[Any]],
+    tls: ServerTls | None,
+    metrics: Metrics,
 ) -> None:
     """An idle server follows its files too. The keyring's own poll looks at the master keys."""
     while True:
-        for files in authenticator.watched:
+        for files in polled:
             files.current()
         for files in watched:
             metrics.reload_failing.labels(files.what).set(bool(files.failure))
+        if tls:
+            metrics.certificate_expiry.labels("server").set(tls.loaded.value.expiry)
         metrics.log.update()
         await asyncio.sleep(POLL_SECONDS)
 

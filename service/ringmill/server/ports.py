@@ -1,5 +1,6 @@
 """Listening sockets, which one server's workers share with each other and with nobody else."""
 
+import errno
 import os
 import socket
 from collections.abc import Iterator
@@ -12,9 +13,30 @@ from ringmill.server.settings import Settings
 _PORT_SETTINGS = [name for name in Settings.model_fields if name.endswith("_port")]
 
 
+class _PortInUseError(UnavailableError):
+    """Another socket has the port."""
+
+
 def listen(settings: Settings, setting: str) -> socket.socket:
     """A worker's socket on the port that this setting names."""
     return _listen(settings.host, getattr(settings, setting), setting, shared=settings.workers > 1)
+
+
+def find_busy(settings: Settings) -> list[str]:
+    """The addresses that another program holds. Any other obstacle to listening is an error."""
+    chosen = {
+        name: port for name in _PORT_SETTINGS if (port := getattr(settings, name)) is not None
+    }
+    numbers = [port for port in chosen.values() if port]
+    if repeated := [port for port in numbers if numbers.count(port) > 1]:
+        raise UnavailableError(f"the port {repeated[0]} is given twice; each port needs its own")
+    busy = []
+    for setting, port in chosen.items():
+        try:
+            _listen(settings.host, port, setting, shared=False).close()
+        except _PortInUseError:
+            busy.append(join(settings.host, port))
+    return busy
 
 
 @contextmanager
@@ -56,6 +78,6 @@ def _listen(host: str, port: int, setting: str, shared: bool) -> socket.socket:
     except OSError as error:
         cause = os.strerror(error.errno or 0).lower()
         flag = "--" + setting.replace("_", "-")
-        raise UnavailableError(
+        raise (_PortInUseError if error.errno == errno.EADDRINUSE else UnavailableError)(
             f"cannot listen on {join(host, port)}: {cause}; choose another {flag} or --host"
         ) from None

@@ -184,7 +184,7 @@ def _be_worker(main: WorkerMain, settings: Settings, inheritance: _Inheritance) 
     # Until the worker has a handler of its own, an interrupt ends it without a traceback.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     ignore_hangups()
-    join_log(log_descriptor)
+    join_log(log_descriptor, settings.log_level)
     shared_values.write_to(own_sheet, is_worker=True)
     threading.Thread(target=_follow_supervisor, args=(settings,), daemon=True).start()
     try:

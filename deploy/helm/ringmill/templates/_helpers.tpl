@@ -4,6 +4,12 @@
 {{- $name | trunc 58 | trimSuffix "-" -}}
 {{- end }}
 
+{{/* Unlike other names, a Service's must start with a letter, and may have no dot. */}}
+{{- define "ringmill.serviceName" -}}
+{{- $name := include "ringmill.name" . | replace "." "-" -}}
+{{- regexMatch "^[a-z]" $name | ternary $name (printf "ringmill-%s" $name) | trunc 58 | trimSuffix "-" -}}
+{{- end }}
+
 {{- define "ringmill.selector" -}}
 app.kubernetes.io/name: ringmill
 app.kubernetes.io/instance: {{ .Release.Name | quote }}
@@ -33,6 +39,9 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end -}}
 {{- if and $secrets.database (not $secrets.masterKey) -}}
 {{- fail "with PostgreSQL no master key is made: set secrets.masterKey" -}}
+{{- end -}}
+{{- if and $secrets.databaseCa (not $secrets.database) -}}
+{{- fail "secrets.databaseCa is for PostgreSQL: set secrets.database" -}}
 {{- end -}}
 {{- if and $secrets.clientCa (not $secrets.tls) -}}
 {{- fail "mutual TLS needs the server's own certificate: set secrets.tls" -}}

@@ -10,18 +10,22 @@ metadata:
 spec:
   {{- if not .Values.autoscaling.enabled }}
   replicas: {{ .Values.replicas }}
+  {{- else }}
+  {{- with lookup "apps/v1" "Deployment" .Release.Namespace $name }}
+  # The number that is running. If an upgrade removed this field, it would fall back to 1.
+  replicas: {{ .spec.replicas }}
+  {{- end }}
   {{- end }}
   strategy:
+    {{- if $secrets.database }}
     type: RollingUpdate
     rollingUpdate:
-      {{- if $secrets.database }}
       maxSurge: 25%
       maxUnavailable: 0
-      {{- else }}
-      # SQLite's volume attaches to one node at a time, so the old pod stops first.
-      maxSurge: 0
-      maxUnavailable: 1
-      {{- end }}
+    {{- else }}
+    # Only this waits until the old pod has ended, and has let go of SQLite's volume.
+    type: Recreate
+    {{- end }}
   selector:
     matchLabels: {{- include "ringmill.selector" . | nindent 6 }}
   template:
@@ -44,7 +48,12 @@ spec:
         fsGroupChangePolicy: OnRootMismatch
         seccompProfile:
           type: RuntimeDefault
-      imagePullSecrets: {{ toJson .Values.image.pullSecrets }}
+      {{- with .Values.image.pullSecrets }}
+      imagePullSecrets:
+        {{- range . }}
+        - name: {{ if kindIs "map" . }}{{ quote .name }}{{ else }}{{ quote . }}{{ end }}
+        {{- end }}
+      {{- end }}
       nodeSelector: {{ toJson .Values.nodeSelector }}
       tolerations: {{ toJson .Values.tolerations }}
       affinity: {{ toJson .Values.affinity }}
@@ -84,6 +93,10 @@ spec:
             - name: RINGMILL_DATABASE_URL
               valueFrom:
                 secretKeyRef: {name: {{ quote . }}, key: url}
+            {{- if $secrets.databaseCa }}
+            - {name: PGSSLMODE, value: verify-full}
+            - {name: PGSSLROOTCERT, value: /etc/ringmill/database-ca.crt}
+            {{- end }}
           {{- end }}
           ports:
             - {name: http, containerPort: 8080}
@@ -136,6 +149,11 @@ spec:
               - secret:
                   name: {{ quote . }}
                   items: [{key: tls.crt, path: tls.crt}, {key: tls.key, path: tls.key}]
+              {{- end }}
+              {{- with $secrets.databaseCa }}
+              - secret:
+                  name: {{ quote . }}
+                  items: [{key: ca.crt, path: database-ca.crt}]
               {{- end }}
               {{- with $secrets.clientCa }}
               - secret:

@@ -1,7 +1,7 @@
 apiVersion: v1
 kind: Service
 metadata:
-  name: {{ include "ringmill.name" . }}
+  name: {{ include "ringmill.serviceName" . }}
   labels: {{- include "ringmill.labels" . | nindent 4 }}
   annotations: {{ toJson .Values.service.annotations }}
 spec:
@@ -16,7 +16,7 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  name: {{ include "ringmill.name" . }}-pods
+  name: {{ include "ringmill.serviceName" . }}-pods
   labels: {{- include "ringmill.labels" . | nindent 4 }}
     app.kubernetes.io/component: pods
 spec:

@@ -21,6 +21,8 @@ _CIPHERS = "ECDHE+AESGCM:ECDHE+CHACHA20"
 class _Loaded(NamedTuple):
     http: ssl.SSLContext
     rpc: grpc.ServerCertificateConfiguration
+    expiry: float
+    """When the first certificate of the chain expires, in seconds since 1970."""
 
 
 class _CurrentContext(ssl.SSLContext):
@@ -80,4 +82,8 @@ def _load(certificate: Path, key: Path, client_ca: Path | None) -> _Loaded:
             context.verify_mode = ssl.CERT_REQUIRED
     except OSError as error:
         raise InvalidArgumentError(f"cannot serve TLS with {certificate}: {error}") from None
-    return _Loaded(context, grpc.ssl_server_certificate_configuration([identity], authorities))
+    chain = x509.load_pem_x509_certificates(identity.chain)
+    expiry = min(each.not_valid_after_utc for each in chain).timestamp()
+    return _Loaded(
+        context, grpc.ssl_server_certificate_configuration([identity], authorities), expiry
+    )

@@ -13,8 +13,10 @@ from ringmill.server.operations.context import Context
 from ringmill.server.operations.dispatcher import Dispatcher
 from ringmill.server.operations.key_service import KeyService
 from ringmill.server.operations.listings import Listings
+from ringmill.server.telemetry.journal import Journal
 from ringmill.server.telemetry.metrics import NONE, UNKNOWN, Metrics
-from ringmill.server.telemetry.records import Labels, RequestRecord
+from ringmill.server.telemetry.records import RequestRecord
+from ringmill.server.telemetry.summaries import Headers, Progress
 
 _T = TypeVar("_T")
 
@@ -29,22 +31,31 @@ class Backend(NamedTuple):
     keys: KeyService
     listings: Listings
     metrics: Metrics
+    journal: Journal
     memory: MemoryBudget
 
 
 class Handler(ABC):
     def __init__(
-        self, wire: Wire, name: str, metrics: Metrics | None, labels: tuple[str, str]
+        self,
+        wire: Wire,
+        name: str,
+        metrics: Metrics | None,
+        journal: Journal,
+        labels: tuple[str, str],
     ) -> None:
         self.endpoint = wire.endpoint
         self._transport = wire.transport
         self._name = name
         self._metrics = metrics
+        self._journal = journal
         self._labels = labels
 
-    def record(self, peer: Callable[[], str]) -> RequestRecord:
-        labels = Labels(*self._labels)
-        return RequestRecord(self._metrics, self._name, self._transport, labels, peer)
+    def record(self, peer: Callable[[], str], headers: Headers) -> RequestRecord:
+        progress = Progress(*self._labels)
+        return RequestRecord(
+            self._metrics, self._journal, self._name, self._transport, progress, peer, headers
+        )
 
     @abstractmethod
     async def answer(
@@ -54,9 +65,9 @@ class Handler(ABC):
 
 
 class _OperationHandler(Handler):
-    def __init__(self, wire: Wire, dispatcher: Dispatcher, metrics: Metrics) -> None:
+    def __init__(self, wire: Wire, backend: Backend) -> None:
         self._codec = OperationCodec(wire)
-        self._dispatcher = dispatcher
+        self._dispatcher = backend.dispatcher
         endpoint = wire.endpoint
         outputs = [
             f for f in endpoint.outputs if f.kind is not Kind.COUNT and f.name != "fingerprint"
@@ -64,7 +75,7 @@ class _OperationHandler(Handler):
         self._result_bytes = _OUTPUT_BYTES * len(outputs)
         self._returns_its_data = endpoint in DATA_CALLS
         labels = UNKNOWN if endpoint.has_algorithm or endpoint in DATA_CALLS else NONE, UNKNOWN
-        super().__init__(wire, self._codec.operation, metrics, labels)
+        super().__init__(wire, self._codec.operation, backend.metrics, backend.journal, labels)
 
     async def answer(
         self, payload: bytes, context: Context, memory: Reservation, in_url: Fields | None = None
@@ -81,8 +92,10 @@ class _OperationHandler(Handler):
 class _MessageHandler(Handler):
     """Calls the service's method that has the endpoint's name, with the request's fields."""
 
-    def __init__(self, wire: Wire, service: object, metrics: Metrics | None) -> None:
-        super().__init__(wire, wire.endpoint.name, metrics, (NONE, NONE))
+    def __init__(
+        self, wire: Wire, service: object, metrics: Metrics | None, journal: Journal
+    ) -> None:
+        super().__init__(wire, wire.endpoint.name, metrics, journal, (NONE, NONE))
         self._codec = MessageCodec(wire)
         self._call: Callable[..., Awaitable[Fields]] = getattr(service, wire.endpoint.name)
 
@@ -95,14 +108,11 @@ class _MessageHandler(Handler):
 
 
 def make_handlers(wire: type[Wire], backend: Backend) -> list[Handler]:
-    dispatcher, keys, listings, metrics, _ = backend
+    _, keys, listings, metrics, journal, _ = backend
     return [
-        *(
-            _OperationHandler(wire(endpoint), dispatcher, metrics)
-            for endpoint in (*OPERATIONS, *DATA_CALLS)
-        ),
-        *(_MessageHandler(wire(endpoint), keys, metrics) for endpoint in KEY_CALLS),
-        *(_MessageHandler(wire(endpoint), listings, None) for endpoint in LISTINGS),
+        *(_OperationHandler(wire(endpoint), backend) for endpoint in (*OPERATIONS, *DATA_CALLS)),
+        *(_MessageHandler(wire(endpoint), keys, metrics, journal) for endpoint in KEY_CALLS),
+        *(_MessageHandler(wire(endpoint), listings, None, journal) for endpoint in LISTINGS),
     ]
 
 

@@ -59,26 +59,28 @@ class _Path:
 
     async def _answer(self, scope: Scope, receive: Receive, memory: Reservation) -> bytes:
         handler, caller = self.handler(scope), caller_of(scope)
-        with handler.record(partial(peer_of, scope)) as record:
+        with handler.record(partial(peer_of, scope), scope["headers"]) as record:
             record.caller = caller.name
             in_url = self._urls[handler].read(scope)
             payload = await _receive_body(scope, receive, memory)
             record.restart_clock()
             # After the body, `receive` returns only when the client has gone.
-            context = Context(caller, record.labels, departure=receive)
+            context = Context(caller, record.progress, departure=receive)
             return await handler.answer(payload, context, memory, in_url)
 
 
-def create_app(backend: Backend, authenticator: Authenticator, probes: list[Route]) -> ASGIApp:
+def create_app(backend: Backend, authenticator: Authenticator, open_routes: list[Route]) -> ASGIApp:
+    """`open_routes` need no token, and neither does the API's description."""
     paths: dict[str, _Path] = defaultdict(partial(_Path, backend.memory))
     for handler in make_handlers(JsonWire, backend):
         paths[handler.endpoint.path].add(handler)
     routes = [Route(name, path, methods=list(path.handlers)) for name, path in paths.items()]
     app = FastAPI(
         title="Ringmill",
-        routes=[*routes, *probes],
+        routes=[*routes, *open_routes],
         exception_handlers={404: _no_such_path, 405: _wrong_method},
         redirect_slashes=False,
+        docs_url=None,
         redoc_url=None,
     )
     app.openapi = cache(describe_api)  # type: ignore[method-assign]
@@ -93,7 +95,7 @@ def create_app(backend: Backend, authenticator: Authenticator, probes: list[Rout
         """FastAPI's middleware and its search of the routes cost as much as an encapsulation."""
         await direct.get((scope["method"], scope["path"]), app)(scope, receive, send)
 
-    open_paths = {probe.path for probe in probes}
+    open_paths = {"/openapi.json", *(route.path for route in open_routes)}
     return Gate(route, authenticator, open_paths, partial(_record_refusal, routes))
 
 
@@ -101,7 +103,7 @@ def _record_refusal(routes: list[Route], scope: Scope, error: RingmillError) -> 
     """For a request that the gate has turned away, whether or not it was for the API."""
     for route in routes:
         if route.matches(scope)[0] is Match.FULL and isinstance(route.app, _Path):
-            route.app.handler(scope).record(partial(peer_of, scope)).refuse(error)
+            route.app.handler(scope).record(partial(peer_of, scope), scope["headers"]).refuse(error)
             return
     log_refusal(error, ANYONE.name, peer=peer_of(scope))
 

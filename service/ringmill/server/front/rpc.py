@@ -110,7 +110,7 @@ class RpcServer:
     async def _answer(
         self, handler: Handler, headers: Mapping[str, Any], call: Any, memory: Reservation
     ) -> bytes:
-        with handler.record(call.peer) as record:
+        with handler.record(call.peer, headers) as record:
             caller = self._identify(headers, call)
             record.caller = caller.name
             payload = await self._uploads.receive(call)
@@ -118,7 +118,7 @@ class RpcServer:
                 raise InvalidArgumentError("the call has no message")
             record.restart_clock()
             memory.grow(len(payload))
-            return await handler.answer(payload, Context(caller, record.labels), memory)
+            return await handler.answer(payload, Context(caller, record.progress), memory)
 
     def _identify(self, headers: Mapping[str, Any], call: Any) -> Caller:
         authenticator = self._authenticator

@@ -1,15 +1,15 @@
 """What comes with a request, beside its message."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from ringmill.server.access.caller import ANYONE, Caller
+from ringmill.server.access.caller import Caller
 from ringmill.server.scheduling.lane import Departure
-from ringmill.server.telemetry.records import Labels
+from ringmill.server.telemetry.summaries import Progress
 
 
 @dataclass(slots=True)
 class Context:
-    caller: Caller = ANYONE
-    labels: Labels = field(default_factory=Labels)
-    """Filled in as they become known, so that the request is counted rightly however it ends."""
+    caller: Caller
+    progress: Progress
+    """Filled in as it becomes known, so that the request is counted rightly however it ends."""
     departure: Departure | None = None

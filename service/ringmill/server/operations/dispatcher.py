@@ -46,7 +46,7 @@ class Dispatcher:
         operation, caller, allowed = request.operation, context.caller, context.caller.engines
         caller.require_operation(operation)
         named = self._pool.find(request.engine) if request.engine else None
-        context.labels.engine = (named or self._pool.lanes[0]).name
+        context.progress.engine = (named or self._pool.lanes[0]).name
 
         keys: Sequence[FoundKey] = ()
         if uses:
@@ -88,7 +88,7 @@ class Dispatcher:
                 reports.append(reply.report)
                 for place, result in zip(places, reply.results, strict=True):
                     items[place] = result
-        return Reply(items, add_reports(context.labels.engine, reports))
+        return Reply(items, add_reports(context.progress.engine, reports))
 
 
 def _algorithm(request: Request, keys: Sequence[FoundKey]) -> KeyAlgorithm | None:
@@ -106,7 +106,7 @@ def _sort_by_algorithm(
     places = defaultdict(list)
     for place, key in enumerate(keys):
         if isinstance(key, ReadyKey):
-            context.labels.algorithm = key.algorithm.name
+            context.progress.algorithm = key.algorithm.name
             if isinstance(items[place], UnreadableInputs):
                 items[place] = items[place].error
             else:

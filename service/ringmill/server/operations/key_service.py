@@ -54,7 +54,7 @@ class KeyService:
             _require_manager(context.caller, name)
             if private_key is None and private_key_pem is None:
                 event, kind = "key_created", find_key_algorithm(algorithm)
-                pair, extra = await self._generate(context.caller, kind, engine)
+                pair, extra = await self._generate(context, kind, engine)
             elif engine:
                 raise InvalidArgumentError(
                     "an import runs on no engine; leave engine out", "engine"
@@ -90,7 +90,7 @@ class KeyService:
         with KeyChange("rotate_key", context.caller, name) as change:
             _require_manager(context.caller, name)
             kind = (await self._keyring.read(self._store.get, name)).algorithm
-            pair, extra = await self._generate(context.caller, kind, engine)
+            pair, extra = await self._generate(context, kind, engine)
             rotation = partial(self._store.rotate, name, kind, pair, expected_version)
             return await self._apply(change, "key_rotated", rotation) | extra
 

@@ -11,11 +11,11 @@ from ringmill.errors import OverloadedError
 from ringmill.keys import files, rsa_and_ec
 from ringmill.keys.containers import Half, keys_in_text, only_key
 from ringmill.keys.pairs import recover_pair
-from ringmill.server.access.caller import Caller
 from ringmill.server.operations.context import Context
 from ringmill.server.operations.dispatcher import Dispatcher
 from ringmill.server.operations.reports import coarsen
 from ringmill.server.operations.stored_keys import StoredKeys
+from ringmill.server.telemetry.summaries import Progress
 from ringmill_accel import (
     Algorithm,
     InvalidArgumentError,
@@ -41,11 +41,11 @@ class KeyGenerator:
         self._waiting = 0
 
     async def generate(
-        self, caller: Caller, algorithm: KeyAlgorithm, engine: str
+        self, context: Context, algorithm: KeyAlgorithm, engine: str
     ) -> tuple[KeyPair, Fields]:
         """Also gives the reply's `report`, if an engine did the work."""
         if isinstance(algorithm, Algorithm):
-            return await self._on_engine(caller, algorithm, engine)
+            return await self._on_engine(context, algorithm, engine)
         if fold(engine) not in ("", "software"):
             raise UnsupportedError(
                 f"{algorithm.name} keys are made only in software; leave engine out", "engine"
@@ -53,12 +53,18 @@ class KeyGenerator:
         return await self._by_libcrypto(algorithm), {}
 
     async def _on_engine(
-        self, caller: Caller, kem: Algorithm, engine: str
+        self, context: Context, kem: Algorithm, engine: str
     ) -> tuple[KeyPair, Fields]:
         """Routed and queued like any key generation, among the engines that may see the key."""
-        caller = replace(caller, engines=self._keys.engines_for(engine, caller), operations=None)
+        engines = self._keys.engines_for(engine, context.caller)
+        caller = replace(context.caller, engines=engines, operations=None)
         request = Request(Operation.KEYGEN, [KeyGenInputs()], engine, kem.name)
-        reply = await self._dispatcher.dispatch(request, Context(caller))
+        # A call on a key is counted under no algorithm and no engine, but its times are logged.
+        whole, part = context.progress, Progress(kem.name, engine)
+        try:
+            reply = await self._dispatcher.dispatch(request, Context(caller, part))
+        finally:
+            whole.queue_us, whole.engine_us, whole.costs = part.queue_us, part.engine_us, part.costs
         coarsen(reply.report)
         (pair,) = reply.results
         assert isinstance(pair, KeyPair)

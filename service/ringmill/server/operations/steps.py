@@ -21,31 +21,38 @@ _Items = Sequence[RequestItem | RingmillError]
 
 
 class Steps:
-    def __init__(self, pool: Pool, metrics: Metrics, settings: Settings) -> None:
+    def __init__(self, pool: Pool, router: Router, metrics: Metrics, settings: Settings) -> None:
         self._pool = pool
         self._metrics = metrics
         self._allow_test_inputs = settings.allow_test_inputs
-        self._router = Router(pool, settings, metrics)
+        self._router = router
 
     async def run(
         self, demand: Demand, items: _Items, keys: Sequence[FoundKey], bulky: bool, context: Context
     ) -> Reply:
         """An item's refusal is among the results. `keys` is empty, or has one for each item."""
-        labels = context.labels
+        progress = context.progress
         if demand.algorithm:
-            labels.algorithm = demand.algorithm.name
+            progress.algorithm = demand.algorithm.name
         if bulky:
             options = await asyncio.to_thread(self._plan, demand, items, keys)
         else:
             options = self._plan(demand, items, keys)
-        labels.engine = options[-1].lane.name  # If the request fails, it is this one's failure.
-        option, outcome, queue_us = await self._router.run(demand, options, context.departure)
+        progress.engine = options[-1].lane.name  # If the request fails, it is this one's failure.
+        try:
+            option, outcome, queue_us = await self._router.run(demand, options, context.departure)
+        finally:
+            for tried in options:
+                progress.queue_us += tried.job.queue_us
+                progress.engine_us += tried.job.engine_us
+        if outcome.hardware:
+            progress.costs += (outcome.hardware,)
         lane, entries, results = option.lane, option.entries, outcome.results
-        labels.engine = lane.name
+        progress.engine = lane.name
 
         computed = sum(not isinstance(result, RingmillError) for result in results)
         self._metrics.count_work(
-            demand.operation, labels.algorithm, lane.name, computed, outcome, queue_us
+            demand.operation, progress.algorithm, lane.name, computed, outcome, queue_us
         )
         if computed < len(entries):
             results = self._with_refusals(lane, entries, results)

@@ -25,16 +25,17 @@ FoundKey = ReadyKey | RingmillError | None
 """An item's stored key, or why it cannot be had, or None if the item names none."""
 
 
+def engines_for_keys(pool: Pool, key_engines: Collection[str] | None) -> frozenset[str]:
+    if key_engines is None:
+        return frozenset(lane.name for lane in pool.lanes if ships_with_ringmill(lane.name))
+    return frozenset(pool.find(name).name for name in key_engines)
+
+
 class StoredKeys:
     def __init__(self, keyring: Keyring, pool: Pool, key_engines: Collection[str] | None) -> None:
         self._keyring = keyring
         self._pool = pool
-        if key_engines is None:
-            self._engines = frozenset(
-                lane.name for lane in pool.lanes if ships_with_ringmill(lane.name)
-            )
-        else:
-            self._engines = frozenset(pool.find(name).name for name in key_engines)
+        self._engines = engines_for_keys(pool, key_engines)
 
     def engines_for(self, named_engine: str, caller: Caller) -> frozenset[str]:
         """The engines that may see a stored key for this caller. Naming another is refused."""

@@ -31,6 +31,8 @@ class Execution:
         self._thread: asyncio.Future[Timed] | None = None
         self._abandoned = False
         self._paused_seconds = 0.0
+        self._began: float | None = None
+        self._ended: float | None = None
 
     async def __aenter__(self) -> "Execution":
         """Waits for the job's first turn."""
@@ -63,16 +65,23 @@ class Execution:
             call.cancellation.cancel()
             raise
 
+    def times_so_far(self) -> tuple[float, float]:
+        """The microseconds for which the job has waited, and for which it has run."""
+        end = self._ended or time.monotonic()
+        running = end - (self._began or end) - self._paused_seconds
+        return (end - self._ticket.arrived - running) * 1e6, running * 1e6
+
     def _leave_late(self, thread: "asyncio.Future[Timed]") -> None:
         thread.exception()  # It says only that the job was cancelled.
         self._turns.leave(self._ticket)
 
     def _compute(self, compute: Callable[[Call], Outcome[Any]], call: Call) -> Timed:
-        waited = time.monotonic() - self._ticket.arrived
+        self._began = time.monotonic()
         with self._busy:
             outcome = compute(call)
+        self._ended = time.monotonic()
         outcome.wall_us -= self._paused_seconds * 1e6
-        return outcome, (waited + self._paused_seconds) * 1e6
+        return outcome, self.times_so_far()[0]
 
     def _pause(self) -> None:
         """On the job's thread, between two items."""

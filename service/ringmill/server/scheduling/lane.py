@@ -45,6 +45,9 @@ class Job:
     """A guess too; None unless they are to be simulated."""
     tiny: bool
     """Whether they are known to take less time than queueing them would."""
+    queue_us: float = 0
+    engine_us: float = 0
+    """These two are filled in however the job ends."""
 
 
 class Lane:
@@ -104,6 +107,7 @@ class Lane:
         except EngineFaultError as error:
             self.health.take_out(error)
             raise
+        job.engine_us = outcome.wall_us
         self._meters.busy.add(outcome.wall_us / 1e6)
         return outcome, 0.0
 
@@ -140,7 +144,8 @@ class Lane:
             raise _shutting_down()
         if not self.has_room(job):
             raise self._overloaded()
-        task = asyncio.create_task(self._compute_in_turn(job, call))
+        execution = Execution(self._turns, job.seconds, self._meters.busy)
+        task = asyncio.create_task(self._compute_in_turn(execution, job, call))
         self._jobs[task] = job.seconds
         self._meters.queue_depth.set(self.waiting)
         if not self._metering:
@@ -156,6 +161,7 @@ class Lane:
                 raise
             raise _shutting_down() if self._closed else CancelledError("the client left") from None
         finally:
+            job.queue_us, job.engine_us = execution.times_so_far()
             del self._jobs[task]
             self._meters.queue_depth.set(self.waiting)
         self._seconds_per_item = outcome.wall_us / 1e6 / len(job.items)
@@ -168,8 +174,8 @@ class Lane:
         if self._metering:
             asyncio.get_running_loop().call_later(_METER_SECONDS, self._meter_while_busy)
 
-    async def _compute_in_turn(self, job: Job, call: Call) -> Timed:
-        async with Execution(self._turns, job.seconds, self._meters.busy) as execution:
+    async def _compute_in_turn(self, execution: Execution, job: Job, call: Call) -> Timed:
+        async with execution:
             # An engine that was taken out meanwhile must not answer those who were waiting.
             await self.health.require_sound()
             return await execution.run(self._threads, partial(self._compute, job.items), call)

@@ -1,5 +1,6 @@
 """Which engine runs a request: the one that it names, or the first of its rule's that can."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ from ringmill.server.scheduling.lane import Departure, Job, Lane
 from ringmill.server.scheduling.pool import Entry, Pool
 from ringmill.server.scheduling.shadow import Shadows
 from ringmill.server.settings import Settings
+from ringmill.server.settings.rules import RouteRule, ShadowRule
 from ringmill.server.telemetry.metrics import Metrics, Spill
 from ringmill_accel import Call, EngineFaultError, KeyAlgorithm, Operation, Outcome, RingmillError
 
@@ -43,8 +45,16 @@ class Router:
     def __init__(self, pool: Pool, settings: Settings, metrics: Metrics) -> None:
         self._pool = pool
         self._metrics = metrics
-        self._rules = [(rule, list(map(pool.find, rule.engines))) for rule in settings.routes]
-        self._shadows = Shadows(pool, settings.shadows, metrics)
+        self._shadows = Shadows(pool, metrics)
+        self.follow(settings.routes, settings.shadows)
+
+    def follow(self, routes: Sequence[RouteRule], shadows: Sequence[ShadowRule]) -> None:
+        """Puts these rules into force: all of them or, if one names no engine here, none."""
+        find = self._pool.find
+        self._rules, self._shadows.rules = (
+            [(rule, list(map(find, rule.engines))) for rule in routes],
+            [(rule, find(rule.engine)) for rule in shadows],
+        )
 
     def options(self, demand: Demand, entries: list[Entry]) -> list[Option]:
         """In order of preference, for entries whose items are valid.

@@ -53,10 +53,10 @@ class Replay:
 
 
 class Shadows:
-    def __init__(self, pool: Pool, rules: Sequence[ShadowRule], metrics: Metrics) -> None:
+    def __init__(self, pool: Pool, metrics: Metrics) -> None:
         self._pool = pool
         self._metrics = metrics
-        self._rules = [(rule, pool.find(rule.engine)) for rule in rules]
+        self.rules: list[tuple[ShadowRule, Lane]] = []
         # One replay at a time for each engine, so that they take next to nothing from its queue.
         self._running: dict[Lane, asyncio.Task[None]] = {}
 
@@ -69,12 +69,12 @@ class Shadows:
         allowed: frozenset[str] | None,
     ) -> Replay | None:
         """None for a request that has no shadow, as most have not."""
-        if not self._rules:
+        if not self.rules:
             return None
         replayable = operation not in _RANDOMISED or primary.engine.takes_random_source
         lanes = [
             lane
-            for rule, lane in self._rules
+            for rule, lane in self.rules
             if replayable
             and lane is not primary
             and (allowed is None or lane.name in allowed)

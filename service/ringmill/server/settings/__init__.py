@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from ringmill import constants
 from ringmill.keys.database import Location
-from ringmill.server.settings.access import AccessSettings, TokenSettings
+from ringmill.server.settings.access import AccessSettings, AnyCase, TokenSettings
 from ringmill.server.settings.rules import OneOrMore, RouteRule, ShadowRule
 from ringmill_accel import InvalidArgumentError
 from ringmill_accel.toml import explain_value, read_toml, respell
@@ -47,20 +47,48 @@ class Settings(AccessSettings):
     client_timeout_seconds: _Seconds = constants.DEFAULT_CLIENT_TIMEOUT_SECONDS
     http_idle_seconds: _Seconds = constants.DEFAULT_HTTP_IDLE_SECONDS
     connection_age_seconds: _Seconds = constants.DEFAULT_CONNECTION_AGE_SECONDS
+    console: bool = True
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = "info"
+    log_requests: bool = False
+    slow_seconds: Annotated[float, Field(gt=0)] = constants.DEFAULT_SLOW_SECONDS
+
+    in_file: Annotated[dict[str, Any], Field(repr=False)] = {}
+    """What `config` said, as it said it."""
+    overridden: frozenset[str] = frozenset()
+    """The settings that flags and variables gave."""
+
+    def without_secrets(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude={"token", "tokens", "database_url", "in_file"})
 
     @property
     def key_location(self) -> Location:
         return Location(self.data_dir, self.database_url, self.master_key_file)
 
 
-_FILE_KEYS = [name for name in Settings.model_fields if name != "config"]
+_FILE_KEYS = [
+    name for name in Settings.model_fields if name not in ("config", "in_file", "overridden")
+]
 
 
 def load_settings(config: Path | None, overrides: Mapping[str, Any]) -> Settings:
     """Reads the file, if there is one. `overrides` come from flags and variables, and win."""
-    values = {**(_read_file(config) if config else {}), **overrides}
+    in_file = _read_file(config) if config else {}
     # A pipe cannot be read twice.
-    return _validate({**values, "config": config if config and config.is_file() else None})
+    origins = {
+        "in_file": in_file,
+        "overridden": frozenset(overrides),
+        "config": config if config and config.is_file() else None,
+    }
+    return _validate({**in_file, **overrides, **origins})
+
+
+def reread_settings(settings: Settings) -> Settings:
+    """Those that the server would have if it started now."""
+    if not settings.config:
+        return settings
+    return load_settings(
+        settings.config, {name: getattr(settings, name) for name in settings.overridden}
+    )
 
 
 def load_key_location(config: Path | None, overrides: Mapping[str, Any]) -> Location:

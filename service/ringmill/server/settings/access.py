@@ -44,7 +44,7 @@ def _allowed_host(text: str) -> str:
 
 
 _File = Annotated[Path, Field(strict=False)]
-_AnyCase = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
+AnyCase = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
 
 
 class TokenSettings(BaseModel):
@@ -54,7 +54,7 @@ class TokenSettings(BaseModel):
 
     name: Annotated[str, Field(min_length=1)]
     sha256: Annotated[str, AfterValidator(_digest)]
-    role: Annotated[Literal["use", "manage"], _AnyCase] = "use"
+    role: Annotated[Literal["use", "manage"], AnyCase] = "use"
     keys: Annotated[list[Annotated[str, AfterValidator(_key_pattern)]], OneOrMore] = ["*"]
     engines: Annotated[list[str] | None, OneOrMore] = None
     operations: Annotated[list[OperationName] | None, OneOrMore] = None

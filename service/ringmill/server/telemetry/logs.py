@@ -46,6 +46,14 @@ def audit(event: str, caller: str, **fields: object) -> None:
     SPOOL.put(_line("info", "ringmill.audit", event, caller=caller, **fields))
 
 
+def current_request_id() -> str:
+    return _request_id.get() or ""
+
+
+def log_request(level: int, event: str, **fields: object) -> None:
+    SPOOL.put(_line(logging.getLevelName(level).lower(), "ringmill.requests", event, **fields))
+
+
 def log_refusal(error: RingmillError, caller: str, **fields: object) -> None:
     """Records a refusal of access. Any other error is the client's own business."""
     if isinstance(error, UnauthenticatedError | PermissionDeniedError):
@@ -87,30 +95,36 @@ class _JsonLines(logging.Handler):
 class Log:
     """Takes over standard output and error for good, in a server's first process."""
 
-    def __init__(self) -> None:
+    def __init__(self, level: str) -> None:
         self._diverted = DivertedDescriptors(SPOOL.put)
         self.descriptor = self._diverted.error
         """Where the log goes, for workers to `join_log`."""
-        join_log(self.descriptor)
+        join_log(self.descriptor, level)
         atexit.register(self._diverted.collect)  # Those that register last run first.
         if faulthandler.is_enabled():  # Nobody empties the pipe of a process that has crashed.
             faulthandler.enable(self.descriptor)
 
-    def announce(self, banner: str) -> None:
+    def announce(self, banner: str) -> threading.Thread:
         """The one thing that goes to standard output, after what start-up has logged."""
 
         def write() -> None:
             SPOOL.flush(_FLUSH_SECONDS)
             write_whole(self._diverted.output, os.fsencode(f"{banner}\n"))
 
-        threading.Thread(target=write, name="banner", daemon=True).start()
+        writer = threading.Thread(target=write, name="banner", daemon=True)
+        writer.start()
+        return writer
 
 
-def join_log(descriptor: int) -> None:
-    """Takes over this process's logging and printing. Libraries are heard from warnings up."""
+def join_log(descriptor: int, level: str) -> None:
+    """Takes over this process's logging and printing.
+
+    Libraries are heard from warnings up at most, since their debugging lines may quote a request.
+    """
+    least = logging.getLevelNamesMapping()[level.upper()]
     # By now standard error is the diverting pipe, which this server's processes alone share.
     SPOOL.start(descriptor, lock_descriptor=STANDARD_ERROR)
     atexit.register(SPOOL.flush, _FLUSH_SECONDS)
     divert_printing(SPOOL.put)
-    logging.basicConfig(handlers=[_JsonLines()], level=logging.WARNING, force=True)
-    logging.getLogger("ringmill").setLevel(logging.INFO)
+    logging.basicConfig(handlers=[_JsonLines()], level=max(least, logging.WARNING), force=True)
+    logging.getLogger("ringmill").setLevel(least)

@@ -194,6 +194,12 @@ class Metrics:
             "what",
             merge="livemax",
         )
+        self.certificate_expiry = gauge(
+            "certificate_expiry_timestamp_seconds",
+            "When the certificate that is being served expires.",
+            "what",
+            merge="livemin",
+        )
         build = gauge("build_info", "The server's version.", "version", merge="livemax")
         build.labels(version("ringmill")).set(1)
         gauge("workers", "Worker processes alive.").set(1)
