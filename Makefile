@@ -52,7 +52,7 @@ test-packaging: wheel ## Install the package and the client, from their wheels a
 	@POSTGRESQL=1 tools/system-packages.sh
 	$(BIN)/pytest -m packaging $(ARGS)
 
-bench: build ## Measure speed against the peers, on Linux with Rust's cargo. ARGS: kernels, service, signing, simulation or keys
+bench: build ## Measure speed against the peers, on Linux with Rust's cargo. ARGS: kernels, openssl, service, simulation or keys
 	$(BIN)/python -m tests.bench $(ARGS)
 
 lint: build ## Check format, types, layers, RTL and the API
@@ -95,6 +95,7 @@ system-packages:
 
 $(VENV)/locked: requirements.lock | system-packages
 	$(PYTHON) -m venv $(VENV)
+	@echo "Installing the Python packages into $(VENV)."
 	$(BIN)/pip install --quiet --requirement requirements.lock
 	@touch $@
 
@@ -108,7 +109,8 @@ BUILD_OPTIONS = --no-build-isolation --config-settings=build-dir=build/native \
 
 $(INSTALLED): $(VENV)/locked $(BUILD_INPUTS) | system-packages
 	@echo "Building Ringmill. The first time, this takes a few minutes."
-	$(BIN)/pip install --quiet --no-deps $(BUILD_OPTIONS) --editable .
+	@$(BIN)/python tools/show_progress.py \
+		$(BIN)/pip install --verbose --no-deps $(BUILD_OPTIONS) --editable .
 	@$(BIN)/python -m compileall -q accel common service
 	@rm -f $(VENV)/installed-*
 	@touch $@

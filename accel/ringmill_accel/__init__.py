@@ -1,6 +1,6 @@
 """Ringmill's engines, as a library that needs no server."""
 
-from ringmill_accel._native import Cancellation
+from ringmill_accel._native import Cancellation, ParsedKey
 from ringmill_accel.algorithms import ALGORITHMS, Algorithm, Family, find_algorithm
 from ringmill_accel.cost import HardwareCost, Step
 from ringmill_accel.curves import CURVES, Curve, find_curve
@@ -74,6 +74,7 @@ __all__ = [
     "ModExp",
     "Operation",
     "Outcome",
+    "ParsedKey",
     "Point",
     "PointMultiply",
     "PolyMultiply",

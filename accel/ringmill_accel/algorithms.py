@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import partial
 from typing import NamedTuple
 
+from ringmill_accel import _native
 from ringmill_accel.names import Names
 from ringmill_accel.rings import Ring, Shape
 from ringmill_accel.schemes import choose_instruction_set, load_schemes
@@ -74,8 +75,14 @@ class Algorithm:
 
     def recover_public_key(self, private_key: bytes) -> bytes:
         """Takes the private key or its seed. A damaged one gives a wrong key, and no error."""
-        kem = load_schemes(choose_instruction_set()).find_kem(self.name)
-        return kem.recover_public_key(private_key)
+        return self._native_kem().recover_public_key(private_key)
+
+    def parse(self, private_key: bytes) -> _native.ParsedKey:
+        """Does the work that all of a key's decapsulations share, for `Decaps.parsed`."""
+        return self._native_kem().parse(private_key)
+
+    def _native_kem(self) -> _native.Kem:
+        return load_schemes(choose_instruction_set()).find_kem(self.name)
 
 
 Sizes = tuple[int, int, int]

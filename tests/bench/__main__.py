@@ -4,12 +4,12 @@ import os
 
 import click
 
-from tests.bench import kernels, keys, service, signing, simulation
+from tests.bench import kernels, keys, openssl, service, simulation
 
 BENCHES = {
     "kernels": kernels.main,
     "service": service.main,
-    "signing": signing.main,
+    "openssl": openssl.main,
     "simulation": simulation.main,
 }
 

@@ -12,10 +12,9 @@ from rich.table import Table
 
 from ringmill_accel import Decaps, Encaps, KeyGen, _native, find_algorithm
 from ringmill_accel.engines.software import SoftwareEngine
-from tests.bench.peers import PEER_NAMES, Peers
+from tests.bench.peers import PEERS, Peers
 
 OPERATIONS = ("keygen", "encaps", "decaps")
-TARGETS = "Targets: ML-KEM-768 at most 1.0, no cell above 1.5, the geometric mean at most 1.0."
 
 
 def in_a_batch(engine, items):
@@ -56,8 +55,23 @@ def median_microseconds(contenders, algorithm, count, rounds):
     ]
 
 
+def compare(title, peer, ours, algorithms, batch, rounds):
+    table = Table("algorithm", "operation", "peer\nµs", *ours, title=title)
+    rows = []
+    for algorithm in algorithms:
+        medians = median_microseconds([peer, *ours.values()], algorithm, batch, rounds)
+        for operation, theirs, *times in zip(OPERATIONS, *medians, strict=True):
+            rows.append([us / theirs for us in times])
+            ratios = map("{:.2f}".format, rows[-1])
+            table.add_row(algorithm.name, operation, f"{theirs:.1f}", *ratios)
+    table.add_section()
+    for name, summary in (("worst", max), ("geometric mean", statistics.geometric_mean)):
+        table.add_row(name, "", "", *(f"{summary(cells):.2f}" for cells in zip(*rows, strict=True)))
+    return table
+
+
 @click.command(help=__doc__)
-@click.argument("algorithms", nargs=-1)
+@click.argument("algorithms", nargs=-1, type=click.Choice(PEERS["PQClean"], case_sensitive=False))
 @click.option("--batch", default=64, help="Distinct keys in each round.")
 @click.option("--rounds", default=51)
 def main(algorithms, batch, rounds):
@@ -67,15 +81,8 @@ def main(algorithms, batch, rounds):
         f"{isa}\n{mode}": partial(exchange, partial(MODES[mode], SoftwareEngine(isa)))
         for isa, mode in product(reversed(_native.instruction_sets()), MODES)
     }
-
-    table = Table("algorithm", "operation", "peer\nµs", *ours, title="Our time ÷ the peer's")
-    rows = []
-    for algorithm in map(find_algorithm, algorithms or PEER_NAMES):
-        medians = median_microseconds([peers.exchange, *ours.values()], algorithm, batch, rounds)
-        for operation, peer, *times in zip(OPERATIONS, *medians, strict=True):
-            rows.append([us / peer for us in times])
-            table.add_row(algorithm.name, operation, f"{peer:.1f}", *map("{:.2f}".format, rows[-1]))
-    table.add_section()
-    for name, summary in (("worst", max), ("geometric mean", statistics.geometric_mean)):
-        table.add_row(name, "", "", *(f"{summary(cells):.2f}" for cells in zip(*rows, strict=True)))
-    Console(width=110).print(table, TARGETS)
+    for peer, names in PEERS.items():
+        if chosen := [find_algorithm(name) for name in names if name in (algorithms or names)]:
+            theirs = partial(peers.exchange, peer)
+            table = compare(f"Our time ÷ {peer}'s", theirs, ours, chosen, batch, rounds)
+            Console(width=110).print(table)

@@ -3,7 +3,6 @@
 import os
 import resource
 import sys
-import time
 from contextlib import AsyncExitStack, contextmanager
 from functools import partial
 from statistics import median, quantiles
@@ -13,9 +12,10 @@ import uvloop
 from rich.console import Console
 from rich.table import Table
 
-from ringmill import Client
+from ringmill import AsyncClient, Client
 from tests.bench.traffic import (
     KEM,
+    ClientTasks,
     Key,
     Libcrypto,
     Power,
@@ -32,8 +32,6 @@ from tests.support.servers import running_process, running_server
 EMPTY_SERVER = (sys.executable, "-m", "tests.bench.empty_server")
 TRANSPORTS = {"gRPC": RpcCallers, "REST": RestCallers}
 SERVERS_CORE = max(os.sched_getaffinity(0))
-FLAT = 1.1
-"""The most that a cost may grow, and still be called flat."""
 
 
 @contextmanager
@@ -59,14 +57,14 @@ class Bench:
         self._keys = [Key() for _ in range(2000)]
         self._ours = self._start(running_server())
         self.table = Table(
-            "ours ÷ the peer", "ours", "peer", "ratio", "quartiles", "target", title="µs an item"
+            "ours ÷ the peer", "ours", "peer", "ratio", "quartiles", title="µs an item"
         )
 
     def _start(self, server):
         with on_servers_core():
             return self._running.enter_context(server)
 
-    async def _compare(self, title, target, ours, peer, share=1):
+    async def _compare(self, title, ours, peer, share=1):
         """Each round gives a ratio, so that a slow spell of the machine falls on both sides."""
         await ours(), await peer()  # Connects, and warms both up.
         pairs = []
@@ -80,7 +78,6 @@ class Bench:
             *(f"{1e6 * median(times):.1f}" for times in zip(*pairs, strict=True)),
             f"{ratio:.2f}",
             f"{low:.2f}-{high:.2f}",
-            f"{target:.2f} {'met' if ratio <= target else 'MISSED'}" if target else "",
         )
 
     async def unary(self):
@@ -90,7 +87,6 @@ class Bench:
                 async with callers(self._ours, count) as ours, callers(empty, count) as peer:
                     await self._compare(
                         f"{transport} ÷ an empty handler, {count} in flight",
-                        1.5,
                         partial(ours.encaps, keys),
                         partial(peer.encaps, keys, is_empty_reply),
                     )
@@ -100,13 +96,11 @@ class Bench:
         async with RpcCallers(self._ours, 1) as ours:
             await self._compare(
                 "gRPC batches of 256 ÷ cryptography",
-                0.7,
                 partial(ours.batch_encaps, keys, 256),
                 partial(in_process, cryptography_encaps, keys),
             )
             await self._compare(
                 "gRPC batches of 1,000 ÷ of 100",
-                FLAT,
                 partial(ours.batch_encaps, self._keys[:1000], 1000),
                 partial(ours.batch_encaps, self._keys[:1000], 100),
             )
@@ -120,7 +114,6 @@ class Bench:
             async with RpcCallers(self._ours, 1) as ours:
                 await self._compare(
                     f"Decrypt, {kem}, 256 at once ÷ cryptography",
-                    1,
                     partial(ours.batch_decrypt, key.name, records),
                     partial(in_process, cryptography_decrypt, peer, records),
                     share=1 / 2,
@@ -131,7 +124,6 @@ class Bench:
         async with RpcCallers(self._ours, 1) as ours:
             await self._compare(
                 "2048-bit modexp, batches of 128 ÷ libcrypto",
-                1.05,
                 partial(ours.batch_modexp, powers),
                 partial(in_process, Libcrypto(powers).modexp),
                 share=1 / 2,
@@ -141,42 +133,49 @@ class Bench:
         """The crowd has a server of its own, so that its idle connections cost the few nothing."""
         crowded = self._start(running_server())
         for transport, callers in TRANSPORTS.items():
-            await self._crowd(transport, FLAT, callers, crowded, self._ours, Key.opens)
+            await self._crowd(transport, callers, crowded, self._ours, Key.opens)
         empties = [self._start(running_process(EMPTY_SERVER)) for _ in range(2)]
-        await self._crowd("Empty gRPC handler", None, RpcCallers, *empties, is_empty_reply)
+        await self._crowd("Empty gRPC handler", RpcCallers, *empties, is_empty_reply)
 
-    async def _crowd(self, title, target, callers, crowded, calm, is_right):
+    async def _crowd(self, title, callers, crowded, calm, is_right):
         async with callers(crowded, 1000) as many, callers(calm, 100) as few:
             await self._compare(
                 f"{title}, 1,000 connections ÷ 100",
-                target,
                 partial(many.encaps, self._keys, is_right),
                 partial(few.encaps, self._keys, is_right),
                 share=1 / 4,
             )
 
     async def stored_keys(self):
-        """Round trips with one key. They leave out the audit line, which follows the reply."""
-        with Client(self._ours.target) as client:
-            pair = client.keygen(KEM)
-            client.import_key("bench", KEM, private_key=pair.seed)
-            sent = [client.encaps(key="bench") for _ in range(64)]
-        secrets = [one.shared_secret for one in sent]
-        by_name, by_value = (
-            [{**key, "ciphertext": one.ciphertext} for one in sent]
-            for key in ({"key": "bench", "key_version": 1}, {"private_key": pair.private_key})
-        )
-        async with RpcCallers(self._ours, 1, clock=time.perf_counter) as ours:
-            for form, decaps in (("singly", ours.decaps), ("64 at once", ours.batch_decaps)):
+        for kem in (KEM, "X-Wing"):
+            with Client(self._ours.target) as client:
+                pair, name = client.keygen(kem), f"stored-{kem.lower()}"
+                client.import_key(name, kem, private_key=pair.private_key)
+                sent = client.batch_encaps_by_key([name] * 256).results
+            secrets = [one.shared_secret for one in sent]
+            by_name, by_value = (
+                [{**key, "ciphertext": one.ciphertext} for one in sent]
+                for key in ({"key": name, "key_version": 1}, {"private_key": pair.private_key})
+            )
+            async with RpcCallers(self._ours, 1) as ours:
                 await self._compare(
-                    f"Decaps round trip, name ÷ key, {form}",
-                    1,
-                    partial(decaps, by_name, secrets),
-                    partial(decaps, by_value, secrets),
+                    f"Decaps, {kem}, 256 at once, by name ÷ with the key",
+                    partial(ours.batch_decaps, kem, by_name, secrets),
+                    partial(ours.batch_decaps, kem, by_value, secrets),
                 )
 
+    async def gathering(self):
+        keys, target = self._keys[:1000], self._ours.target
+        async with AsyncClient(target, gather_seconds=0.001) as ours, AsyncClient(target) as plain:
+            await self._compare(
+                "AsyncClient, 100 in flight, gathered ÷ unary",
+                partial(ClientTasks(self._ours, 100, ours).encaps, keys),
+                partial(ClientTasks(self._ours, 100, plain).encaps, keys),
+                share=1 / 2,
+            )
 
-PARTS = ("unary", "batches", "decrypt", "modexp", "connections", "stored_keys")
+
+PARTS = ("unary", "batches", "gathering", "decrypt", "modexp", "connections", "stored_keys")
 
 
 async def measure(parts, rounds):

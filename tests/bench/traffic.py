@@ -48,15 +48,12 @@ def is_empty_reply(key, *reply):
 
 
 class Callers:
-    """So many connections to a server, each with one request in flight.
+    """So many connections to a server, each with one request in flight. The server's CPU is timed."""
 
-    They are timed by the server's CPU, unless there is another `clock`.
-    """
-
-    def __init__(self, server, count, clock=None):
+    def __init__(self, server, count):
         self._server = server
         self._count = count
-        self._clock = clock or partial(cpu_seconds, server.process.pid)
+        self._clock = partial(cpu_seconds, server.process.pid)
         self._open = AsyncExitStack()
 
     async def __aenter__(self):
@@ -80,6 +77,21 @@ class Callers:
         start = self._clock()
         await asyncio.gather(*(call_in_turn(*sender) for sender in enumerate(senders)))
         return self._clock() - start, replies
+
+
+class ClientTasks(Callers):
+    """So many tasks that share one of our clients."""
+
+    def __init__(self, server, count, client):
+        super().__init__(server, count)
+        self._connections = [client] * count
+
+    async def encaps(self, keys):
+        public_keys = [key.public for key in keys]
+        seconds, replies = await self._time(lambda each: partial(each.encaps, KEM), public_keys)
+        for key, reply in zip(keys, replies, strict=True):
+            assert key.opens(reply.ciphertext, reply.shared_secret)
+        return seconds / len(keys)
 
 
 class RestCallers(Callers):
@@ -135,17 +147,13 @@ class RpcCallers(Callers):
             assert key.opens(result.ciphertext, result.shared_secret)
         return seconds / len(keys)
 
-    async def decaps(self, items, shared_secrets):
-        requests = [kem_pb2.DecapsRequest(algorithm=KEM, **item) for item in items]
-        seconds, replies = await self._call("Decaps", requests)
-        assert [reply.shared_secret for reply in replies] == shared_secrets
-        return seconds / len(items)
-
-    async def batch_decaps(self, items, shared_secrets):
-        request = kem_pb2.BatchDecapsRequest(algorithm=KEM, items=items)
-        seconds, (reply,) = await self._call("BatchDecaps", [request])
-        assert [result.shared_secret for result in reply.results] == shared_secrets
-        return seconds / len(items)
+    async def batch_decaps(self, kem, items, shared_secrets):
+        """Several in a row, so that each one's audit line, which follows its reply, is counted."""
+        requests = [kem_pb2.BatchDecapsRequest(algorithm=kem, items=items)] * 4
+        seconds, replies = await self._call("BatchDecaps", requests)
+        for reply in replies:
+            assert [result.shared_secret for result in reply.results] == shared_secrets
+        return seconds / len(items) / len(requests)
 
     async def batch_decrypt(self, key, records):
         items = [

@@ -65,9 +65,13 @@ void check(const Kem& kem, std::string_view leak) {
   };
   // All of the key is concealed: a scheme must itself declassify the parts that are public.
   const auto decaps = [&](ByteView key, ByteView ciphertext) {
-    Buffer secret(sizes.shared_secret);
+    Buffer secret(sizes.shared_secret), from_parsed = secret;
     conceal(key);
-    kem.decaps(secret, key, ciphertext, {});
+    const auto parsed = kem.parse(key);
+    const Decapsulation group[] = {{secret, key, ciphertext},
+                                   {from_parsed, key, ciphertext, parsed.get()}};
+    kem.decaps(group, {});
+    require(revealed(from_parsed) == revealed(secret), "a parsed key gives the same");
     return revealed(secret);
   };
 
@@ -79,7 +83,10 @@ void check(const Kem& kem, std::string_view leak) {
   reveal(public_key);
 
   Buffer ciphertext(sizes.ciphertext), secret(sizes.shared_secret);
-  kem.encaps(ciphertext, secret, public_key, random, {});
+  Buffer other_ciphertext = ciphertext, other_secret = secret;
+  const Encapsulation both[] = {{other_ciphertext, other_secret, public_key},
+                                {ciphertext, secret, public_key}};
+  kem.encaps(both, random, {});
   reveal(ciphertext);
   const Buffer sent = revealed(secret);
 

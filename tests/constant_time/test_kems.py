@@ -51,7 +51,7 @@ def test_nothing_leaks_from_our_own_code(memcheck, isa):
 
 def test_xwing_branches_only_on_whether_an_exchange_gave_zero(memcheck, isa):
     result = memcheck(isa, ["X-Wing"], f"--suppressions={HERE / 'libcrypto.supp'}")
-    assert_clean(result, ["X-Wing"], suppressed=3)  # one encapsulation and two decapsulations
+    assert_clean(result, ["X-Wing"], suppressed=6)  # two encapsulations and four decapsulations
 
 
 @pytest.mark.parametrize("leak", REPORTS)

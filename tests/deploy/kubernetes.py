@@ -81,7 +81,7 @@ def running_cluster(folder):
                 "tls-private-key-file": key,
                 "token-auth-file": folder / "tokens.csv",
                 "service-account-issuer": "test",
-                "service-account-key-file": key,
+                "service-account-key-file": certificate,
                 "service-account-signing-key-file": key,
                 "service-cluster-ip-range": "10.0.0.0/24",
             },

@@ -33,9 +33,12 @@ size_t depth_of(const Kem& kem) {
 
   repaint();
   kem.keygen(group, random, {});
-  kem.encaps(ciphertext, secret, public_key, random, {});
-  kem.decaps(secret, seed.empty() ? private_key : seed, ciphertext, {});
-  kem.recover_public_key(public_key, seed.empty() ? private_key : seed);
+  const ByteView key = seed.empty() ? private_key : seed;
+  kem.encaps(std::vector(max_exchange_group, Encapsulation{ciphertext, secret, public_key}), random,
+             {});
+  kem.decaps(std::vector(max_exchange_group, Decapsulation{secret, key, ciphertext}), {});
+  kem.parse(key);
+  kem.recover_public_key(public_key, key);
   return repaint();
 }
 

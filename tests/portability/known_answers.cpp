@@ -39,14 +39,14 @@ int main() {
     GivenRandom first(drawn[0]), second(drawn[1]);
     const KeyBuffers keys{public_key, private_key, seed};
     kem.keygen({&keys, 1}, first, {});
-    kem.encaps(ciphertext, secret, public_key, second, {});
+    kem.encaps(std::array{Encapsulation{ciphertext, secret, public_key}}, second, {});
     for (const String& result : {public_key, private_key, ciphertext}) {
       print(result);
     }
 
-    kem.decaps(secret, private_key, ciphertext, {});
+    kem.decaps(std::array{Decapsulation{secret, private_key, ciphertext}}, {});
     ciphertext.front() ^= 1;
-    kem.decaps(rejection, private_key, ciphertext, {});
+    kem.decaps(std::array{Decapsulation{rejection, private_key, ciphertext}}, {});
     print(secret);
     print(rejection);
     std::cout << '\n';

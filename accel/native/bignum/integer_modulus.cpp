@@ -1,7 +1,9 @@
 #include "bignum/modulus.hpp"
 
+#include <mutex>
 #include <utility>
 
+#include "bignum/libcrypto.hpp"
 #include "support/constant_time.hpp"
 #include "support/phases.hpp"
 
@@ -37,12 +39,12 @@ Limb add_masked(MutableNatural sum, NaturalView term, Limb mask) {
   return carry;
 }
 
-// min((high * 2^64 + low) / divisor, 2^64 - 1), a bit at a time. Needs high <= divisor.
-Limb quotient_limb(Limb high, Limb low, Limb divisor) {
+// (2^128 - 1) / divisor - 2^64, a bit at a time. The divisor's top bit is set.
+Limb reciprocal_of(Limb divisor) {
   Limb quotient = 0;
-  Wide rest = high;
-  for (size_t bit = limb_bits; bit-- > 0;) {
-    rest = (rest << 1 | (low >> bit & 1)) - divisor;
+  Wide rest = ~divisor;
+  for (size_t bit = 0; bit < limb_bits; ++bit) {
+    rest = (rest << 1 | 1) - divisor;
     const Limb too_much = sign_mask(high_limb(rest));
     rest += divisor & too_much;
     quotient = quotient << 1 | (~too_much & 1);
@@ -50,11 +52,24 @@ Limb quotient_limb(Limb high, Limb low, Limb divisor) {
   return quotient;
 }
 
+Limb below_mask(Limb a, Limb b) { return opaque(high_limb(Wide{a} - b)); }
+
+// min((high * 2^64 + low) / divisor, 2^64 - 1), for high <= divisor (Möller and Granlund, "Improved
+// division by invariant integers", algorithm 4).
+Limb quotient_limb(Limb high, Limb low, Limb divisor, Limb reciprocal) {
+  const Wide estimate = Wide{reciprocal} * high + join_limbs(high, low);
+  const Limb guess = high_limb(estimate) + 1;
+  const Limb rest = low - guess * divisor;
+  const Limb too_high = below_mask(static_cast<Limb>(estimate), rest);
+  const Limb too_low = ~below_mask(rest + (divisor & too_high), divisor);
+  return (guess + too_high - too_low) | ~below_mask(high, divisor);
+}
+
 // One step of Knuth's algorithm D: reduces a window of one limb more than the divisor, which is
 // below 2^64 times the divisor. The guess is at most 2 too large, as the divisor's top bit is set.
-void reduce_window(MutableNatural window, NaturalView divisor) {
+void reduce_window(MutableNatural window, NaturalView divisor, Limb reciprocal) {
   const size_t top = divisor.size();
-  const Limb guess = quotient_limb(window[top], window[top - 1], divisor.back());
+  const Limb guess = quotient_limb(window[top], window[top - 1], divisor.back(), reciprocal);
   window[top] -= subtract_multiple(window, divisor, guess);
   for (int correction = 0; correction < 2; ++correction) {
     window[top] += add_masked(window, divisor, sign_mask(window[top]));
@@ -63,11 +78,29 @@ void reduce_window(MutableNatural window, NaturalView divisor) {
 
 }  // namespace
 
+struct IntegerModulus::Montgomery {
+  std::once_flag made;
+  Owned<BN_MONT_CTX> constants{nullptr, BN_MONT_CTX_free};  // freeing wipes them
+};
+
 IntegerModulus::IntegerModulus(Natural whole)
     : Modulus(Kind::integer, whole),
+      montgomery_(std::make_shared<Montgomery>()),
       spare_bits_(std::countl_zero(whole.back())),
       divisor_(std::move(whole)) {
   shift_left(divisor_, spare_bits_);
+  reciprocal_ = {reciprocal_of(divisor_.back())};
+}
+
+BN_MONT_CTX* IntegerModulus::montgomery() const {
+  std::call_once(montgomery_->made, [&] {
+    const auto secret = to_libcrypto(value());
+    BN_set_flags(secret.get(), BN_FLG_CONSTTIME);
+    montgomery_->constants = own(BN_MONT_CTX_new(), BN_MONT_CTX_free);
+    require(BN_MONT_CTX_set(montgomery_->constants.get(), secret.get(),
+                            own(BN_CTX_new(), BN_CTX_free).get()));
+  });
+  return montgomery_->constants.get();
 }
 
 Natural IntegerModulus::reduce(NaturalView operand) const {
@@ -77,7 +110,7 @@ Natural IntegerModulus::reduce(NaturalView operand) const {
   std::ranges::copy(operand, rest.begin());
   shift_left(rest, spare_bits_);
   for (size_t offset = rest.size() - limbs; offset-- > 0;) {
-    reduce_window(std::span(rest).subspan(offset, limbs + 1), divisor_);
+    reduce_window(std::span(rest).subspan(offset, limbs + 1), divisor_, reciprocal_.front());
   }
   rest.resize(limbs);
   shift_right(rest, spare_bits_);

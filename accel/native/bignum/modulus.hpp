@@ -3,6 +3,8 @@
 
 #include "bignum/natural.hpp"
 
+struct bn_mont_ctx_st;
+
 namespace ringmill::bignum {
 
 class Modulus {
@@ -42,9 +44,16 @@ class IntegerModulus final : public Modulus {
   Natural reduce(NaturalView operand) const override;
   Natural multiply(NaturalView a, NaturalView b) const override;
 
+  // libcrypto's constants for an odd modulus, made at their first use, by any thread.
+  bn_mont_ctx_st* montgomery() const;
+
  private:
+  struct Montgomery;
+
+  std::shared_ptr<Montgomery> montgomery_;
   unsigned spare_bits_;  // leading zeros of the top limb
   Natural divisor_;      // value() << spare_bits_
+  Natural reciprocal_;   // of the divisor's top limb
 };
 
 // Any polynomial over GF(2) of degree 1 or more. Bit i is the coefficient of x^i.

@@ -67,6 +67,10 @@ inline Natural from_little_endian(ByteView bytes) {
   return value;
 }
 
+inline Natural from_big_endian(ByteView bytes) {
+  return from_little_endian(SecretVector<uint8_t>(bytes.rbegin(), bytes.rend()));
+}
+
 // Writes the value's low out.size() bytes, which its limbs must cover.
 inline void to_big_endian(MutableBytes out, NaturalView value) {
   const PhaseMark mark(Phase::packing);

@@ -7,32 +7,29 @@
 namespace ringmill::bignum {
 namespace {
 
-// A power with an odd modulus, as libcrypto takes it. Freeing each part also wipes it.
+// A power with an odd modulus, as libcrypto takes it. Freeing each part also wipes it. None is
+// flagged as secret, which would make libcrypto pad a public exponent.
 struct Operands {
-  Operands(const Power& power, BN_CTX* scratch)
+  explicit Operands(const Power& power)
       : base(to_libcrypto(power.modulus.reduce(power.base))),
         exponent(to_libcrypto(power.exponent)),
         modulus(to_libcrypto(power.modulus.value())),
-        limbs(power.modulus.value().size()) {
-    // On any argument of the power, the flag would make libcrypto pad a public exponent.
-    const auto secret_modulus = to_libcrypto(power.modulus.value());
-    BN_set_flags(secret_modulus.get(), BN_FLG_CONSTTIME);
-    require(BN_MONT_CTX_set(montgomery.get(), secret_modulus.get(), scratch));
-  }
+        montgomery(power.modulus.montgomery()),
+        limbs(power.modulus.value().size()) {}
 
   Natural answer() const { return from_libcrypto(result.get(), limbs); }
 
   Owned<BIGNUM> base, exponent, modulus, result = new_number();
-  Owned<BN_MONT_CTX> montgomery = own(BN_MONT_CTX_new(), BN_MONT_CTX_free);
+  BN_MONT_CTX* montgomery;
   size_t limbs;
 };
 
 Natural libcrypto_power(const Power& power) {
   const auto scratch = own(BN_CTX_new(), BN_CTX_free);
-  const Operands in(power, scratch.get());
+  const Operands in(power);
   const auto raise = is_public(power.exponent) ? BN_mod_exp_mont : BN_mod_exp_mont_consttime;
   require(raise(in.result.get(), in.base.get(), in.exponent.get(), in.modulus.get(), scratch.get(),
-                in.montgomery.get()));
+                in.montgomery));
   return in.answer();
 }
 
@@ -94,11 +91,10 @@ Natural SoftwareArithmetic::power(NaturalView base, NaturalView exponent,
 std::array<Natural, 2> SoftwareArithmetic::powers(const std::array<Power, 2>& both) {
   const PhaseMark mark(Phase::arithmetic);
   const auto scratch = own(BN_CTX_new(), BN_CTX_free);
-  const Operands p(both[0], scratch.get()), q(both[1], scratch.get());
-  require(BN_mod_exp_mont_consttime_x2(p.result.get(), p.base.get(), p.exponent.get(),
-                                       p.modulus.get(), p.montgomery.get(), q.result.get(),
-                                       q.base.get(), q.exponent.get(), q.modulus.get(),
-                                       q.montgomery.get(), scratch.get()));
+  const Operands p(both[0]), q(both[1]);
+  require(BN_mod_exp_mont_consttime_x2(
+      p.result.get(), p.base.get(), p.exponent.get(), p.modulus.get(), p.montgomery, q.result.get(),
+      q.base.get(), q.exponent.get(), q.modulus.get(), q.montgomery, scratch.get()));
   return {p.answer(), q.answer()};
 }
 

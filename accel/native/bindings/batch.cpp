@@ -34,12 +34,6 @@ class Outputs {
   std::optional<Error> refusal_;
 };
 
-struct StackWiper {
-  bool simulates;
-
-  ~StackWiper() { simulates ? wipe_stack<core_stack_size>() : wipe_stack<software_stack_size>(); }
-};
-
 // Runs a batch's loop, which takes the port of its core. `simulated` is null in software, and in a
 // replay.
 template <class Loop>
@@ -53,22 +47,33 @@ void run_loop(const Run& run, sim::Core* simulated, Loop loop) {
   run.recording->end();
 }
 
-void fill(std::span<Outputs> outputs, const Work& work, const Run& run, sim::Port* core) {
-  for (size_t index = 0; index < outputs.size(); ++index) {
+struct Filler {
+  std::span<Outputs> outputs;
+  GroupOutputs views;
+  const GroupWork& work;
+  const Run& run;
+
+  void fill(size_t first, size_t count, sim::Port* core) const {
     run.before_item();
     try {
-      work(index, outputs[index].views(), core);
+      work(first, views.subspan(first, count), core);
     } catch (const Error& error) {
       if (!error.concerns_one_item()) {
         throw;
       }
-      outputs[index].refuse(error);
+      if (count == 1) {
+        outputs[first].refuse(error);
+      } else {
+        for (size_t index = first; index < first + count; ++index) {
+          fill(index, 1, core);
+        }
+      }
     }
     if (core) {
       core->wipe();
     }
   }
-}
+};
 
 template <class Loop>
 void simulate(Run& run, Loop loop) {
@@ -120,30 +125,27 @@ Rows collect(std::span<const Outputs> outputs) {
 }  // namespace
 
 Rows run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& work) {
+  return run_in_groups(run, items, 1, sizes, [&](size_t index, GroupOutputs out, sim::Port* core) {
+    work(index, out.front(), core);
+  });
+}
+
+Rows run_in_groups(Run& run, size_t items, size_t group_size, const OutputSizes& sizes,
+                   const GroupWork& work) {
   std::vector<Outputs> outputs = allocate(items, sizes);
-  const auto loop = [&](sim::Port* core) { fill(outputs, work, run, core); };
+  std::vector<std::span<const MutableBytes>> views(items);
+  std::ranges::transform(outputs, views.begin(), &Outputs::views);
+  const Filler filler{outputs, views, work, run};
+  const auto loop = [&](sim::Port* core) {
+    for (size_t first = 0; first < items; first += group_size) {
+      filler.fill(first, std::min(group_size, items - first), core);
+    }
+  };
   const bool replays = run.recording && run.recording->is_complete();
   if (const nb::gil_scoped_release unlocked; run.design && !replays) {
     simulate(run, loop);
   } else {
     run_loop(run, nullptr, loop);
-  }
-  return collect(outputs);
-}
-
-Rows run_in_groups(const Run& run, size_t items, size_t group_size, const OutputSizes& sizes,
-                   const GroupWork& work) {
-  const std::vector<Outputs> outputs = allocate(items, sizes);
-  std::vector<std::span<const MutableBytes>> views(items);
-  std::ranges::transform(outputs, views.begin(), &Outputs::views);
-  {
-    const nb::gil_scoped_release unlocked;
-    run_loop(run, nullptr, [&](sim::Port*) {
-      for (std::span rest = views; !rest.empty();) {
-        run.before_item();
-        work(take(rest, std::min(group_size, rest.size())));
-      }
-    });
   }
   return collect(outputs);
 }

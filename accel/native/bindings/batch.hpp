@@ -69,11 +69,13 @@ using Rows = nb::typed<nb::list, nb::any>;
 // The core is wiped after each item. A fault or a cancellation ends the whole batch.
 Rows run_batch(Run& run, size_t items, const OutputSizes& sizes, const Work& work);
 
-// Fills the outputs of several items at once, in software. It refuses none of them.
-using GroupWork = std::function<void(std::span<const std::span<const MutableBytes>> out)>;
+// For each item of a group, its outputs.
+using GroupOutputs = std::span<const std::span<const MutableBytes>>;
+using GroupWork = std::function<void(size_t first_index, GroupOutputs out, sim::Port* core)>;
 
-// As `run_batch`, for items that gain from sharing work, `group_size` at a time.
-Rows run_in_groups(const Run& run, size_t items, size_t group_size, const OutputSizes& sizes,
+// As `run_batch`, for items that gain from sharing work, `group_size` at a time. If a group is
+// refused, its items run again singly, to find those at fault.
+Rows run_in_groups(Run& run, size_t items, size_t group_size, const OutputSizes& sizes,
                    const GroupWork& work);
 
 // The exception from ringmill_accel.errors that stands for `error`.

@@ -2,8 +2,6 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string_view.h>
 
-#include <unordered_map>
-
 #include "bindings/batch.hpp"
 #include "drivers/offload.hpp"
 #include "seams/kem.hpp"
@@ -62,7 +60,16 @@ void require_length(bool correct, const char* field) {
   }
 }
 
-KeyBuffers key_buffers(std::span<const MutableBytes> out) { return {out[0], out[1], out[2]}; }
+// A core's cycles must not depend on the batch, nor one item on another's chosen randomness.
+size_t group_size(const Run& run, size_t most, bool has_chosen_randomness) {
+  return run.design || has_chosen_randomness ? 1 : most;
+}
+
+// Python's handle on a parsed key.
+struct BoundKey {
+  const Kem* maker;
+  std::shared_ptr<const ParsedKey> parsed;
+};
 
 struct BoundKem {
   BoundKem(const std::string& library, std::string_view name)
@@ -90,79 +97,81 @@ struct BoundKem {
   }
 
   Rows keygen(Run& run, const std::vector<Randomness>& items, DrawFunction draw) const {
-    const auto lengths = [&](size_t) {
-      return std::vector{sizes.public_key, sizes.private_key, sizes.seed};
-    };
-    // A core's cycles must not depend on the batch, nor one key on another's chosen randomness.
-    if (run.design ||
-        std::ranges::any_of(items, [](Randomness given) { return given.has_value(); })) {
-      return run_batch(run, items.size(), lengths, [&](size_t index, auto out, sim::Port* core) {
-        const KeyBuffers key = key_buffers(out);
-        on(core, [&](const Kem& scheme, Offload offload) {
-          with_random(run, items[index], draw,
-                      [&](Random& random) { scheme.keygen({&key, 1}, random, offload); });
-        });
-      });
-    }
-    return run_in_groups(run, items.size(), max_key_group, lengths, [&](auto out) {
-      std::vector<KeyBuffers> keys(out.size());
-      std::ranges::transform(out, keys.begin(), key_buffers);
-      with_random(run, {}, draw, [&](Random& random) { kem->keygen(keys, random, {}); });
-    });
-  }
-
-  Rows encaps(Run& run, const std::vector<std::tuple<ByteView, Randomness>>& items,
-              DrawFunction draw) const {
-    return run_batch(
-        run, items.size(),
-        [&](size_t) { return std::vector{sizes.ciphertext, sizes.shared_secret}; },
-        [&](size_t index, auto out, sim::Port* core) {
-          const ByteView public_key = std::get<0>(items[index]);
-          require_length(public_key.size() == sizes.public_key, "public_key");
+    const bool is_chosen = std::ranges::any_of(items, [](auto given) { return given.has_value(); });
+    return run_in_groups(
+        run, items.size(), group_size(run, max_key_group, is_chosen),
+        [&](size_t) { return std::vector{sizes.public_key, sizes.private_key, sizes.seed}; },
+        [&](size_t first, GroupOutputs outputs, sim::Port* core) {
+          std::vector<KeyBuffers> keys;
+          for (const auto out : outputs) {
+            keys.push_back({out[0], out[1], out[2]});
+          }
           on(core, [&](const Kem& scheme, Offload offload) {
-            with_random(run, std::get<1>(items[index]), draw, [&](Random& random) {
-              scheme.encaps(out[0], out[1], public_key, random, offload);
-            });
+            with_random(run, items[first], draw,
+                        [&](Random& random) { scheme.keygen(keys, random, offload); });
           });
         });
   }
 
-  Rows decaps(Run& run, const std::vector<std::tuple<ByteView, ByteView>>& items) const {
-    // By address, since comparing the keys would branch on secrets.
-    std::unordered_map<const uint8_t*, std::unique_ptr<ExpandedKey>> expanded_keys;
-    const auto expanded = [&](ByteView private_key) -> const ExpandedKey* {
-      if (const auto known = expanded_keys.find(private_key.data()); known != expanded_keys.end()) {
-        return known->second.get();
-      }
-      auto key = kem->expand_key(private_key);
-      return key ? (expanded_keys[private_key.data()] = std::move(key)).get() : nullptr;
-    };
-    return run_batch(
-        run, items.size(), [&](size_t) { return std::vector{sizes.shared_secret}; },
-        [&](size_t index, auto out, sim::Port* core) {
-          const ByteView private_key = std::get<0>(items[index]);
-          const ByteView ciphertext = std::get<1>(items[index]);
-          require_private_key(private_key);
-          require_length(ciphertext.size() == sizes.ciphertext, "ciphertext");
+  Rows encaps(Run& run, const std::vector<std::pair<ByteView, Randomness>>& items,
+              DrawFunction draw) const {
+    // A group may draw for all of its items at once, which only the system's source cannot tell.
+    const bool is_chosen =
+        draw || std::ranges::any_of(items, [](auto item) { return item.second.has_value(); });
+    return run_in_groups(
+        run, items.size(), group_size(run, max_exchange_group, is_chosen),
+        [&](size_t) { return std::vector{sizes.ciphertext, sizes.shared_secret}; },
+        [&](size_t first, GroupOutputs outputs, sim::Port* core) {
+          std::vector<Encapsulation> group;
+          for (const auto out : outputs) {
+            const ByteView public_key = items[first + group.size()].first;
+            require_length(public_key.size() == sizes.public_key, "public_key");
+            group.push_back({out[0], out[1], public_key});
+          }
+          on(core, [&](const Kem& scheme, Offload offload) {
+            with_random(run, items[first].second, draw,
+                        [&](Random& random) { scheme.encaps(group, random, offload); });
+          });
+        });
+  }
+
+  Rows decaps(
+      Run& run,
+      const std::vector<std::tuple<ByteView, ByteView, std::optional<BoundKey>>>& items) const {
+    return run_in_groups(
+        run, items.size(), group_size(run, max_exchange_group, false),
+        [&](size_t) { return std::vector{sizes.shared_secret}; },
+        [&](size_t first, GroupOutputs outputs, sim::Port* core) {
+          std::vector<Decapsulation> group;
+          for (const auto out : outputs) {
+            const auto& [private_key, ciphertext, key] = items[first + group.size()];
+            require_private_key(private_key);
+            require_length(ciphertext.size() == sizes.ciphertext, "ciphertext");
+            // A core does, and is charged for, the whole operation.
+            const bool is_usable = key && key->maker == kem && !core;
+            group.push_back(
+                {out[0], private_key, ciphertext, is_usable ? key->parsed.get() : nullptr});
+          }
           on(core, [&](const Kem& scheme, Offload offload) {
             const PhaseMark mark(Phase::arithmetic);
-            if (const ExpandedKey* key = core ? nullptr : expanded(private_key)) {
-              return key->decaps(out[0], ciphertext);
-            }
-            scheme.decaps(out[0], private_key, ciphertext, offload);
+            scheme.decaps(group, offload);
           });
         });
   }
 
-  // It is a batch of one, so that the stack is wiped as after any other work on a private key.
+  BoundKey parse(ByteView private_key) const {
+    require_private_key(private_key);
+    const nb::gil_scoped_release unlocked;
+    const StackWiper on_every_exit{.simulates = false};
+    return {kem, kem->parse(private_key)};
+  }
+
   nb::bytes recover_public_key(ByteView private_key) const {
     require_private_key(private_key);
-    const Cancellation never;
-    Run run{&never, nullptr, nullptr};
-    const Rows rows = run_batch(
-        run, 1, [&](size_t) { return std::vector{sizes.public_key}; },
-        [&](size_t, auto out, sim::Port*) { kem->recover_public_key(out[0], private_key); });
-    return nb::cast<nb::bytes>(rows[0][0]);
+    std::vector<uint8_t> public_key(sizes.public_key);
+    const StackWiper on_every_exit{.simulates = false};
+    kem->recover_public_key(public_key, private_key);
+    return nb::bytes(public_key.data(), public_key.size());
   }
 
   // The sizes of a key generation's draws, and of an encapsulation's.
@@ -185,12 +194,14 @@ struct BoundKem {
 }  // namespace
 
 void bind_kems(nb::module_& module) {
+  nb::class_<BoundKey>(module, "ParsedKey");
   nb::class_<BoundKem>(module, "Kem")
       .def(nb::init<const std::string&, std::string_view>(), "library"_a, "name"_a)
       .def_prop_ro("draws", &BoundKem::draws)
       .def("keygen", &BoundKem::keygen, "run"_a, "items"_a, "draw"_a.none())
       .def("encaps", &BoundKem::encaps, "run"_a, "items"_a, "draw"_a.none())
       .def("decaps", &BoundKem::decaps, "run"_a, "items"_a)
+      .def("parse", &BoundKem::parse, "private_key"_a)
       .def("recover_public_key", &BoundKem::recover_public_key, "private_key"_a);
 }
 

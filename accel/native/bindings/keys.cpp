@@ -73,7 +73,7 @@ Rows ecdh(Run& run, const std::vector<Agreement>& items) {
         const auto& [curve, scalar] = key->ec();
         const Point shared =
             Calculator(run, core).multiple(curve, scalar, curve.decode(peer, "peer"));
-        bignum::to_big_endian(out[0], checked_x(curve, shared));
+        bignum::to_big_endian(out[0], core ? checked_x(curve, shared) : shared.x);
       });
 }
 

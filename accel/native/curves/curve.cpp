@@ -69,8 +69,19 @@ void Curve::read_parameters() {
 Point Curve::point(NaturalView x, NaturalView y) const {
   const PhaseMark mark(Phase::arithmetic);
   Point reduced{field_->reduce(x), field_->reduce(y)};
-  to_libcrypto(reduced);
+  // libcrypto's check is far slower, and it words the refusal.
+  if (field_->kind() == Modulus::Kind::binary || !solves_prime_equation(reduced)) {
+    reduced.checked = to_libcrypto(reduced);
+  }
   return reduced;
+}
+
+bool Curve::solves_prime_equation(const Point& point) const {
+  const Natural x_cubed = field_->multiply(field_->multiply(point.x, point.x), point.x);
+  Natural sum = b_;
+  sum.push_back(bignum::add_multiple(sum, x_cubed, 1));
+  sum.back() += bignum::add_multiple(sum, field_->multiply(a_, point.x), 1);
+  return field_->reduce(sum) == field_->multiply(point.y, point.y);
 }
 
 Point Curve::decode(ByteView encoding, const std::string& field) const {
@@ -84,12 +95,17 @@ Point Curve::decode(ByteView encoding, const std::string& field) const {
                                       to_string(1 + size) + "). It has " +
                                       to_string(encoding.size()) + " bytes");
   }
-  const auto point = own(EC_POINT_new(group_.get()), EC_POINT_free);
+  auto point = own(EC_POINT_new(group_.get()), EC_POINT_free);
   if (!EC_POINT_oct2point(group_.get(), point.get(), encoding.data(), encoding.size(), nullptr)) {
     ERR_clear_error();
     throw invalid_argument(field, field + " is not on the curve; is it of another curve?");
   }
-  return from_libcrypto(point.get());
+  // Asking libcrypto for the coordinates can cost an inversion.
+  Point decoded = is_compressed ? from_libcrypto(point.get())
+                                : Point{bignum::from_big_endian(encoding.subspan(1, size)),
+                                        bignum::from_big_endian(encoding.last(size))};
+  decoded.checked = std::move(point);
+  return decoded;
 }
 
 Point Curve::multiply(NaturalView scalar, const Point& point) const {
@@ -105,15 +121,16 @@ Point Curve::multiply(NaturalView scalar, const Point& point) const {
   BN_set_flags(secret.get(), BN_FLG_CONSTTIME);
   const auto product = own(EC_POINT_new(group_.get()), EC_POINT_clear_free);
   // libcrypto has tables for the generator's multiples.
-  const bool is_generator = point.x == generator_.x && point.y == generator_.y;
-  require(is_generator
-              ? EC_POINT_mul(group_.get(), product.get(), secret.get(), nullptr, nullptr, nullptr)
-              : EC_POINT_mul(group_.get(), product.get(), nullptr, to_libcrypto(point).get(),
-                             secret.get(), nullptr));
+  if (point.x == generator_.x && point.y == generator_.y) {
+    require(EC_POINT_mul(group_.get(), product.get(), secret.get(), nullptr, nullptr, nullptr));
+  } else {
+    const auto base = point.checked ? point.checked : to_libcrypto(point);
+    require(EC_POINT_mul(group_.get(), product.get(), nullptr, base.get(), secret.get(), nullptr));
+  }
   return from_libcrypto(product.get());
 }
 
-Owned<EC_POINT> Curve::to_libcrypto(const Point& point) const {
+std::shared_ptr<const EC_POINT> Curve::to_libcrypto(const Point& point) const {
   auto result = own(EC_POINT_new(group_.get()), EC_POINT_clear_free);
   if (!EC_POINT_set_affine_coordinates(group_.get(), result.get(), number(point.x).get(),
                                        number(point.y).get(), nullptr)) {

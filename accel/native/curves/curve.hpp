@@ -19,6 +19,7 @@ struct Point {
   Natural x;
   Natural y;
   bool infinity = false;
+  std::shared_ptr<const EC_POINT> checked = nullptr;  // the same point, if libcrypto has read it
 };
 
 // Any number of threads may share one.
@@ -53,7 +54,8 @@ class Curve {
 
  private:
   void read_parameters();
-  bignum::Owned<EC_POINT> to_libcrypto(const Point& point) const;
+  bool solves_prime_equation(const Point& point) const;
+  std::shared_ptr<const EC_POINT> to_libcrypto(const Point& point) const;
   Point from_libcrypto(const EC_POINT* point) const;
 
   bignum::Owned<EC_GROUP> group_;

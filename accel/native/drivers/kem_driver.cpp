@@ -34,32 +34,33 @@ void KemDriver::keygen(KeyGroup keys, Random& random, Offload) const {
   }
 }
 
-void KemDriver::encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
-                       Random& random, Offload) const {
-  const SecretVector<uint8_t> drawn = draw_all(random, std::array{draws().encaps});
-  Word verdict = 0;
-  execute("encaps", Opcode::encaps, {public_key, drawn},
-          {ciphertext, shared_secret, writable_bytes_of(std::span(&verdict, 1))});
-  require_accepted(verdict, [&] {
-    GivenRandom again(drawn);
-    software_.encaps(ciphertext, shared_secret, public_key, again, {});
-  });
+void KemDriver::encaps(Encapsulations group, Random& random, Offload) const {
+  for (const Encapsulation& item : group) {
+    const auto& [ciphertext, shared_secret, public_key] = item;
+    const SecretVector<uint8_t> drawn = draw_all(random, std::array{draws().encaps});
+    Word verdict = 0;
+    execute("encaps", Opcode::encaps, {public_key, drawn},
+            {ciphertext, shared_secret, writable_bytes_of(std::span(&verdict, 1))});
+    require_accepted(verdict, [&] { software_.check_encaps(item.public_key); });
+  }
 }
 
-void KemDriver::decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
-                       Offload) const {
-  Word verdict = 0;
-  const auto results = {shared_secret, writable_bytes_of(std::span(&verdict, 1))};
-  if (private_key.size() == sizes().private_key) {
-    execute("decaps", Opcode::decaps, {ciphertext, private_key}, results);
-  } else if (core_.description()[0] >> number_ & 1) {
-    execute("decaps_seed", Opcode::decaps_seed, {private_key, ciphertext}, results);
-  } else {
-    SecretVector<uint8_t> expanded(sizes().private_key), public_key(sizes().public_key);
-    execute("keygen", Opcode::keygen, {private_key}, {expanded, public_key});
-    execute("decaps", Opcode::decaps, {ciphertext, expanded}, results);
+void KemDriver::decaps(Decapsulations group, Offload) const {
+  for (const Decapsulation& item : group) {
+    const auto& [shared_secret, private_key, ciphertext, parsed] = item;
+    Word verdict = 0;
+    const auto results = {shared_secret, writable_bytes_of(std::span(&verdict, 1))};
+    if (private_key.size() == sizes().private_key) {
+      execute("decaps", Opcode::decaps, {ciphertext, private_key}, results);
+    } else if (core_.description()[0] >> number_ & 1) {
+      execute("decaps_seed", Opcode::decaps_seed, {private_key, ciphertext}, results);
+    } else {
+      SecretVector<uint8_t> expanded(sizes().private_key), public_key(sizes().public_key);
+      execute("keygen", Opcode::keygen, {private_key}, {expanded, public_key});
+      execute("decaps", Opcode::decaps, {ciphertext, expanded}, results);
+    }
+    require_accepted(verdict, [&] { software_.decaps({&item, 1}, {}); });
   }
-  require_accepted(verdict, [&] { software_.decaps(shared_secret, private_key, ciphertext, {}); });
 }
 
 }  // namespace ringmill::drivers

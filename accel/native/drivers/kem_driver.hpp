@@ -13,10 +13,8 @@ class KemDriver final : public WholeKem {
       : WholeKem(software), core_(core), number_(number) {}
 
   void keygen(KeyGroup keys, Random& random, Offload) const override;
-  void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
-              Random& random, Offload) const override;
-  void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
-              Offload) const override;
+  void encaps(Encapsulations group, Random& random, Offload) const override;
+  void decaps(Decapsulations group, Offload) const override;
 
  private:
   enum class Opcode : uint8_t { keygen = 0x10, encaps, decaps, decaps_seed };

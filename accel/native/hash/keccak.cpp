@@ -8,9 +8,8 @@
 namespace ringmill::keccak {
 namespace {
 
-// Four lanes fill an AVX2 register. Eight can cost twice as much, so they wait for a batch: one
-// operation has too few independent hashes to keep them busy.
-constexpr size_t jobs_for_widest_lanes = 24;
+// Four lanes fill an AVX2 register. Eight can cost twice as much, so they are used only when there
+// is enough work to keep them all busy.
 using Lanes [[gnu::vector_size(std::min<size_t>(simd::width, 32))]] = uint64_t;
 
 #ifdef __AVX512VL__
@@ -114,6 +113,17 @@ void run_in_lanes(std::span<const Job> waiting) {
   }
 }
 
+bool can_fill(size_t lane_count, std::span<const Job> jobs) {
+  size_t total = 0;
+  size_t longest = 0;
+  for (const Job& job : jobs) {
+    const size_t length = job.head.size() + job.tail.size() + job.output.size();
+    total += length;
+    longest = std::max(longest, length);
+  }
+  return total >= lane_count * longest;
+}
+
 }  // namespace
 
 void hash(Function function, MutableBytes output, ByteView head, ByteView tail) {
@@ -123,7 +133,7 @@ void hash(Function function, MutableBytes output, ByteView head, ByteView tail) 
 
 void Jobs::run() {
   const auto jobs = std::span(jobs_).first(std::exchange(count_, 0));
-  if (jobs.size() >= jobs_for_widest_lanes) {
+  if (can_fill(simd::lanes_of<simd::U64>, jobs)) {
     run_in_lanes<simd::U64, simd::lanes_of<simd::U64>>(jobs);
   } else if (jobs.size() > 1) {
     run_in_lanes<Lanes, simd::lanes_of<Lanes>>(jobs);

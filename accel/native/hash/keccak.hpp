@@ -29,9 +29,12 @@ struct Job {
 // whatever that job's function and length, so add the longest first.
 class Jobs {
  public:
-  // The strings must last until run().
+  // The job is done at some time between now and the end of run(), so its strings must last.
   void add(Function function, MutableBytes output, ByteView head, ByteView tail = {}) {
-    jobs_.at(count_++) = {function, output, head, tail};
+    if (count_ == jobs_.size()) {
+      run();
+    }
+    jobs_[count_++] = {function, output, head, tail};
   }
 
   // Does the jobs, and leaves the list empty.

@@ -1,8 +1,10 @@
 // Most of the rings have no transform of their own. So a product is taken over the integers,
-// modulo as few small primes as its bound allows, and only then reduced mod q.
+// modulo as few small primes as its bound allows, and only then reduced mod q. Where that would
+// take several primes for a single product, a Toeplitz product is quicker.
 #include "kernels/multiplier.hpp"
 
 #include "kernels/convolution.hpp"
+#include "kernels/toeplitz.hpp"
 #include "support/error.hpp"
 
 namespace ringmill::kernels {
@@ -170,6 +172,10 @@ class SoftwareMultiplier final : public RingMultiplier {
     const size_t length = ceil_div(ring.n, lanes);
     const size_t rows = out.size() / ring.n;
     const size_t columns = vector.coefficients.size() / ring.n;
+    const size_t prime_count = primes_needed(ring, columns, vector.bound);
+    if (rows * columns == 1 && prime_count > 1 && toeplitz_takes(ring, vector.bound)) {
+      return toeplitz_multiply(ring, matrix, vector.coefficients, out);
+    }
 
     Vectors large(rows * columns * length);
     Vectors small(columns * length);
@@ -178,7 +184,7 @@ class SoftwareMultiplier final : public RingMultiplier {
     centre(large, ring.q);
 
     const ConvolutionOperands operands{rows, columns, length, large, small};
-    MixedRadixProduct(ring, operands, primes_needed(ring, columns, vector.bound)).reduce(out);
+    MixedRadixProduct(ring, operands, prime_count).reduce(out);
   }
 };
 

@@ -7,7 +7,7 @@
 #include "support/constant_time.hpp"
 
 #ifdef __x86_64__
-#include <x86gprintrin.h>
+#include <immintrin.h>
 #endif
 
 namespace ringmill::kernels {
@@ -86,7 +86,10 @@ struct Words : std::array<uint64_t, n> {
 
   // `condition` is 0 or 1.
   constexpr void replace_if(uint64_t condition, const Words& other) {
-    const uint64_t mask = std::is_constant_evaluated() ? -condition : opaque(-condition);
+    uint64_t mask = -condition;
+    if (!std::is_constant_evaluated()) {
+      mask = opaque(mask);
+    }
 #pragma GCC unroll 8
     for (size_t i = 0; i < n; ++i) {
       (*this)[i] ^= mask & ((*this)[i] ^ other[i]);

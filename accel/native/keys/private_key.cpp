@@ -58,6 +58,7 @@ PrivateKey::PrivateKey(ByteView pkcs8) : key_(parse(pkcs8)) {
     curves::Curve curve(name);
     Natural scalar = curve.cardinality().reduce(number(OSSL_PKEY_PARAM_PRIV_KEY));
     ec_.emplace(EcKey{std::move(curve), std::move(scalar)});
+    ecdsa_ = start(EVP_PKEY_sign_init, {Scheme::ecdsa, {}});
   }
 }
 
@@ -95,8 +96,10 @@ const EcKey& PrivateKey::ec() const {
 void PrivateKey::sign(MutableBytes out, const Signing& signing) const {
   const PhaseMark mark(Phase::arithmetic);
   size_t size = out.size();
-  require(EVP_PKEY_sign(start(EVP_PKEY_sign_init, signing).get(), out.data(), &size,
-                        signing.digest.data(), signing.digest.size()) > 0);
+  const auto context = ecdsa_ ? own(EVP_PKEY_CTX_dup(ecdsa_.get()), EVP_PKEY_CTX_free)
+                              : start(EVP_PKEY_sign_init, signing);
+  require(EVP_PKEY_sign(context.get(), out.data(), &size, signing.digest.data(),
+                        signing.digest.size()) > 0);
   std::ranges::fill(out.subspan(size), 0);
 }
 

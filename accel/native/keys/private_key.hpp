@@ -60,6 +60,8 @@ class PrivateKey {
   Owned<EVP_PKEY> key_;
   std::optional<bignum::CrtKey> rsa_;
   std::optional<EcKey> ec_;
+  // Copied for each signature. Making one anew would take a fifth as long as the signature.
+  Owned<EVP_PKEY_CTX> ecdsa_{nullptr, EVP_PKEY_CTX_free};
 };
 
 }  // namespace ringmill::keys

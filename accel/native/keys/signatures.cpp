@@ -9,6 +9,7 @@ namespace ringmill::keys {
 namespace {
 
 using Bytes = SecretVector<uint8_t>;
+using bignum::from_big_endian;
 using libcrypto::own;
 using libcrypto::require;
 
@@ -22,10 +23,6 @@ Bytes hash_of(const EVP_MD* hash, std::initializer_list<ByteView> parts) {
   Bytes digest(EVP_MD_get_size(hash));
   require(EVP_DigestFinal_ex(context.get(), digest.data(), nullptr));
   return digest;
-}
-
-Natural from_big_endian(ByteView bytes) {
-  return bignum::from_little_endian(Bytes(bytes.rbegin(), bytes.rend()));
 }
 
 void require_room(bool fits) {

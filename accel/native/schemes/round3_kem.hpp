@@ -17,54 +17,74 @@ class Round3Kem final : public Kem {
 
   KemDraws draws() const override {
     KemDraws draws{{}, 32};
-    std::fill_n(draws.keygen.begin(), Pke::seeds_drawn + 1, 32);
+    std::fill_n(draws.keygen.begin(), Transform::key_randomness_size / 32, 32);
     return draws;
   }
 
   void keygen(KeyGroup keys, Random& random, Offload offload) const override {
-    for (const KeyBuffers& key : keys) {
-      const typename Transform::NewKey parts(key.private_key);
-      Pke::generate(key.public_key, parts.decryption_key, random, offload);
-      join(parts.public_key, key.public_key);
-      random.draw(parts.z);
+    SecretVector<uint8_t> drawn(keys.size() * Transform::key_randomness_size);
+    for (MutableBytes undrawn = drawn; !undrawn.empty();) {
+      random.draw(take(undrawn, 32));
     }
-    Transform::hash_public_keys(keys);
+    std::vector<KeyBuffers> seeded(keys.begin(), keys.end());
+    for (MutableBytes rest = drawn; KeyBuffers& key : seeded) {
+      key.seed = take(rest, Transform::key_randomness_size);
+    }
+    Transform::generate(seeded, {}, offload);
   }
 
-  void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
-              Random& random, Offload offload) const override {
-    Secret<Bytes<32>> drawn;
+  void encaps(Encapsulations group, Random& random, Offload offload) const override {
+    const typename Transform::Group items(group.size(), offload);
+    SecretVector<uint8_t> drawn(32 * group.size());
     random.draw(drawn);
 
-    Bytes<32> key_hash;
-    Secret<Bytes<32>> message;
     keccak::Jobs jobs;
-    jobs.add(keccak::sha3_256, key_hash, public_key);
-    jobs.add(keccak::sha3_256, message, drawn);
-    const typename Pke::EncryptionKey key(public_key, jobs);
-
-    Secret<Bytes<32>> secret;
-    Transform::seal(ciphertext, secret, key, key_hash, message, offload);
-    Bytes<32> ciphertext_hash;
-    keccak::hash(keccak::sha3_256, ciphertext_hash, ciphertext);
-    keccak::hash(kdf, shared_secret, secret, ciphertext_hash);
+    for (size_t i = 0; i < group.size(); ++i) {
+      items[i].public_key = group[i].public_key;
+      jobs.add(keccak::sha3_256, items[i].key_hash, group[i].public_key);
+      jobs.add(keccak::sha3_256, items[i].message, ByteView(drawn).subspan(32 * i, 32));
+    }
+    items.expand_matrices(jobs);
+    items.seal(group);
+    hash_ciphertexts(jobs, items, group);
+    jobs.run();
+    derive_shared_secrets(items, group);
   }
 
-  void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
-              Offload offload) const override {
-    const typename Transform::StoredKey parts(private_key);
-    Bytes<32> ciphertext_hash;
+  void decaps(Decapsulations group, Offload offload) const override {
+    const typename Transform::Group items(group.size(), offload);
+    for (size_t i = 0; i < group.size(); ++i) {
+      items[i].use_key(group[i].private_key, group[i].parsed);
+      join(items[i].rejection, items[i].stored->z);
+    }
     keccak::Jobs jobs;
-    jobs.add(keccak::sha3_256, ciphertext_hash, ciphertext);
-    const typename Pke::EncryptionKey key(parts.public_key, jobs);
+    hash_ciphertexts(jobs, items, group);
+    items.expand_matrices(jobs);
+    items.open(group);
+    derive_shared_secrets(items, group);
+  }
 
-    Secret<Bytes<32>> secret;
-    Transform::open(secret, parts, key, ciphertext, parts.z, offload);
-    keccak::hash(kdf, shared_secret, secret, ciphertext_hash);
+  std::unique_ptr<ParsedKey> parse(ByteView private_key) const override {
+    return std::make_unique<typename Transform::Parsed>(private_key);
   }
 
   void recover_public_key(MutableBytes public_key, ByteView private_key) const override {
     join(public_key, typename Transform::StoredKey(private_key).public_key);
+  }
+
+ private:
+  static void hash_ciphertexts(keccak::Jobs& jobs, const auto& items, auto group) {
+    for (size_t i = 0; i < group.size(); ++i) {
+      jobs.add(keccak::sha3_256, items[i].ciphertext_hash, group[i].ciphertext);
+    }
+  }
+
+  static void derive_shared_secrets(const auto& items, auto group) {
+    keccak::Jobs jobs;
+    for (size_t i = 0; i < group.size(); ++i) {
+      jobs.add(kdf, group[i].shared_secret, items[i].secret(), items[i].ciphertext_hash);
+    }
+    jobs.run();
   }
 };
 

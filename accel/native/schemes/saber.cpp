@@ -31,24 +31,28 @@ constexpr auto round_down = [](I16 a) { return (a + half_step) >> (q_bits - p_bi
 // l polynomials in a vector, secrets of magnitude up to eta, and t_bits for each message bit.
 template <size_t l, unsigned eta, unsigned t_bits>
 class SaberPke {
-  using MatrixBytes = Bytes<l * l * packed_size(q_bits)>;
-  using SecretBytes = Secret<Bytes<l * packed_size(2 * eta)>>;
   static constexpr size_t rounded_size = l * packed_size(p_bits);
 
  public:
   static constexpr size_t decryption_key_size = l * packed_size(q_bits);
   static constexpr size_t public_key_size = rounded_size + 32;
   static constexpr size_t ciphertext_size = rounded_size + packed_size(t_bits);
+  static constexpr size_t seeds_size = 64;
+
+  template <class String>
+  struct Stream {
+    void request(keccak::Jobs& jobs, ByteView seed) { jobs.add(keccak::shake128, bytes, seed); }
+
+    String bytes;
+  };
+  using MatrixStream = Stream<Bytes<l * l * packed_size(q_bits)>>;
+  using NoiseStream = Stream<Secret<Bytes<l * packed_size(2 * eta)>>>;
 
   // A public key, expanded: the rows of A, and then b as one more row.
   class EncryptionKey {
    public:
-    // Also runs the caller's jobs, which share lanes with the matrix's.
-    EncryptionKey(ByteView public_key, keccak::Jobs& jobs) {
-      MatrixBytes stream;
-      jobs.add(keccak::shake128, stream, public_key.last(32));
-      jobs.run();
-      Uniform::unpack(rows_, stream);
+    EncryptionKey(ByteView public_key, const MatrixStream& matrix) {
+      Uniform::unpack(rows_, matrix.bytes);
       Packing<p_bits>::unpack(std::span(rows_).last(l * n), public_key.first(rounded_size));
     }
 
@@ -58,41 +62,40 @@ class SaberPke {
     std::array<int16_t, (l + 1) * l * n> rows_;
   };
 
-  static constexpr size_t seeds_drawn = 2;
-
-  static void generate(MutableBytes public_key, MutableBytes decryption_key, Random& random,
-                       Offload offload) {
-    const MutableBytes matrix_seed = public_key.last(32);
-    Secret<Bytes<32>> seed;
-    random.draw(seed);
-    keccak::hash(keccak::shake128, matrix_seed, seed);
-    random.draw(seed);
-
-    MatrixBytes stream;
-    SecretBytes secret_stream;
-    keccak::Jobs jobs;
-    jobs.add(keccak::shake128, stream, matrix_seed);
-    jobs.add(keccak::shake128, secret_stream, seed);
-    jobs.run();
-
-    std::array<int16_t, l * l * n> transposed;
-    ByteView entries = stream;
-    for (size_t i = 0; i < l * l; ++i) {
-      Uniform::unpack(std::span(transposed).subspan((i % l * l + i / l) * n, n),
-                      take(entries, packed_size(q_bits)));
+  // A key pair in the making. The jobs run after each request.
+  class KeyDraft {
+   public:
+    void request_seeds(keccak::Jobs& jobs, ByteView seeds, ByteView domain) {
+      noise_.request(jobs, seeds.last(32));
+      jobs.add(keccak::shake128, matrix_seed_, seeds.first(32), domain);
     }
-    const Polynomials<l> s = sample_secret(secret_stream);
-    Polynomials<l> b;
-    multiply(offload, ring, transposed, {s.coefficients(), eta}, b.coefficients());
-    Packing<p_bits>::pack(public_key.first(rounded_size), b.coefficients(), round_down);
-    Packing<q_bits>::pack(decryption_key, s.coefficients());
-  }
+
+    void request_streams(keccak::Jobs& jobs) { matrix_.request(jobs, matrix_seed_); }
+
+    void finish(MutableBytes public_key, MutableBytes decryption_key, Offload offload) const {
+      std::array<int16_t, l * l * n> transposed;
+      ByteView entries = matrix_.bytes;
+      for (size_t i = 0; i < l * l; ++i) {
+        Uniform::unpack(std::span(transposed).subspan((i % l * l + i / l) * n, n),
+                        take(entries, packed_size(q_bits)));
+      }
+      const Polynomials<l> s = sample_secret(noise_.bytes);
+      Polynomials<l> b;
+      multiply(offload, ring, transposed, {s.coefficients(), eta}, b.coefficients());
+      Packing<p_bits>::pack(take(public_key, rounded_size), b.coefficients(), round_down);
+      join(public_key, matrix_seed_);
+      Packing<q_bits>::pack(decryption_key, s.coefficients());
+    }
+
+   private:
+    Bytes<32> matrix_seed_;
+    MatrixStream matrix_;
+    NoiseStream noise_;
+  };
 
   static void encrypt(MutableBytes ciphertext, const EncryptionKey& key, ByteView message,
-                      ByteView coins, Offload offload) {
-    SecretBytes stream;
-    keccak::hash(keccak::shake128, stream, coins);
-    const Polynomials<l> s = sample_secret(stream);
+                      const NoiseStream& noise, Offload offload) {
+    const Polynomials<l> s = sample_secret(noise.bytes);
     Polynomials<l + 1> u_and_v;
     multiply(offload, ring, key.rows(), {s.coefficients(), eta}, u_and_v.coefficients());
     Packing<p_bits>::pack(take(ciphertext, rounded_size), u_and_v.coefficients(), round_down);

@@ -46,35 +46,51 @@ struct KeyBuffers {
   MutableBytes seed;
 };
 
-using KeyGroup = std::span<const KeyBuffers>;
-inline constexpr size_t max_key_group = 32;
-
-// A private key with the work done that all of its decapsulations share. It runs in software.
-class ExpandedKey {
+// A private key, checked, and with the work done that all of its decapsulations would repeat. Only
+// the scheme that made it can read it. Any number of threads may share one, and it wipes itself.
+class ParsedKey {
  public:
-  virtual ~ExpandedKey() = default;
-  virtual void decaps(MutableBytes shared_secret, ByteView ciphertext) const = 0;
+  virtual ~ParsedKey() = default;
 };
 
+struct Encapsulation {
+  MutableBytes ciphertext;
+  MutableBytes shared_secret;
+  ByteView public_key;
+};
+
+struct Decapsulation {
+  MutableBytes shared_secret;
+  ByteView private_key;
+  ByteView ciphertext;
+  const ParsedKey* parsed = nullptr;  // of private_key, if it is at hand
+};
+
+// The items of a group share work, but come out as if they had run one after another.
+using KeyGroup = std::span<const KeyBuffers>;
+using Encapsulations = std::span<const Encapsulation>;
+using Decapsulations = std::span<const Decapsulation>;
+// Keys share an inversion, which takes many to pay off. The others need only fill Keccak's lanes.
+inline constexpr size_t max_key_group = 32;
+inline constexpr size_t max_exchange_group = 8;
+
 // Every string has the length in sizes(), except that a seed may stand in for a private key.
-// A key that fails its standard's checks throws invalid_argument.
+// A key that fails its standard's checks throws invalid_argument, for its whole group.
 class Kem {
  public:
   virtual KemSizes sizes() const = 0;
   virtual KemDraws draws() const = 0;
   // The name of the KEM inside a hybrid; empty for any other.
   virtual std::string_view lattice_name() const { return {}; }
-  // Keys that are made together share work, but draw and come out as if made one after another.
+  // Each key draws in its turn, as it would alone.
   virtual void keygen(KeyGroup keys, Random& random, Offload offload) const = 0;
-  virtual void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
-                      Random& random, Offload offload) const = 0;
-  virtual void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
-                      Offload offload) const = 0;
+  virtual void encaps(Encapsulations group, Random& random, Offload offload) const = 0;
+  virtual void decaps(Decapsulations group, Offload offload) const = 0;
   // Only the checks that those two make, for a core that makes none. The private key is no seed.
   virtual void check_encaps(ByteView /*public_key*/) const {}
   virtual void check_decaps(ByteView /*private_key*/, ByteView /*ciphertext*/) const {}
   // Null where decapsulations have nothing to share.
-  virtual std::unique_ptr<ExpandedKey> expand_key(ByteView) const { return nullptr; }
+  virtual std::unique_ptr<ParsedKey> parse(ByteView /*private_key*/) const { return nullptr; }
   // In software. It does not check the private key: a damaged one gives a wrong public key.
   virtual void recover_public_key(MutableBytes public_key, ByteView private_key) const = 0;
 

@@ -28,6 +28,12 @@ template <size_t size>
   wipe(deepest_frames, sizeof deepest_frames);
 }
 
+struct StackWiper {
+  bool simulates;
+
+  ~StackWiper() { simulates ? wipe_stack<core_stack_size>() : wipe_stack<software_stack_size>(); }
+};
+
 // A T, such as an array or a plain struct, that holds a secret. It starts uninitialised.
 template <class T>
   requires std::is_trivially_copyable_v<T>

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
+from ringmill_accel import _native
 from ringmill_accel.algorithms import Algorithm
 from ringmill_accel.checks import check_length
 from ringmill_accel.operations.item import (
@@ -17,6 +18,7 @@ from ringmill_accel.operations.item import (
 
 # Only key generation inverts.
 _KEYGEN_COEFFICIENT_SECONDS = 0.4e-6
+_POINT_SECONDS = {32: 50e-6, 65: 80e-6, 97: 250e-6}
 
 
 # These two are not frozen, which would triple the time that it takes to make one.
@@ -44,7 +46,14 @@ class KemItem(Item[Result]):
         raise NotImplementedError
 
     def software_seconds(self) -> float:
-        return self.algorithm.ring.n * COEFFICIENT_SECONDS
+        return self.algorithm.ring.n * COEFFICIENT_SECONDS + self._curve_seconds(2)
+
+    def _curve_seconds(self, multiplications: int) -> float:
+        """A hybrid's ciphertext is its lattice's and a point, whose size tells the curve."""
+        kem = self.algorithm
+        if not kem.lattice:
+            return 0
+        return multiplications * _POINT_SECONDS[kem.ciphertext_size - kem.lattice.ciphertext_size]
 
 
 @dataclass(slots=True, repr=False)
@@ -66,7 +75,7 @@ class KeyGen(KemItem[KeyPair]):
         return read_rows(KeyPair, kem.keygen(native.run, inputs, native.random))
 
     def software_seconds(self) -> float:
-        return self.algorithm.ring.n * _KEYGEN_COEFFICIENT_SECONDS
+        return self.algorithm.ring.n * _KEYGEN_COEFFICIENT_SECONDS + self._curve_seconds(1)
 
 
 @dataclass(slots=True, repr=False)
@@ -97,11 +106,17 @@ class Decaps(KemItem[bytes]):
     ciphertext: bytes
     seed: bytes = b""
     """Of a full `private_key`, where it is known, for engines that take only seeds."""
+    parsed: _native.ParsedKey | None = field(default=None, compare=False)
+    """From `Algorithm.parse(private_key)`. It makes `software` quicker, and changes no result."""
 
     @property
     def products(self) -> int:
         kem = self.algorithm
         return kem.products.decaps + (kem.products.keygen if kem.is_seed(self.private_key) else 0)
+
+    def software_seconds(self) -> float:
+        spared = self._curve_seconds(1) if self.parsed else 0
+        return KemItem.software_seconds(self) - spared
 
     def check(self) -> None:
         kem = self.algorithm
@@ -111,5 +126,5 @@ class Decaps(KemItem[bytes]):
     @classmethod
     def run_natively(cls, items: Sequence[Self], native: NativeCall) -> Results[bytes]:
         kem = native.schemes.find_kem(items[0].algorithm.name)
-        inputs = [(item.private_key, item.ciphertext) for item in items]
+        inputs = [(item.private_key, item.ciphertext, item.parsed) for item in items]
         return read_rows(bytes, kem.decaps(native.run, inputs))

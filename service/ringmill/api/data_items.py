@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ringmill import envelope, hpke
-from ringmill.api.items import NamedKeyInputs, StoredKey
+from ringmill.api.items import NamedKeyInputs, StoredKey, decaps_with
 from ringmill.api.signing_items import ecdh_inputs, sign_inputs
 from ringmill_accel import (
     Decaps,
@@ -92,13 +92,13 @@ class _MessageInputs(NamedKeyInputs):
     aead: hpke.Aead = envelope.AEAD
 
     def item_with(self, stored: StoredKey) -> Decaps:
-        kem, pair = stored.algorithm, stored.pair
+        kem = stored.algorithm
         size = len(self.message) - kem.ciphertext_size - hpke.TAG_BYTES
         envelope.check_plaintext_size(size, "ciphertext")
         if not hpke.is_enc(kem, enc := self.message[: kem.ciphertext_size]):
             # It fails later, after the same work, so that no report or metric marks this fault.
-            enc, self.message = hpke.any_enc(kem, pair.public_key), b""
-        return Decaps(kem, pair.private_key, enc, pair.seed)
+            enc, self.message = hpke.any_enc(kem, stored.pair.public_key), b""
+        return decaps_with(stored, enc)
 
     def _open(self, stored: StoredKey, shared_secret: bytes) -> bytes:
         sealed = self.message[stored.algorithm.ciphertext_size :]

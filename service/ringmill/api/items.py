@@ -22,6 +22,7 @@ from ringmill_accel import (
     Item,
     KeyGen,
     KeyPair,
+    ParsedKey,
     PointMultiply,
     PolyMultiply,
     RingmillError,
@@ -62,6 +63,13 @@ class StoredKey(Protocol):
     def fingerprint(self) -> bytes: ...
     @property
     def pair(self) -> KeyPair: ...
+    @property
+    def parsed(self) -> ParsedKey: ...
+
+
+def decaps_with(stored: StoredKey, ciphertext: bytes) -> Decaps:
+    pair = stored.pair
+    return Decaps(stored.algorithm, pair.private_key, ciphertext, pair.seed, stored.parsed)
 
 
 @dataclass(slots=True, repr=False)
@@ -139,7 +147,7 @@ class DecapsInputs(KeyedInputs):
     def item_with(self, stored: StoredKey) -> Decaps:
         if self.private_key:
             raise InvalidArgumentError("give key or private_key, but not both", "key")
-        return Decaps(stored.algorithm, stored.pair.private_key, self.ciphertext, stored.pair.seed)
+        return decaps_with(stored, self.ciphertext)
 
     def could_decrypt(self, stored: StoredKey) -> bool:
         return bool(stored.algorithm.hpke_id)

@@ -21,6 +21,7 @@ from ringmill.client.arguments import check_count
 from ringmill.client.arithmetic import ArithmeticMethods
 from ringmill.client.attempts import RECONNECT_OPTIONS, Attempts
 from ringmill.client.data import DataMethods
+from ringmill.client.gathering import Gatherer
 from ringmill.client.kem import KemMethods
 from ringmill.client.keys import KeyMethods
 from ringmill.client.listings import ListingMethods
@@ -33,6 +34,7 @@ from ringmill_common.errors import CancelledError, RingmillError
 
 # gRPC takes a deadline that is centuries away for one that has passed.
 _LONGEST_TIMEOUT_SECONDS = 10**9
+_LONGEST_GATHERING_SECONDS = 1
 
 
 class _BaseClient(
@@ -56,7 +58,7 @@ class _BaseClient(
         if not isinstance(target, str | bytes):
             raise wrong_type("target", "a str", target, f"write it like {DEFAULT_TARGET!r}")
         self._target = target
-        self._timeout = _check_timeout(timeout)
+        self._timeout = _check_seconds(timeout, "timeout")
         self._retries = check_count(retries, "retries")
         self._token = token_metadata(token)
         self._credentials = None if tls is None else channel_credentials(tls)
@@ -75,10 +77,12 @@ class _BaseClient(
             self._channel = api.insecure_channel(self._target, options)
         self._stubs = {endpoint: _stub(self._channel, endpoint) for endpoint in ENDPOINTS.values()}
 
-    def _begin(self, call: PreparedCall) -> tuple[Attempts, tuple[tuple[str, str], ...]]:
-        """The call's attempts, and the metadata that each carries."""
+    def _require_open(self) -> None:
         if self._closed:
             raise ArgumentError("the client is closed; make a new one")
+
+    def _begin(self, call: PreparedCall) -> tuple[Attempts, tuple[tuple[str, str], ...]]:
+        """The call's attempts, and the metadata that each carries."""
         LAST_REQUEST_ID.set(call.request_id)
         named = ((REQUEST_ID_HEADER, call.request_id),) if call.request_id else ()
         return Attempts(self._timeout, self._retries if call.repeatable else 0), self._token + named
@@ -112,6 +116,7 @@ class Client(_BaseClient):
         self._open(grpc)
 
     def _send(self, call: PreparedCall) -> Any:
+        self._require_open()
         attempts, metadata = self._begin(call)
         send = self._stubs[call.endpoint].with_call
         while not self._closed:
@@ -134,6 +139,29 @@ class AsyncClient(_BaseClient):
     Any number of tasks may share it, in the event loop that makes its first call.
     """
 
+    def __init__(
+        self,
+        target: str = DEFAULT_TARGET,
+        *,
+        timeout: float | None = None,
+        token: str | None = None,
+        tls: Tls | None = None,
+        retries: int = 0,
+        gather_seconds: float | None = None,
+    ) -> None:
+        """Takes `Client`'s arguments, and one more.
+
+        With `gather_seconds`, a call waits so long for others of its kind, and they travel as one
+        batch. Each still returns its own reply or raises its own error.
+        """
+        super().__init__(target, timeout=timeout, token=token, tls=tls, retries=retries)
+        seconds = _check_seconds(gather_seconds, "gather_seconds")
+        if seconds is not None and not 0 <= seconds <= _LONGEST_GATHERING_SECONDS:
+            raise ArgumentError(
+                f"gather_seconds must be from 0 to {_LONGEST_GATHERING_SECONDS}", "gather_seconds"
+            )
+        self._gatherer = None if seconds is None else Gatherer(seconds, self._send_now)
+
     async def __aenter__(self) -> Self:
         return self
 
@@ -143,6 +171,8 @@ class AsyncClient(_BaseClient):
     async def close(self) -> None:
         """Calls that are still under way raise Ringmill's `CancelledError`."""
         self._closed = True
+        if self._gatherer:
+            self._gatherer.flush()
         if self._loop:
             await self._channel.close()
 
@@ -159,8 +189,12 @@ class AsyncClient(_BaseClient):
             raise ArgumentError("the client belongs to another event loop; make one for each loop")
 
     async def _send(self, call: PreparedCall) -> Any:
-        attempts, metadata = self._begin(call)
+        self._require_open()
         self._join_loop()
+        return await (self._gatherer.send(call) if self._gatherer else self._send_now(call))
+
+    async def _send_now(self, call: PreparedCall) -> Any:
+        attempts, metadata = self._begin(call)
         send = self._stubs[call.endpoint]
         while not self._closed:
             rpc = send(call.request, timeout=attempts.seconds_left(), metadata=metadata)
@@ -181,14 +215,14 @@ class AsyncClient(_BaseClient):
         raise _closed_meanwhile(call)
 
 
-def _check_timeout(timeout: object) -> float | None:
-    if timeout is None:
+def _check_seconds(seconds: object, name: str) -> float | None:
+    if seconds is None:
         return None
-    if not isinstance(timeout, Real):
-        raise wrong_type("timeout", "a number", timeout, "give it in seconds, or None for no limit")
-    if math.isnan(timeout):
-        raise ArgumentError("timeout must be a number of seconds, not NaN", "timeout")
-    return min(float(timeout), _LONGEST_TIMEOUT_SECONDS)
+    if not isinstance(seconds, Real):
+        raise wrong_type(name, "a number", seconds, "give it in seconds, or leave it out")
+    if math.isnan(seconds):
+        raise ArgumentError(f"{name} must be a number of seconds, not NaN", name)
+    return min(float(seconds), _LONGEST_TIMEOUT_SECONDS)
 
 
 def _stub(channel: Any, endpoint: Endpoint) -> Any:

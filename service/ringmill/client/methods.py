@@ -20,7 +20,7 @@ from google.protobuf.message import Message
 from ringmill.api.endpoints import ENDPOINTS, Endpoint, Fields
 from ringmill.api.messages import build_request
 from ringmill.client.arguments import Prepare, share_among_items
-from ringmill.client.replies import ResponseReader, reader_for
+from ringmill.client.replies import ResponseReader, RowReader, reader_for, row_reader
 from ringmill.client.request_ids import check_request_id
 
 _Parameters = ParamSpec("_Parameters")
@@ -41,6 +41,8 @@ class PreparedCall(NamedTuple):
     request_id: str
     repeatable: bool
     read: ResponseReader
+    read_row: RowReader | None = None
+    """Only for a call that a batch could carry as an item."""
 
 
 class RemoteMethod(Generic[_Parameters, _Result]):
@@ -62,6 +64,8 @@ class RemoteMethod(Generic[_Parameters, _Result]):
         changes_nothing = endpoint.computes or endpoint.verb == "GET"
         self._repeatable = repeatable or (lambda _: changes_nothing)
         self._read = reader_for(endpoint, signature.return_annotation)
+        is_item = endpoint.computes and not endpoint.batch
+        self._read_row = row_reader(endpoint, signature.return_annotation) if is_item else None
 
     def call(self, args: tuple[Any, ...], kwargs: Fields) -> PreparedCall:
         # It has no body, so this only has Python refuse arguments that do not fit the signature.
@@ -74,7 +78,7 @@ class RemoteMethod(Generic[_Parameters, _Result]):
             share_among_items(self.endpoint, fields)
         request = build_request(self.endpoint, fields)
         return PreparedCall(
-            self.endpoint, request, request_id, self._repeatable(fields), self._read
+            self.endpoint, request, request_id, self._repeatable(fields), self._read, self._read_row
         )
 
     if TYPE_CHECKING:

@@ -25,6 +25,8 @@ class BaseReply:
     """Finds the request in the server's log."""
 
 
+RowReader = Callable[[Any, Report, str], BaseReply]
+"""Makes a reply from a response, or a row of a batch's, with its report and request id."""
 ReplyT = TypeVar("ReplyT", bound=BaseReply)
 
 
@@ -40,12 +42,12 @@ class Batch(Generic[ReplyT]):
 def reader_for(endpoint: Endpoint, returns: Any) -> ResponseReader:
     """`returns` is a `BaseReply`, a `Batch` of them, the response's class, or a list in it."""
     if get_origin(returns) is Batch:
-        return partial(_read_batch, _row_reader(endpoint, *get_args(returns)))
+        return partial(read_batch, row_reader(endpoint, *get_args(returns)))
     if get_origin(returns) is list:
         [name] = (each.name for each in endpoint.method.output_type.fields if each.is_repeated)
         return lambda response, _: list(getattr(response, name))
     if issubclass(returns, BaseReply):
-        read = _row_reader(endpoint, returns)
+        read = row_reader(endpoint, returns)
         return lambda response, request_id: read(response, response.report, request_id)
     return lambda response, _: response
 
@@ -54,9 +56,7 @@ def output_names(kind: type[BaseReply]) -> list[str]:
     return [each.name for each in dataclasses.fields(kind)[len(dataclasses.fields(BaseReply)) :]]
 
 
-def _row_reader(
-    endpoint: Endpoint, kind: type[BaseReply]
-) -> Callable[[Any, Report, str], BaseReply]:
+def row_reader(endpoint: Endpoint, kind: type[BaseReply]) -> RowReader:
     names = output_names(kind)
     lists = [names.index(output.name) for output in endpoint.outputs if output.repeated]
 
@@ -69,9 +69,7 @@ def _row_reader(
     return read
 
 
-def _read_batch(
-    read: Callable[[Any, Report, str], BaseReply], response: Any, request_id: str
-) -> Batch[BaseReply]:
+def read_batch(read: RowReader, response: Any, request_id: str) -> Batch[BaseReply]:
     report = response.report
     results = [
         _refusal(row.error, request_id) if row.HasField("error") else read(row, report, request_id)

@@ -50,7 +50,7 @@ class Place:
 
 def connect_file(path: Path, timeout: float = _WAIT_SECONDS) -> sqlite3.Connection:
     """It never makes the file. It may write, so that it can undo a killed server's last change."""
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", timeout, uri=True)
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", timeout=timeout, uri=True)
 
 
 def connect_draft(path: Path) -> sqlite3.Connection:

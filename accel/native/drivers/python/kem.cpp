@@ -19,27 +19,29 @@ void KemMethods::keygen(KeyGroup keys, Random& random, Offload) const {
   }
 }
 
-void KemMethods::encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
-                        Random& random, Offload) const {
-  software_.check_encaps(public_key);
-  const SecretVector<uint8_t> drawn = draw_all(random, std::array{draws().encaps});
-  methods_.call("encaps", {name_, public_key, drawn}, {ciphertext, shared_secret});
+void KemMethods::encaps(Encapsulations group, Random& random, Offload) const {
+  for (const auto& [ciphertext, shared_secret, public_key] : group) {
+    software_.check_encaps(public_key);
+    const SecretVector<uint8_t> drawn = draw_all(random, std::array{draws().encaps});
+    methods_.call("encaps", {name_, public_key, drawn}, {ciphertext, shared_secret});
+  }
 }
 
-void KemMethods::decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
-                        Offload) const {
-  SecretVector<uint8_t> expanded;
-  if (private_key.size() == sizes().private_key) {
-    software_.check_decaps(private_key, ciphertext);
-  } else {
-    expanded.resize(sizes().private_key);
-    SecretVector<uint8_t> public_key(sizes().public_key), seed(private_key.size());
-    const KeyBuffers key{public_key, expanded, seed};
-    GivenRandom random(private_key);
-    keygen({&key, 1}, random, {});
-    private_key = expanded;
+void KemMethods::decaps(Decapsulations group, Offload) const {
+  for (auto [shared_secret, private_key, ciphertext, parsed] : group) {
+    SecretVector<uint8_t> expanded;
+    if (private_key.size() == sizes().private_key) {
+      software_.check_decaps(private_key, ciphertext);
+    } else {
+      expanded.resize(sizes().private_key);
+      SecretVector<uint8_t> public_key(sizes().public_key), seed(private_key.size());
+      const KeyBuffers key{public_key, expanded, seed};
+      GivenRandom random(private_key);
+      keygen({&key, 1}, random, {});
+      private_key = expanded;
+    }
+    methods_.call("decaps", {name_, private_key, ciphertext}, {shared_secret});
   }
-  methods_.call("decaps", {name_, private_key, ciphertext}, {shared_secret});
 }
 
 }  // namespace ringmill::drivers::python

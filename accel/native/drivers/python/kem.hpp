@@ -13,10 +13,8 @@ class KemMethods final : public WholeKem {
       : WholeKem(software), methods_(methods), name_(bytes_of(std::span(name))) {}
 
   void keygen(KeyGroup keys, Random& random, Offload) const override;
-  void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
-              Random& random, Offload) const override;
-  void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
-              Offload) const override;
+  void encaps(Encapsulations group, Random& random, Offload) const override;
+  void decaps(Decapsulations group, Offload) const override;
 
  private:
   Methods methods_;

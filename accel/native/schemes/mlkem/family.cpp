@@ -10,21 +10,8 @@ namespace {
 
 using namespace mlkem;
 
-// Round 3 does not hash the rank into a key pair's seeds. Its encryption is otherwise K-PKE.
 template <Parameters set>
-struct KyberPke : Pke<set> {
-  static constexpr size_t seeds_drawn = 1;
-
-  static void generate(MutableBytes public_key, MutableBytes decryption_key, Random& random,
-                       Offload offload) {
-    Secret<Bytes<32>> seed;
-    random.draw(seed);
-    Pke<set>::key_pair(public_key, decryption_key, seed, {}, offload);
-  }
-};
-
-template <Parameters set>
-using Kyber = Round3Kem<KyberPke<set>, keccak::shake256>;
+using Kyber = Round3Kem<Pke<set>, keccak::shake256>;
 
 template <size_t size>
 consteval Bytes<size - 1> label(const char (&text)[size]) {

@@ -2,6 +2,8 @@
 // (draft-connolly-cfrg-xwing-kem). The private key is the seed of both halves.
 #pragma once
 
+#include <deque>
+
 #include "schemes/catalogue.hpp"
 #include "schemes/mlkem/mlkem.hpp"
 
@@ -11,7 +13,11 @@ namespace ringmill::mlkem {
 template <Parameters set, class Curve, auto label>
 class Hybrid final : public Kem {
   using Lattice = MlKem<set>;
-  using Secrets = Secret<Bytes<32 + Curve::secret_size>>;  // the lattice's, then the curve's
+
+  struct Secrets : Secret<Bytes<32 + Curve::secret_size>> {
+    MutableBytes lattice() { return MutableBytes(*this).first(32); }
+    MutableBytes curve() { return MutableBytes(*this).last(Curve::secret_size); }
+  };
 
  public:
   KemSizes sizes() const override {
@@ -29,28 +35,51 @@ class Hybrid final : public Kem {
     }
   }
 
-  void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
-              Random& random, Offload offload) const override {
-    require_point(public_key, "public_key");
-    Secret<Bytes<32 + Curve::seed_size>> drawn;
+  void encaps(Encapsulations group, Random& random, Offload offload) const override {
+    for (const Encapsulation& item : group) {
+      require_point(item.public_key, "public_key");
+    }
+    SecretVector<uint8_t> drawn(group.size() * draws().encaps), messages(group.size() * 32);
     random.draw(drawn);
-    GivenRandom message(ByteView(drawn).first(32));
-    const Curve ephemeral(ByteView(drawn).last(Curve::seed_size));
 
-    Secrets secrets;
-    lattice(offload).encaps(take(ciphertext, Lattice::ciphertext_size),
-                            MutableBytes(secrets).first(32),
-                            take(public_key, Lattice::public_key_size), message, offload);
-    join(ciphertext, ephemeral.public_point());
-    ephemeral.multiply(MutableBytes(secrets).last(Curve::secret_size), public_key);
-    combine(shared_secret, secrets, ciphertext, public_key);
+    std::vector<Secrets> secrets(group.size());
+    std::vector<Encapsulation> inner;
+    for (size_t i = 0; i < group.size(); ++i) {
+      ByteView own = ByteView(drawn).subspan(i * draws().encaps);
+      join(MutableBytes(messages).subspan(32 * i), take(own, 32));
+      const Curve ephemeral(own.first(Curve::seed_size));
+      join(point_in(group[i].ciphertext), ephemeral.public_point());
+      ephemeral.multiply(secrets[i].curve(), point_in(group[i].public_key));
+      inner.push_back({group[i].ciphertext.first(Lattice::ciphertext_size), secrets[i].lattice(),
+                       group[i].public_key.first(Lattice::public_key_size)});
+    }
+    GivenRandom given(messages);
+    lattice(offload).encaps(inner, given, offload);
+    for (size_t i = 0; i < group.size(); ++i) {
+      const auto& [ciphertext, shared_secret, public_key] = group[i];
+      combine(shared_secret, secrets[i], point_in(ciphertext), point_in(public_key));
+    }
   }
 
-  void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
-              Offload offload) const override {
-    const Seeds seeds(private_key);
-    const Curve own(seeds.curve());
-    open(shared_secret, seeds.lattice(), own, own.public_point(), ciphertext, offload);
+  void decaps(Decapsulations group, Offload offload) const override {
+    std::deque<Key> unparsed;
+    std::vector<const Key*> keys;
+    std::vector<Secrets> secrets(group.size());
+    std::vector<Decapsulation> inner;
+    for (size_t i = 0; i < group.size(); ++i) {
+      const auto& [shared_secret, private_key, ciphertext, parsed] = group[i];
+      require_point(ciphertext, "ciphertext");
+      keys.push_back(parsed ? static_cast<const Key*>(parsed)
+                            : &unparsed.emplace_back(private_key));
+      inner.push_back({secrets[i].lattice(), keys[i]->seeds.lattice(),
+                       ciphertext.first(Lattice::ciphertext_size), keys[i]->lattice.get()});
+    }
+    lattice(offload).decaps(inner, offload);
+    for (size_t i = 0; i < group.size(); ++i) {
+      const ByteView sender_point = point_in(group[i].ciphertext);
+      keys[i]->scalar.multiply(secrets[i].curve(), sender_point);
+      combine(group[i].shared_secret, secrets[i], sender_point, keys[i]->point);
+    }
   }
 
   void check_encaps(ByteView public_key) const override {
@@ -62,8 +91,10 @@ class Hybrid final : public Kem {
     require_point(ciphertext, "ciphertext");
   }
 
-  std::unique_ptr<ExpandedKey> expand_key(ByteView private_key) const override {
-    return std::make_unique<Expanded>(Seeds(private_key));
+  std::unique_ptr<ParsedKey> parse(ByteView private_key) const override {
+    auto key = std::make_unique<Key>(private_key);
+    key->lattice = instance<Lattice>.parse(key->seeds.lattice());
+    return key;
   }
 
   void recover_public_key(MutableBytes public_key, ByteView private_key) const override {
@@ -82,57 +113,35 @@ class Hybrid final : public Kem {
     Secret<Bytes<Lattice::seed_size + Curve::seed_size>> bytes_;
   };
 
-  using LatticeKey = Secret<Bytes<Lattice::private_key_size>>;
+  struct Key final : ParsedKey {
+    explicit Key(ByteView private_key)
+        : seeds(private_key), scalar(seeds.curve()), point(scalar.public_point()) {}
 
-  class Expanded final : public ExpandedKey {
-   public:
-    explicit Expanded(const Seeds& seeds) : own_(seeds.curve()), point_(own_.public_point()) {
-      Bytes<Lattice::public_key_size> public_key;
-      lattice_keygen(public_key, lattice_key_, seeds, {});
-    }
-
-    void decaps(MutableBytes shared_secret, ByteView ciphertext) const override {
-      open(shared_secret, lattice_key_, own_, point_, ciphertext, {});
-    }
-
-   private:
-    LatticeKey lattice_key_;
-    Curve own_;
-    Bytes<Curve::point_size> point_;
+    Seeds seeds;
+    Curve scalar;
+    Bytes<Curve::point_size> point;
+    std::unique_ptr<ParsedKey> lattice;  // only in a key that is kept
   };
 
   static const Kem& lattice(Offload offload) {
     return offload.lattice ? *offload.lattice : instance<Lattice>;
   }
 
-  static void lattice_keygen(MutableBytes public_key, MutableBytes private_key, const Seeds& seeds,
-                             Offload offload) {
-    Secret<Bytes<Lattice::seed_size>> seed;
-    const KeyBuffers key{public_key, private_key, seed};
-    GivenRandom random(seeds.lattice());
-    lattice(offload).keygen({&key, 1}, random, offload);
-  }
-
   static void expand(MutableBytes public_key, ByteView private_key, Offload offload) {
-    const Seeds seeds(private_key);
-    LatticeKey unused;
-    lattice_keygen(take(public_key, Lattice::public_key_size), unused, seeds, offload);
-    join(public_key, Curve(seeds.curve()).public_point());
+    const Key key(private_key);
+    Secret<Bytes<Lattice::private_key_size>> unused;
+    Secret<Bytes<Lattice::seed_size>> seed;
+    const KeyBuffers buffers{take(public_key, Lattice::public_key_size), unused, seed};
+    GivenRandom random(key.seeds.lattice());
+    lattice(offload).keygen({&buffers, 1}, random, offload);
+    join(public_key, key.point);
   }
 
-  // `lattice_key` may be a seed.
-  static void open(MutableBytes shared_secret, ByteView lattice_key, const Curve& own,
-                   ByteView own_point, ByteView ciphertext, Offload offload) {
-    require_point(ciphertext, "ciphertext");
-    Secrets secrets;
-    lattice(offload).decaps(MutableBytes(secrets).first(32), lattice_key,
-                            take(ciphertext, Lattice::ciphertext_size), offload);
-    own.multiply(MutableBytes(secrets).last(Curve::secret_size), ciphertext);
-    combine(shared_secret, secrets, ciphertext, own_point);
-  }
+  // A public key and a ciphertext both end in one.
+  static auto point_in(auto bytes) { return bytes.last(Curve::point_size); }
 
   static void require_point(ByteView bytes, const std::string& field) {
-    if (!Curve::is_point(bytes.last(Curve::point_size))) {
+    if (!Curve::is_point(point_in(bytes))) {
       throw invalid_argument(field, field +
                                         " does not end in a point of the curve, so it is damaged "
                                         "or is for another algorithm");

@@ -20,27 +20,24 @@ inline constexpr Parameters set512{.k = 2, .eta1 = 3, .du = 10, .dv = 4};
 inline constexpr Parameters set768{.k = 3, .eta1 = 2, .du = 10, .dv = 4};
 inline constexpr Parameters set1024{.k = 4, .eta1 = 2, .du = 11, .dv = 5};
 
-// Noise polynomials with consecutive counters. Their hashes join a list of jobs, and sample() is
-// called once that has run.
+// The random bytes of noise polynomials with consecutive counters.
 template <unsigned eta, size_t count>
 class Noise {
  public:
-  Noise(keccak::Jobs& jobs, ByteView seed, size_t first_counter) {
+  void request(keccak::Jobs& jobs, ByteView seed, size_t first_counter) {
     for (size_t i = 0; i < count; ++i) {
       jobs.add(keccak::shake256, random_[i], seed, keccak::byte(first_counter + i));
     }
   }
 
-  std::span<const Polynomial, count> sample() {
+  void sample(std::array<Polynomial, count>& polynomials) const {
     for (size_t i = 0; i < count; ++i) {
-      kernels::sample_binomial<eta>(polynomials_[i], random_[i]);
+      kernels::sample_binomial<eta>(polynomials[i], random_[i]);
     }
-    return std::span<const Polynomial, count>(polynomials_.data(), count);
   }
 
  private:
   Secret<std::array<Bytes<packed_size(2 * eta)>, count>> random_;
-  Secret<std::array<Polynomial, count>> polynomials_;
 };
 
 template <Parameters set>
@@ -52,19 +49,60 @@ class Pke {
   static constexpr size_t decryption_key_size = k * packed_size(12);
   static constexpr size_t public_key_size = decryption_key_size + 32;
   static constexpr size_t ciphertext_size = k * packed_size(set.du) + packed_size(set.dv);
+  static constexpr size_t seeds_size = 32;
+
+  // The random bytes of A.
+  class MatrixStream {
+   public:
+    void request(keccak::Jobs& jobs, ByteView rho) {
+      rho_ = rho;
+      for (size_t i = 0; i < k * k; ++i) {
+        jobs.add(keccak::shake128, streams_[i], rho, position(i / k, i % k));
+      }
+    }
+
+    void sample(NttPolynomial& entry, size_t row, size_t column) const {
+      sample_uniform(entry, streams_[row * k + column], rho_, position(row, column));
+    }
+
+   private:
+    static ByteView position(size_t row, size_t column) {
+      static constexpr auto all = [] {
+        std::array<Bytes<2>, k * k> table;
+        for (uint8_t i = 0; i < k * k; ++i) {
+          table[i] = {static_cast<uint8_t>(i % k), static_cast<uint8_t>(i / k)};
+        }
+        return table;
+      }();
+      return all[row * k + column];
+    }
+
+    ByteView rho_;
+    std::array<UniformBytes, k * k> streams_;
+  };
+
+  struct NoiseStream {
+    void request(keccak::Jobs& jobs, ByteView coins) {
+      y.request(jobs, coins, 0);
+      errors.request(jobs, coins, k);
+    }
+
+    Noise<set.eta1, k> y;
+    Noise<eta2, k + 1> errors;
+  };
 
   // A public key, expanded: the rows of A transposed, and then t as one more row.
   class EncryptionKey {
    public:
-    // Also runs the caller's jobs, which share lanes with the matrix's.
-    EncryptionKey(ByteView public_key, keccak::Jobs& jobs) {
+    EncryptionKey(ByteView public_key, const MatrixStream& matrix) {
+      for (size_t i = 0; i < k * k; ++i) {
+        matrix.sample(rows_[i], i % k, i / k);
+      }
       for (size_t i = 0; i < k; ++i) {
         decode(rows_[k * k + i], take(public_key, packed_size(12)));
       }
-      expand_matrix(std::span(rows_).first(k * k), public_key, true, jobs);
     }
 
-    bool is_canonical() const { return std::ranges::all_of(std::span(rows_).last(k), is_reduced); }
     std::span<const NttPolynomial> rows() const { return rows_; }
 
    private:
@@ -79,40 +117,55 @@ class Pke {
     return std::ranges::all_of(t_hat, is_reduced);
   }
 
-  // `domain` is hashed with the seed.
-  static void key_pair(MutableBytes public_key, MutableBytes decryption_key, ByteView seed,
-                       ByteView domain, Offload offload) {
-    Secret<Bytes<64>> seeds;
-    keccak::hash(keccak::sha3_512, seeds, seed, domain);
-    const ByteView rho = declassify(ByteView(seeds).first(32));  // it ends the public key
-    const ByteView sigma = ByteView(seeds).last(32);
-
-    keccak::Jobs jobs;
-    Noise<set.eta1, 2 * k> noise(jobs, sigma, 0);
-    std::array<NttPolynomial, k * k> matrix;
-    expand_matrix(matrix, rho, false, jobs);
-    const auto s_and_e = noise.sample();
-
-    Secret<std::array<NttPolynomial, k>> s_hat;
-    Secret<std::array<NttPolynomial, k>> t_hat;  // public only once it is reduced
-    ChosenAlgebra(offload)->key_pair(s_hat, t_hat, matrix, s_and_e.first(k), s_and_e.last(k));
-    for (size_t i = 0; i < k; ++i) {
-      encode(take(public_key, packed_size(12)), t_hat[i]);
-      encode(take(decryption_key, packed_size(12)), s_hat[i]);
+  // A key pair in the making. The jobs run after each request.
+  class KeyDraft {
+   public:
+    void request_seeds(keccak::Jobs& jobs, ByteView seed, ByteView domain) {
+      jobs.add(keccak::sha3_512, seeds_, seed, domain);
     }
-    join(public_key, rho);
-  }
+
+    void request_streams(keccak::Jobs& jobs) {
+      matrix_.request(jobs, rho());
+      noise_.request(jobs, ByteView(seeds_).last(32), 0);
+    }
+
+    void finish(MutableBytes public_key, MutableBytes decryption_key, Offload offload) const {
+      std::array<NttPolynomial, k * k> matrix;
+      for (size_t i = 0; i < k * k; ++i) {
+        matrix_.sample(matrix[i], i / k, i % k);
+      }
+      Secret<std::array<Polynomial, 2 * k>> sampled;
+      noise_.sample(sampled);
+      const std::span<const Polynomial> s_and_e(sampled.data(), 2 * k);
+
+      Secret<std::array<NttPolynomial, k>> s_hat;
+      Secret<std::array<NttPolynomial, k>> t_hat;  // public only once it is reduced
+      ChosenAlgebra(offload)->key_pair(s_hat, t_hat, matrix, s_and_e.first(k), s_and_e.last(k));
+      for (size_t i = 0; i < k; ++i) {
+        encode(take(public_key, packed_size(12)), t_hat[i]);
+        encode(take(decryption_key, packed_size(12)), s_hat[i]);
+      }
+      join(public_key, rho());
+    }
+
+   private:
+    // It ends the public key.
+    ByteView rho() const { return declassify(ByteView(seeds_).first(32)); }
+
+    Secret<Bytes<64>> seeds_;  // rho and sigma
+    MatrixStream matrix_;
+    Noise<set.eta1, 2 * k> noise_;
+  };
 
   static void encrypt(MutableBytes ciphertext, const EncryptionKey& key, ByteView message,
-                      ByteView coins, Offload offload) {
-    keccak::Jobs jobs;
-    Noise<set.eta1, k> y(jobs, coins, 0);
-    Noise<eta2, k + 1> errors(jobs, coins, k);
-    jobs.run();
+                      const NoiseStream& noise, Offload offload) {
+    Secret<std::array<Polynomial, k>> y;
+    Secret<std::array<Polynomial, k + 1>> e;
+    noise.y.sample(y);
+    noise.errors.sample(e);
 
     Secret<std::array<Polynomial, k + 1>> u_and_v;
-    ChosenAlgebra(offload)->mask(u_and_v, key.rows(), y.sample());
-    const auto e = errors.sample();
+    ChosenAlgebra(offload)->mask(u_and_v, key.rows(), y);
     for (size_t i = 0; i < k; ++i) {
       add(u_and_v[i], e[i]);
       compress_and_encode<set.du>(take(ciphertext, packed_size(set.du)), u_and_v[i]);
@@ -142,24 +195,6 @@ class Pke {
       w[i] = static_cast<int16_t>(v[i] - w[i]);
     }
     compress_and_encode<1>(message, w);
-  }
-
- private:
-  // Runs `jobs`, with the matrix's hashes added.
-  static void expand_matrix(std::span<NttPolynomial> matrix, ByteView rho, bool transposed,
-                            keccak::Jobs& jobs) {
-    std::array<Bytes<2>, k * k> positions;
-    std::array<UniformBytes, k * k> streams;
-    for (size_t i = 0; i < k * k; ++i) {
-      const auto row = static_cast<uint8_t>(i / k);
-      const auto column = static_cast<uint8_t>(i % k);
-      positions[i] = transposed ? Bytes<2>{row, column} : Bytes<2>{column, row};
-      jobs.add(keccak::shake128, streams[i], rho, positions[i]);
-    }
-    jobs.run();
-    for (size_t i = 0; i < k * k; ++i) {
-      sample_uniform(matrix[i], streams[i], rho, positions[i]);
-    }
   }
 };
 

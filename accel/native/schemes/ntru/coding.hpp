@@ -35,16 +35,18 @@ class Coding {
   // Any bytes give a ternary polynomial.
   static Polynomial decode_ternary(ByteView in) {
     const PhaseMark mark(Phase::packing);
-    Digits quotients;
-    for (size_t j = 0; j < set.ternary_size(); ++j) {
-      uint16_t rest = in[j];
-      for (size_t i = 0; i < 5; ++i) {
-        quotients[5 * j + i] = static_cast<int16_t>(rest);
-        rest = static_cast<uint16_t>(rest * 171) >> 9;  // a third, for any byte
-      }
+    constexpr size_t lanes = simd::lanes;
+    constexpr size_t groups = ceil_div(set.ternary_size(), lanes);
+    kernels::Polynomial<groups * lanes> bytes;
+    std::ranges::copy(in, bytes.coefficients().begin());
+    kernels::Polynomial<5 * groups * lanes> quotients;
+    for (size_t i = 0; i < groups; ++i) {
+      [&]<size_t... part>(std::index_sequence<part...>) {
+        (quotients.set_vector(5 * i + part, divide_by_powers<part>(bytes.vector(i))), ...);
+      }(std::make_index_sequence<5>());
     }
     Polynomial a;
-    std::copy_n(quotients.begin(), n - 1, a.coefficients().begin());
+    std::copy_n(&quotients[0], n - 1, a.coefficients().begin());
     return kernels::each(simd::centre_mod_3, a);
   }
 
@@ -73,6 +75,19 @@ class Coding {
   static Mask spare_bits_are_zero(ByteView wide) {
     constexpr size_t spare_bits = 8 * set.wide_size() - (n - 1) * set.q_bits;
     return is_zero(wide.back() >> (8 - spare_bits));
+  }
+
+ private:
+  // Each byte, divided by 1, 3, 9, 27 and 81, makes five vectors. This is one of them. The
+  // reciprocals have 14 bits, which is exact for any byte.
+  template <size_t part>
+  static simd::I16 divide_by_powers(simd::I16 bytes) {
+    constexpr size_t first = part * simd::lanes;
+    constexpr auto reciprocals = simd::generate<simd::I16>([](size_t lane) {
+      return ceil_div(1 << 14, std::array<size_t, 5>{1, 3, 9, 27, 81}[(first + lane) % 5]);
+    });
+    const auto spread = simd::shuffle<[](size_t lane) { return (first + lane) / 5; }>(bytes, bytes);
+    return simd::multiply_high(4 * spread, reciprocals);
   }
 };
 

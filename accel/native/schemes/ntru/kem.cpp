@@ -42,40 +42,38 @@ class Ntru final : public Kem {
     }
   }
 
-  void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
-              Random& random, Offload offload) const override {
-    Sample sample;
-    random.draw(sample);
-    const auto [c, plaintext] = with_dpke<set>(offload, [&](const auto& dpke) {
-      return dpke.encrypt(Code::decode_sum_zero(public_key), sample);
-    });
-    Code::encode_wide(ciphertext, c);
-    PlaintextBytes encoded;
-    encode(encoded, plaintext);
-    keccak::hash(keccak::sha3_256, shared_secret, encoded);
+  void encaps(Encapsulations group, Random& random, Offload offload) const override {
+    std::vector<PlaintextBytes> encoded(group.size());
+    keccak::Jobs jobs;
+    for (size_t i = 0; i < group.size(); ++i) {
+      Sample sample;
+      random.draw(sample);
+      const auto [c, plaintext] = with_dpke<set>(offload, [&](const auto& dpke) {
+        return dpke.encrypt(Code::decode_sum_zero(group[i].public_key), sample);
+      });
+      Code::encode_wide(group[i].ciphertext, c);
+      encode(encoded[i], plaintext);
+      jobs.add(keccak::sha3_256, group[i].shared_secret, encoded[i]);
+    }
+    jobs.run();
   }
 
-  void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
-              Offload offload) const override {
-    const typename Inner::PrivateKey key{
-        .f = Code::decode_ternary(take(private_key, set.ternary_size())),
-        .f_inverse = Code::decode_ternary(take(private_key, set.ternary_size())),
-        .h_inverse = Code::decode_wide(take(private_key, set.wide_size())),
-    };
-    const ByteView rejection_key = private_key;
-    const auto [plaintext, valid] = with_dpke<set>(offload, [&](const auto& dpke) {
-      return dpke.decrypt(key, Code::decode_sum_zero(ciphertext));
-    });
-
-    PlaintextBytes encoded;
-    encode(encoded, plaintext);
-    Secret<Bytes<32>> acceptance;
-    Secret<Bytes<32>> rejection;
+  void decaps(Decapsulations group, Offload offload) const override {
+    std::vector<Opening> openings(group.size());
     keccak::Jobs jobs;
-    jobs.add(keccak::sha3_256, rejection, rejection_key, ciphertext);
-    jobs.add(keccak::sha3_256, acceptance, encoded);
+    for (size_t i = 0; i < group.size(); ++i) {
+      decrypt(openings[i], group[i].private_key, group[i].ciphertext, offload);
+      jobs.add(keccak::sha3_256, openings[i].rejection, group[i].private_key.last(32),
+               group[i].ciphertext);
+    }
+    for (Opening& opening : openings) {
+      jobs.add(keccak::sha3_256, opening.acceptance, opening.plaintext);
+    }
     jobs.run();
-    select(shared_secret, valid & Code::spare_bits_are_zero(ciphertext), acceptance, rejection);
+    for (size_t i = 0; i < group.size(); ++i) {
+      const Opening& opening = openings[i];
+      select(group[i].shared_secret, opening.valid, opening.acceptance, opening.rejection);
+    }
   }
 
   void recover_public_key(MutableBytes public_key, ByteView private_key) const override {
@@ -84,6 +82,28 @@ class Ntru final : public Kem {
   }
 
  private:
+  struct Outcomes {
+    Bytes<2 * set.ternary_size()> plaintext;
+    Mask valid;
+    Bytes<32> acceptance;
+    Bytes<32> rejection;
+  };
+  using Opening = Secret<Outcomes>;
+
+  static void decrypt(Opening& opening, ByteView private_key, ByteView ciphertext,
+                      Offload offload) {
+    const typename Inner::PrivateKey key{
+        .f = Code::decode_ternary(take(private_key, set.ternary_size())),
+        .f_inverse = Code::decode_ternary(take(private_key, set.ternary_size())),
+        .h_inverse = Code::decode_wide(take(private_key, set.wide_size())),
+    };
+    const auto [plaintext, valid] = with_dpke<set>(offload, [&](const auto& dpke) {
+      return dpke.decrypt(key, Code::decode_sum_zero(ciphertext));
+    });
+    encode(opening.plaintext, plaintext);
+    opening.valid = valid & Code::spare_bits_are_zero(ciphertext);
+  }
+
   static void encode(MutableBytes out, const typename Inner::Plaintext& plaintext) {
     Code::encode_ternary(take(out, set.ternary_size()), plaintext.r);
     Code::encode_ternary(out, plaintext.m);

@@ -43,27 +43,29 @@ class LPRime final : public Kem {
     }
   }
 
-  void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
-              Random& random, Offload offload) const override {
-    Bytes<32> key_hash;
-    hash(key_hash, Domain::public_key, public_key);
-    Message message;
-    random.draw(message);
-    seal(ciphertext, message, public_key, key_hash, offload);
-    hash(shared_secret, Domain::session, message, ciphertext);
+  void encaps(Encapsulations group, Random& random, Offload offload) const override {
+    for (const auto& [ciphertext, shared_secret, public_key] : group) {
+      Bytes<32> key_hash;
+      hash(key_hash, Domain::public_key, public_key);
+      Message message;
+      random.draw(message);
+      seal(ciphertext, message, public_key, key_hash, offload);
+      hash(shared_secret, Domain::session, message, ciphertext);
+    }
   }
 
-  void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
-              Offload offload) const override {
-    const typename Layout::template Parts<const uint8_t> key(private_key);
-    Message message;
-    decrypt(message, key.secret, ciphertext, offload);
-    Secret<Bytes<ciphertext_size>> expected;
-    seal(expected, message, key.public_key, key.key_hash, offload);
+  void decaps(Decapsulations group, Offload offload) const override {
+    for (auto [shared_secret, private_key, ciphertext, parsed] : group) {
+      const typename Layout::template Parts<const uint8_t> key(private_key);
+      Message message;
+      decrypt(message, key.secret, ciphertext, offload);
+      Secret<Bytes<ciphertext_size>> expected;
+      seal(expected, message, key.public_key, key.key_hash, offload);
 
-    const Mask valid = equal(ciphertext, expected);
-    select(message, valid, message, key.rejection);
-    hash(shared_secret, outcome(valid), message, ciphertext);
+      const Mask valid = equal(ciphertext, expected);
+      select(message, valid, message, key.rejection);
+      hash(shared_secret, outcome(valid), message, ciphertext);
+    }
   }
 
   void recover_public_key(MutableBytes public_key, ByteView private_key) const override {

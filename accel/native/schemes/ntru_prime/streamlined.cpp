@@ -50,28 +50,30 @@ class Streamlined final : public Kem {
     }
   }
 
-  void encaps(MutableBytes ciphertext, MutableBytes shared_secret, ByteView public_key,
-              Random& random, Offload offload) const override {
-    Bytes<32> key_hash;
-    hash(key_hash, Domain::public_key, public_key);
-    Digest r_hash;
-    seal(ciphertext, r_hash, R::sample_short(Words(random), w), public_key, key_hash, offload);
-    hash(shared_secret, Domain::session, r_hash, ciphertext);
+  void encaps(Encapsulations group, Random& random, Offload offload) const override {
+    for (const auto& [ciphertext, shared_secret, public_key] : group) {
+      Bytes<32> key_hash;
+      hash(key_hash, Domain::public_key, public_key);
+      Digest r_hash;
+      seal(ciphertext, r_hash, R::sample_short(Words(random), w), public_key, key_hash, offload);
+      hash(shared_secret, Domain::session, r_hash, ciphertext);
+    }
   }
 
-  void decaps(MutableBytes shared_secret, ByteView private_key, ByteView ciphertext,
-              Offload offload) const override {
-    const typename Layout::template Parts<const uint8_t> key(private_key);
-    Secret<Bytes<ciphertext_size>> expected;
-    Digest r_hash;
-    seal(expected, r_hash, decrypt(key.secret, ciphertext, offload), key.public_key, key.key_hash,
-         offload);
+  void decaps(Decapsulations group, Offload offload) const override {
+    for (auto [shared_secret, private_key, ciphertext, parsed] : group) {
+      const typename Layout::template Parts<const uint8_t> key(private_key);
+      Secret<Bytes<ciphertext_size>> expected;
+      Digest r_hash;
+      seal(expected, r_hash, decrypt(key.secret, ciphertext, offload), key.public_key, key.key_hash,
+           offload);
 
-    const Mask valid = equal(ciphertext, expected);
-    Digest chosen;
-    hash(chosen, Domain::input, key.rejection);
-    select(chosen, valid, r_hash, chosen);
-    hash(shared_secret, outcome(valid), chosen, ciphertext);
+      const Mask valid = equal(ciphertext, expected);
+      Digest chosen;
+      hash(chosen, Domain::input, key.rejection);
+      select(chosen, valid, r_hash, chosen);
+      hash(shared_secret, outcome(valid), chosen, ciphertext);
+    }
   }
 
   void recover_public_key(MutableBytes public_key, ByteView private_key) const override {

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ringmill.keys.versions import Choice
-from ringmill_accel import KeyAlgorithm, KeyPair, PrivateKey
+from ringmill_accel import KeyAlgorithm, KeyPair, ParsedKey, PrivateKey
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +15,8 @@ class ReadyKey:
     algorithm: KeyAlgorithm
     fingerprint: bytes
     pair: KeyPair | PrivateKey = field(repr=False)
+    parsed: ParsedKey | None = field(default=None, repr=False)
+    """Of a KEM's pair. It is wiped when the last request that uses this key has ended."""
 
 
 class _Entry(NamedTuple):

@@ -48,12 +48,13 @@ def check_name(name: str, field: str) -> None:
         )
 
 
-def _prepare(key: KeyVersion) -> KeyPair | PrivateKey:
-    if isinstance(key.algorithm, KeyType):
-        return PrivateKey(key.algorithm, key.secret)
-    if key.algorithm.is_seed(key.secret):
-        return expand_seed(key.algorithm, key.secret)
-    return KeyPair(key.public_key, key.secret)
+def _prepare(key: KeyVersion) -> ReadyKey:
+    ready = partial(ReadyKey, key.name, key.version, key.algorithm, key.fingerprint)
+    if isinstance(kem := key.algorithm, KeyType):
+        return ready(PrivateKey(kem, key.secret))
+    is_seed = kem.is_seed(key.secret)
+    pair = expand_seed(kem, key.secret) if is_seed else KeyPair(key.public_key, key.secret)
+    return ready(pair, kem.parse(pair.private_key))
 
 
 class Keyring:
@@ -105,8 +106,7 @@ class Keyring:
     def _load(self, name: str, choice: Choice) -> tuple[ReadyKey, int, int]:
         key = self.store.get(name, choice)
         key.require_enabled(choice)
-        ready = ReadyKey(name, key.version, key.algorithm, key.fingerprint, _prepare(key))
-        return ready, key.stamp, key.current
+        return _prepare(key), key.stamp, key.current
 
     async def _watch(self) -> None:
         seen = None

@@ -41,3 +41,31 @@ peer!(pqcrypto_ntru::ntruhps2048677);
 peer!(pqcrypto_ntru::ntruhrss701);
 peer!(pqcrypto_ntruprime::sntrup761);
 peer!(pqcrypto_ntruprime::ntrulpr761);
+
+/// As `peer!`. The keys cross as bytes, as ours and PQClean's do, so reading them is timed.
+#[no_mangle]
+pub extern "C" fn aws_lc_mlkem768(count: usize, seconds: &mut [f64; 3]) -> bool {
+    use aws_lc_rs::kem::{DecapsulationKey, EncapsulationKey, ML_KEM_768};
+
+    let keys: Vec<_> = timed(&mut seconds[0], || {
+        let generate = |_| {
+            let key = DecapsulationKey::generate(&ML_KEM_768).unwrap();
+            let public = key.encapsulation_key().unwrap().key_bytes().unwrap();
+            (public, key.key_bytes().unwrap())
+        };
+        (0..count).map(generate).collect()
+    });
+    let sent: Vec<_> = timed(&mut seconds[1], || {
+        let read = |bytes| EncapsulationKey::new(&ML_KEM_768, bytes).unwrap();
+        keys.iter().map(|key| read(key.0.as_ref()).encapsulate().unwrap()).collect()
+    });
+    let received: Vec<_> = timed(&mut seconds[2], || {
+        let read = |bytes| DecapsulationKey::new(&ML_KEM_768, bytes).unwrap();
+        let pairs = sent.iter().zip(&keys);
+        pairs
+            .map(|(sent, key)| read(key.1.as_ref()).decapsulate(sent.0.as_ref().into()).unwrap())
+            .collect()
+    });
+    let mut pairs = sent.iter().zip(&received);
+    pairs.all(|(sent, received)| sent.1.as_ref() == received.as_ref())
+}
