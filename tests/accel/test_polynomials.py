@@ -44,3 +44,12 @@ def test_bounds_on_either_side_of_each_added_prime(every_isa, ring):
             check(every_isa, ring, q, [q // 2] * n, [bound] * n, bound)
     for n in (10753 // 2 // terms // 2 + step for step in (-30, -21, -11, 0, 1)):
         check(every_isa, ring, 5, [2] * n, [-1] * n, 1)
+
+
+@pytest.mark.parametrize(("n", "q"), [(61, 32749), (761, 4591), (1277, 7879), (2048, 1021)])
+def test_bounds_on_either_side_of_what_fits_32_bits(every_isa, ring, n, q):
+    random = Random(n)
+    for bound in (2**bits for bits in range(10)):
+        alternating = [bound if i.bit_count() % 2 else -bound for i in range(n)]
+        for b in ([bound] * n, alternating):
+            check(every_isa, ring, q, [random.choice([0, q - 1]) for _ in range(n)], b, bound)

@@ -48,7 +48,7 @@ def is_empty_reply(key, *reply):
 
 
 class Callers:
-    """So many connections to a server, each with one request in flight. The server's CPU is timed."""
+    """So many connections, each with one request in flight. The server's CPU is timed."""
 
     def __init__(self, server, count):
         self._server = server

@@ -4,7 +4,6 @@ import json
 import os
 import signal
 import socket
-import time
 
 import pytest
 
@@ -108,19 +107,16 @@ def test_tables_a_plot_and_missed_thresholds(load, host, scenario, set_mood, tmp
     assert ">shady</text>" in (tmp_path / "run.SVG").read_text()
 
 
-def test_a_stall_counts_against_every_request_that_was_due(load, host):
-    """With two in flight and the clock started at sending, only two in 300 would be slow."""
-    flags = "--scenario handshake --duration 3 --rate 100 --concurrency 2 --processes 2"
-    with load.under_way(host, flags) as process:
-        host.process.send_signal(signal.SIGSTOP)
-        time.sleep(1.5)
-        host.process.send_signal(signal.SIGCONT)
-        report = json.loads(process.communicate(timeout=60)[0])
-    assert report["requests"] + report["unsent"] == 300
+def test_latency_counts_from_when_a_request_was_due(load, host):
+    """Timed from their sending, the latencies of two in flight could add up to only two runs."""
+    flags = "--scenario handshake --duration 1 --rate 20000 --concurrency 2 --processes 2"
+    report = load.json(f"--target {host.target} {flags}")
+    assert report["requests"] + report["unsent"] == 20000
     assert len(report["generator"]["cpu"]) == 2
-    # A tenth of the run's requests were due in the stall's first 0.3 s.
-    assert report["latency_ms"]["p90"] > 1000
     assert "--concurrency" in " ".join(report["warnings"])
+    (served,) = (row for row in report["engines"] if row["answered"])
+    least_total_seconds = served["latency_ms"]["p50"] / 1000 * served["answered"] / 2
+    assert least_total_seconds > 2 * report["seconds"]
 
 
 @pytest.mark.slow
@@ -134,7 +130,8 @@ def test_requests_that_a_stall_kept_back_to_the_end_still_count(load, host):
             host.process.send_signal(signal.SIGCONT)
     assert report["errors"] == 1
     assert report["unsent"] == 200 - report["requests"] > 20
-    assert report["latency_ms"]["p90"] > 500
+    # Were the unsent left out, the one that timed out would be every percentile.
+    assert report["latency_ms"]["p50"] < report["latency_ms"]["max"]
 
 
 @pytest.mark.parametrize(

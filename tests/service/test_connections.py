@@ -3,10 +3,10 @@
 import http.client
 import json
 import re
+import select
 import signal
 import socket
 import threading
-import time
 from contextlib import closing, suppress
 from dataclasses import replace
 
@@ -16,8 +16,9 @@ from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from ringmill.channel import CHANNEL_OPTIONS
-from tests.support.scraping import get, wait_for
+from tests.support.scraping import Scrape, get, wait_for
 from tests.support.servers import software_server
+from tests.support.waiting import wait_until
 from tests.support.wire import Grpc, RefusedError, Rest
 
 HEAD = b"POST /v1/kem/keygen/batch HTTP/1.1\r\nHost: localhost\r\n"
@@ -43,6 +44,12 @@ def read_to_end(connection):
         while chunk := connection.recv(2**20):
             received += chunk
     return received
+
+
+def arrivals(server):
+    """It grows when a large request has been read, and when one has been answered."""
+    scrape = Scrape(server)
+    return scrape.total("requests_total"), scrape.total("in_flight_bytes")
 
 
 def items_lasting(api, seconds):
@@ -72,15 +79,10 @@ def test_clients_that_stall_are_dropped(impatient):
 
 
 def test_a_trickle_does_not_keep_a_request_alive(impatient):
-    def trickle(connection):
-        for _ in range(200):
-            connection.sendall(b" ")
-            time.sleep(0.1)
-
     with connect(impatient.url) as connection:
-        connection.sendall(HEAD + b"Content-Length: 1000\r\n\r\n")
+        connection.sendall(HEAD + b"Content-Length: 100000\r\n\r\n")
         with pytest.raises(ConnectionError):
-            trickle(connection)
+            wait_until(lambda: connection.sendall(b" "))
 
 
 def test_a_client_that_does_not_read_loses_its_replies(impatient):
@@ -116,19 +118,20 @@ def test_long_work_outlasts_both_limits(impatient):
 
 def test_an_idle_http_connection_has_its_own_time_out():
     """It outlasts the client timeout. A blank line, which starts no request, does not renew it."""
-    with software_server("--client-timeout-seconds", 1, "--http-idle-seconds", 3) as server:
+    with software_server("--client-timeout-seconds", 1, "--http-idle-seconds", 4) as server:
         connections = [connect(server.url) for _ in range(2)]
-        asked = time.monotonic()
         for connection in connections:
             connection.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
             with http.client.HTTPResponse(connection) as response:
                 response.begin()
                 assert json.load(response) == {"status": "ok"}
         connections[1].sendall(b"\r\n")
+        with connect(server.url) as silent:
+            read_to_end(silent)  # The client timeout has now passed for all three.
+        assert select.select(connections, [], [], 0)[0] == []
         for connection in connections:
             with connection:
                 assert read_to_end(connection) == b""
-            assert time.monotonic() - asked > 2.9
 
 
 def test_an_idle_grpc_client_may_ping_as_often_as_it_likes(server):
@@ -155,26 +158,27 @@ def test_pings_do_not_cut_off_a_long_call(server):
 
 
 def test_an_old_http_connection_is_closed_after_a_reply(impatient):
-    verdicts = []
+    def is_last_reply(connection):
+        connection.request("GET", "/healthz")
+        response = connection.getresponse()
+        assert json.load(response) == {"status": "ok"}
+        return response.getheader("connection") == "close"
+
     with closing(http.client.HTTPConnection(impatient.url.removeprefix("http://"))) as connection:
-        while "close" not in verdicts and len(verdicts) < 100:
-            connection.request("GET", "/healthz")
-            response = connection.getresponse()
-            assert json.load(response) == {"status": "ok"}
-            verdicts.append(response.getheader("connection"))
-            time.sleep(0.1)
-    assert (verdicts[0], verdicts[-1]) == (None, "close")
+        assert not is_last_reply(connection)
+        wait_until(lambda: is_last_reply(connection))
 
 
 def test_an_old_grpc_connection_is_replaced_without_a_failed_call(impatient):
     api, states = Grpc(impatient), []
     api.call("keygen", algorithm="ML-KEM-512")
     api.channel.subscribe(states.append)
-    deadline = time.monotonic() + 20
-    while set(states) <= {grpc.ChannelConnectivity.READY}:
-        assert time.monotonic() < deadline
+
+    def has_reconnected():
         api.call("keygen", algorithm="ML-KEM-512")
-        time.sleep(0.1)
+        return set(states) - {grpc.ChannelConnectivity.READY}
+
+    wait_until(has_reconnected)
     api.channel.unsubscribe(states.append)
     api.call("keygen", algorithm="ML-KEM-512")
 
@@ -188,8 +192,11 @@ def test_sigterm_refuses_new_work_and_finishes_the_old(workers):
         health = HealthStub(apis[1].channel).Watch(HealthCheckRequest())
         assert next(health).status == HealthCheckResponse.SERVING
         items = items_lasting(apis[0], 0.7)
-        requests = [api.start("modexp", items=items) for api in apis]
-        time.sleep(0.3)
+        requests = []
+        for api in apis:
+            before = arrivals(admin)
+            requests.append(api.start("modexp", items=items))
+            wait_until(lambda before=before: arrivals(admin) > before)
 
         server.process.terminate()
         assert next(health).status == HealthCheckResponse.NOT_SERVING
@@ -212,11 +219,14 @@ def test_a_drain_ends_at_its_limit_or_on_an_interrupt(seconds, then):
         stalled.sendall(HEAD + b"Content-Length: 100\r\n\r\n")
         requests = [api(server).start("modexp", items=[MODEXP] * 1024) for api in (Rest, Grpc)]
         wait_for(server, 1, "engine_queue_depth")
+        health = HealthStub(Grpc(server).channel).Watch(HealthCheckRequest())
+        assert next(health).status == HealthCheckResponse.SERVING
         server.process.terminate()
-        time.sleep(0.2)
+        assert next(health).status == HealthCheckResponse.NOT_SERVING
+        health.cancel()
         server.process.send_signal(then)
         for request in requests:
             with pytest.raises(RefusedError, match="UNAVAILABLE: the server is shutting down"):
                 request.result()
         assert server.process.wait(20) == 0
-        assert server.log() == ""
+        assert server.log_besides_requests() == ""

@@ -30,7 +30,9 @@ def fail(server):
 
 
 def test_by_default_only_a_slow_or_a_failed_request_is_logged(plugin):
-    with software_server(env=plugin | {"RINGMILL_TOKEN": "sesame"}) as server:
+    with software_server(
+        env=plugin | {"RINGMILL_TOKEN": "sesame", "RINGMILL_SLOW_SECONDS": None}
+    ) as server:
         request(server, "/v1/modexp", MODEXP, token="sesame")
         request(server, "/v1/modexp", MODEXP | {"modulus": 0}, token="sesame")
         with ThreadPoolExecutor() as threads:

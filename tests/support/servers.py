@@ -67,7 +67,9 @@ def running_server(*flags, executable=RINGMILL, env=None, cwd=None, stderr=None)
     With `stderr`, its log goes there instead.
     """
     with tempfile.TemporaryDirectory() as data_dir:
-        variables = ANY_PORTS | {"RINGMILL_DATA_DIR": data_dir} | (env or {})
+        # On a busy machine any request may be slow, which would put a line in the log.
+        usual = {"RINGMILL_DATA_DIR": data_dir, "RINGMILL_SLOW_SECONDS": 3600}
+        variables = ANY_PORTS | usual | (env or {})
         command = [executable, "serve", *map(str, flags)]
         with running_process(command, variables, cwd, stderr) as server:
             yield server

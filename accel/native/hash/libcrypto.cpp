@@ -3,7 +3,6 @@
 #include <openssl/evp.h>
 #include <openssl/proverr.h>
 
-#include "support/libcrypto.hpp"
 #include "support/phases.hpp"
 #include "support/secret.hpp"
 
@@ -35,16 +34,16 @@ void aes256_stream(MutableBytes out, ByteView key) {
 }
 
 X25519::X25519(ByteView scalar)
-    : key_(EVP_PKEY_new_raw_private_key(EVP_PKEY_X25519, nullptr, scalar.data(), scalar.size())) {
-  require(key_ != nullptr);
+    : key_(own(EVP_PKEY_new_raw_private_key(EVP_PKEY_X25519, nullptr, scalar.data(), scalar.size()),
+               EVP_PKEY_free)),
+      exchange_(own(EVP_PKEY_CTX_new(key_.get(), nullptr), EVP_PKEY_CTX_free)) {
+  require(EVP_PKEY_derive_init(exchange_.get()) == 1);
 }
-
-X25519::~X25519() { EVP_PKEY_free(key_); }
 
 Bytes<32> X25519::public_point() const {
   Bytes<32> point;
   size_t length = point.size();
-  require(EVP_PKEY_get_raw_public_key(key_, point.data(), &length) == 1);
+  require(EVP_PKEY_get_raw_public_key(key_.get(), point.data(), &length) == 1);
   return point;
 }
 
@@ -52,9 +51,8 @@ void X25519::multiply(MutableBytes out, ByteView point) const {
   const auto peer =
       own(EVP_PKEY_new_raw_public_key(EVP_PKEY_X25519, nullptr, point.data(), point.size()),
           EVP_PKEY_free);
-  const auto context = own(EVP_PKEY_CTX_new(key_, nullptr), EVP_PKEY_CTX_free);
-  require(EVP_PKEY_derive_init(context.get()) == 1 &&
-          EVP_PKEY_derive_set_peer_ex(context.get(), peer.get(), 0) == 1);
+  const auto context = own(EVP_PKEY_CTX_dup(exchange_.get()), EVP_PKEY_CTX_free);
+  require(EVP_PKEY_derive_set_peer_ex(context.get(), peer.get(), 0) == 1);
   size_t length = out.size();
   // libcrypto refuses a result of zero. That depends on the point alone, which is public.
   if (EVP_PKEY_derive(context.get(), out.data(), &length) != 1) {

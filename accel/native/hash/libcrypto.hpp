@@ -1,11 +1,12 @@
 // The primitives that the schemes take from libcrypto. A failure there is an engine fault.
 #pragma once
 
+#include <openssl/types.h>
+
 #include <initializer_list>
 
 #include "support/bytes.hpp"
-
-struct evp_pkey_st;
+#include "support/libcrypto.hpp"
 
 namespace ringmill::libcrypto {
 
@@ -23,8 +24,6 @@ class X25519 {
   static constexpr size_t secret_size = 32;
 
   explicit X25519(ByteView scalar);
-  X25519(const X25519&) = delete;
-  ~X25519();
 
   static bool is_point(ByteView) { return true; }
 
@@ -33,7 +32,8 @@ class X25519 {
   void multiply(MutableBytes out, ByteView point) const;
 
  private:
-  evp_pkey_st* key_;
+  Owned<EVP_PKEY> key_;
+  Owned<EVP_PKEY_CTX> exchange_;  // copied for each use, which is quicker than making one
 };
 
 }  // namespace ringmill::libcrypto

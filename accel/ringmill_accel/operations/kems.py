@@ -18,7 +18,8 @@ from ringmill_accel.operations.item import (
 
 # Only key generation inverts.
 _KEYGEN_COEFFICIENT_SECONDS = 0.4e-6
-_POINT_SECONDS = {32: 50e-6, 65: 80e-6, 97: 250e-6}
+_POINT_SECONDS = {"X-Wing": 50e-6, "MLKEM768-P256": 80e-6, "MLKEM1024-P384": 250e-6}
+"""For one multiplication on a hybrid's curve."""
 
 
 # These two are not frozen, which would triple the time that it takes to make one.
@@ -46,14 +47,8 @@ class KemItem(Item[Result]):
         raise NotImplementedError
 
     def software_seconds(self) -> float:
-        return self.algorithm.ring.n * COEFFICIENT_SECONDS + self._curve_seconds(2)
-
-    def _curve_seconds(self, multiplications: int) -> float:
-        """A hybrid's ciphertext is its lattice's and a point, whose size tells the curve."""
         kem = self.algorithm
-        if not kem.lattice:
-            return 0
-        return multiplications * _POINT_SECONDS[kem.ciphertext_size - kem.lattice.ciphertext_size]
+        return kem.ring.n * COEFFICIENT_SECONDS + 2 * _POINT_SECONDS.get(kem.name, 0)
 
 
 @dataclass(slots=True, repr=False)
@@ -75,7 +70,8 @@ class KeyGen(KemItem[KeyPair]):
         return read_rows(KeyPair, kem.keygen(native.run, inputs, native.random))
 
     def software_seconds(self) -> float:
-        return self.algorithm.ring.n * _KEYGEN_COEFFICIENT_SECONDS + self._curve_seconds(1)
+        kem = self.algorithm
+        return kem.ring.n * _KEYGEN_COEFFICIENT_SECONDS + _POINT_SECONDS.get(kem.name, 0)
 
 
 @dataclass(slots=True, repr=False)
@@ -115,7 +111,7 @@ class Decaps(KemItem[bytes]):
         return kem.products.decaps + (kem.products.keygen if kem.is_seed(self.private_key) else 0)
 
     def software_seconds(self) -> float:
-        spared = self._curve_seconds(1) if self.parsed else 0
+        spared = _POINT_SECONDS.get(self.algorithm.name, 0) if self.parsed else 0
         return KemItem.software_seconds(self) - spared
 
     def check(self) -> None:

@@ -64,7 +64,7 @@ class RemoteMethod(Generic[_Parameters, _Result]):
         changes_nothing = endpoint.computes or endpoint.verb == "GET"
         self._repeatable = repeatable or (lambda _: changes_nothing)
         self._read = reader_for(endpoint, signature.return_annotation)
-        is_item = endpoint.computes and not endpoint.batch
+        is_item = f"Batch{endpoint.method.name}" in ENDPOINTS
         self._read_row = row_reader(endpoint, signature.return_annotation) if is_item else None
 
     def call(self, args: tuple[Any, ...], kwargs: Fields) -> PreparedCall:

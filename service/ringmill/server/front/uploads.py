@@ -26,9 +26,9 @@ class Uploads:
     def __init__(self, client_seconds: int, at_once: int) -> None:
         self._client_seconds = client_seconds
         self._at_once = self._free = at_once
-        self._reading: dict[asyncio.Timeout, float] = {}
+        self._reading: dict[Any, float] = {}
         self._waiting: dict[asyncio.Future[None], float] = {}
-        """Both with the time at which each began, oldest first."""
+        """Tasks and futures, with the time at which each began, oldest first."""
         self._checking = False
 
     async def receive(self, call: Any) -> bytes | None:
@@ -39,15 +39,17 @@ class Uploads:
             self._free -= 1
         else:
             await self._wait_for_place()
-        began, deadline = time.monotonic(), asyncio.timeout(None)
+        # By hand, since `asyncio.timeout` would be a twentieth of a small request's cost.
+        task: Any = asyncio.current_task()
+        began = self._reading[task] = time.monotonic()
         try:
-            async with deadline:
-                self._reading[deadline] = began
-                payload = await call.read()
-        except TimeoutError:
+            payload = await call.read()
+        except asyncio.CancelledError:
+            if task in self._reading or task.uncancel():  # It was not, or not only, `_check`.
+                raise
             raise self._why_stopped(began) from None
         finally:
-            self._reading.pop(deadline, None)
+            self._reading.pop(task, None)
             self._pass_place_on()
         return payload if isinstance(payload, bytes) else None
 
@@ -91,10 +93,10 @@ class Uploads:
         allowed = self._client_seconds
         if self._waiting:
             allowed = min(allowed, _PATIENCE_SECONDS)
-        for deadline, began in list(self._reading.items()):
+        for task, began in list(self._reading.items()):
             if now - began >= allowed:
-                del self._reading[deadline]
-                deadline.reschedule(0)
+                del self._reading[task]
+                task.cancel()
         for place, began in list(self._waiting.items()):
             if now - began >= self._client_seconds:
                 self._turn_away(place)

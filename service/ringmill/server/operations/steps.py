@@ -50,7 +50,7 @@ class Steps:
         lane, entries, results = option.lane, option.entries, outcome.results
         progress.engine = lane.name
 
-        computed = sum(not isinstance(result, RingmillError) for result in results)
+        computed = len(results) - sum(map(isinstance, results, repeat(RingmillError)))
         self._metrics.count_work(
             demand.operation, progress.algorithm, lane.name, computed, outcome, queue_us
         )

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from typing import Any, Literal, NamedTuple
 
@@ -23,7 +23,7 @@ from ringmill.api.items import item_class
 from ringmill.api.requests import Transport
 from ringmill.keys.serving.keyring import KeyringMeters
 from ringmill.server.telemetry.logs import SPOOL
-from ringmill.server.telemetry.shared_values import SheetCollector
+from ringmill.server.telemetry.shared_values import SheetCollector, adder
 from ringmill_accel import KEY_TYPES, EngineInfo, EngineKind, Outcome
 
 UNKNOWN = "unknown"
@@ -153,9 +153,9 @@ class Metrics:
             registry=own,
         )
         # `labels` validates and takes a lock each time, which costs more than counting does.
-        self._requests = cache(requests.labels)
-        self._operations = cache(operations.labels)
-        self._seconds = cache(seconds.labels)
+        self._add_requests = cache(partial(adder, requests))
+        self._add_items = cache(partial(adder, operations))
+        self._add_seconds = cache(partial(adder, seconds))
         self._simulator_seconds = cache(simulator.labels)
         self._host_seconds = cache(host.labels)
         self._queue_seconds = cache(waits.labels)
@@ -224,8 +224,8 @@ class Metrics:
             if not unfit_key(operation, "", key_type)
         }
         for operation, algorithm in sorted(offers):
-            self._operations(operation, algorithm, name)
-            self._seconds(operation, algorithm, name)
+            self._add_items(operation, algorithm, name)
+            self._add_seconds(operation, algorithm, name)
             if simulated:
                 self._cycles(operation, algorithm, name)
                 self._simulator_seconds(operation, algorithm, name)
@@ -254,7 +254,7 @@ class Metrics:
 
     def _expect_requests(self, operation: str, algorithm: str, engine: str) -> None:
         for transport in Transport:
-            self._requests(operation, algorithm, engine, transport, "OK")
+            self._add_requests(operation, algorithm, engine, transport, "OK")
             self._duration(operation, engine, transport)
 
     def count_request(
@@ -266,7 +266,7 @@ class Metrics:
         status: str,
         seconds: float,
     ) -> None:
-        self._requests(operation, algorithm, engine, transport, status).inc()
+        self._add_requests(operation, algorithm, engine, transport, status)(1)
         self._duration(operation, engine, transport).observe(seconds)
 
     def count_overload(self, engine: str) -> None:
@@ -292,8 +292,8 @@ class Metrics:
         queue_us: float,
     ) -> None:
         if items:
-            self._operations(operation, algorithm, engine).inc(items)
-            self._seconds(operation, algorithm, engine).inc(outcome.wall_us / 1e6)
+            self._add_items(operation, algorithm, engine)(items)
+            self._add_seconds(operation, algorithm, engine)(outcome.wall_us / 1e6)
         if queue_us:
             self._queue_seconds(engine).inc(queue_us / 1e6)
         if cost := outcome.hardware:

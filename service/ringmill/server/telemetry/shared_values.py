@@ -18,7 +18,7 @@ from contextlib import closing
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from prometheus_client import Metric, ProcessCollector, mmap_dict, values
+from prometheus_client import Counter, Metric, ProcessCollector, mmap_dict, values
 from prometheus_client.registry import Collector
 
 _MmapedDict: Any = mmap_dict.MmapedDict
@@ -39,6 +39,13 @@ class _Series(NamedTuple):
 
 
 _PID = json.dumps(_Series("gauge", "pid"))
+
+
+def adder(counter: Counter, *labels: str) -> Callable[[float], None]:
+    """`counter.labels(...).inc`, without its checks, which cost more than counting does."""
+    series: Any = counter.labels(*labels)
+    add: Callable[[float], None] = series._value.inc
+    return add
 
 
 def new_sheet() -> int:
