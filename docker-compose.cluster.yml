@@ -1,4 +1,4 @@
-# Three replicas behind HAProxy, with their keys in PostgreSQL. docs/deploy.md is the manual.
+# Three replicas behind HAProxy, with their keys in PostgreSQL. See docs/operators/docker.md.
 # It stands alone: docker compose --file docker-compose.cluster.yml up
 name: ringmill-cluster
 

@@ -1,4 +1,4 @@
-# One server, with Prometheus and Grafana. docs/deploy.md is the manual.
+# One server, with Prometheus and Grafana. docs/operators/docker.md is the manual.
 name: ringmill
 
 x-confined: &confined

@@ -14,11 +14,11 @@ from ringmill.cli import main
 from ringmill.constants import DEFAULT_HOST, DEFAULT_HTTP_PORT, DEFAULT_TARGET
 from tests.support import ROOT
 from tests.support.builds import needs_rtl
-from tests.support.manual import FENCED, blocks
-from tests.support.servers import running_server
+from tests.support.manual import DOCS, FENCED, blocks, follow_tutorial
+from tests.support.servers import free_ports, running_server
 
 README = ROOT / "README.md"
-PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [README, *sorted(DOCS.rglob("*.md"))]
 DEFAULT_URL = f"http://{DEFAULT_HOST}:{DEFAULT_HTTP_PORT}"
 
 
@@ -75,17 +75,33 @@ def test_every_block_of_commands_is_tested_here():
         ".venv/bin/ringmill",
         "curl",
         ".venv/bin/ringmill",
-        "make",
         "docker",
+        "make",
     ]
 
 
+def test_a_newcomer_encrypts_a_record(shell, tmp_path):
+    assert shell(block_starting(".venv/bin/ringmill keys")).endswith("\nTwo tickets, row F\n")
+    assert b"tickets" not in (tmp_path / "order.bin").read_bytes()
+
+
 @needs_rtl
-def test_a_newcomer_gets_a_shared_secret_from_an_accelerator(shell, tmp_path):
-    printed = shell(block_starting(".venv/bin/ringmill keygen"))
-    assert len(re.findall(r"^mlkem ", printed, re.MULTILINE)) == 3
-    assert printed.endswith("The secrets match.\n")
-    assert len((tmp_path / "alice.secret").read_bytes()) == 32
+def test_the_operators_tutorial(tmp_path):
+    page, ports = tmp_path / "tutorial.md", free_ports(2)
+    text = (DOCS / "operators/tutorial.md").read_text()
+    page.write_text(redirected(redirected(text, "18080", str(ports[0])), "18051", str(ports[1])))
+    assert follow_tutorial(page, tmp_path, no_proxy="*") == 2
+
+
+@needs_rtl
+@pytest.mark.slow
+def test_the_architects_tutorial(tmp_path):
+    follow_tutorial(DOCS / "hardware/tutorial.md", tmp_path)
+    assert list(tmp_path.glob("*/schedule.png"))
+    rows = CliRunner().invoke(main, "lab compare decaps --no-area").stdout
+    cycles = re.compile(r"^(\w+) +([\d,]+) +[\d.]+ timed", re.MULTILINE)
+    shown = blocks(DOCS / "hardware/tutorial.md", "console")[0]
+    assert sorted(cycles.findall(rows)) == sorted(cycles.findall(shown)) != []
 
 
 @needs_rtl
@@ -104,7 +120,7 @@ def test_the_lab_example(shell):
 
 @needs_rtl
 def test_the_python_examples(newcomers_server, capsys):
-    for example in blocks(ROOT / "docs" / "python-client.md", "python"):
+    for example in blocks(DOCS / "applications/python-client.md", "python"):
         exec(redirected(example, DEFAULT_TARGET, newcomers_server.target), {})
     assert re.fullmatch(
         r"True [1-9]\d+\n\[8, 27, 64\]\n445\nmodulus must not be 0\norder-7\n",
@@ -115,7 +131,7 @@ def test_the_python_examples(newcomers_server, capsys):
 @needs_rtl
 @pytest.mark.slow
 def test_the_labs_python_example(capsys):
-    [example] = blocks(ROOT / "docs" / "lab.md", "python")
+    [example] = blocks(DOCS / "hardware/lab.md", "python")
     exec(example, {})
     assert capsys.readouterr().out.endswith(f"[10, {0x1200}] 0\n")
 
@@ -131,9 +147,10 @@ def test_every_make_target_that_is_named_exists():
 def test_the_headline_cycles_are_current():
     command = "lab reproduce --markdown"
     table = CliRunner().invoke(main, command, catch_exceptions=False).stdout
-    assert f"`ringmill {command}`" in README.read_text()
+    page = (DOCS / "engines/papers.md").read_text()
+    assert f"`ringmill {command}`" in page
     assert table.count("\n") > 2
-    assert f"\n\n{table}\n" in README.read_text(), f"the README's table should now be\n{table}"
+    assert f"\n\n{table}\n" in page, f"the page's table should now be\n{table}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -149,5 +166,6 @@ def test_the_source_files_that_are_named_exist(page):
     assert [path for path in named if not (ROOT / path).exists()] == []
 
 
-def test_the_readme_lists_every_page():
-    assert set(PAGES[1:]) <= {path for path, _ in links(README)}
+def test_the_index_lists_every_page():
+    index = DOCS / "README.md"
+    assert set(PAGES) - {README, index} <= {path for path, _ in links(index)}

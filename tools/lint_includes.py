@@ -1,4 +1,4 @@
-"""Checks that each `#include` under accel/native points down the layers of docs/architecture.md."""
+"""Checks that each C++ `#include` points down the layers of docs/contributors/architecture.md."""
 
 import re
 import sys

@@ -1,4 +1,4 @@
-"""What a Python driver for a user's RTL is written with. docs/drivers.md is its manual."""
+"""What a Python driver for a user's RTL is written with. docs/hardware/drivers.md is its manual."""
 
 from ringmill_driver._pins import CoreError
 from ringmill_driver.bus import Bus

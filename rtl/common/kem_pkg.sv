@@ -1,4 +1,4 @@
-// The `kem` command set. docs/kem-commands.md is the specification.
+// The `kem` command set. docs/engines/kem-commands.md is the specification.
 package kem_pkg;
   import port_pkg::*;
 

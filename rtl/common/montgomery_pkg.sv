@@ -1,4 +1,4 @@
-// The Montgomery command set. docs/montgomery-commands.md is the specification.
+// The Montgomery command set. docs/engines/montgomery-commands.md is the specification.
 package montgomery_pkg;
 
   import port_pkg::opcode_t;

@@ -1,5 +1,5 @@
 // Makes a whole core of a bare start/done multiplier, which is the user's module `multiplier`.
-// docs/own-rtl.md specifies that module.
+// docs/hardware/own-rtl.md specifies that module.
 //
 // Operands are shifted from the shell's RAMs into registers as wide as the multiplier, and the
 // product is shifted back, 64 bits a cycle.

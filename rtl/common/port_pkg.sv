@@ -1,4 +1,4 @@
-// What every core's stream port has in common. docs/port.md is the specification.
+// What every core's stream port has in common. docs/engines/port.md is the specification.
 package port_pkg;
 
   typedef logic [63:0] word_t;

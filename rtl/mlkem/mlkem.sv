@@ -1,4 +1,4 @@
-// All of ML-KEM (FIPS 203), for its three parameter sets. docs/mlkem.md describes the design.
+// All of ML-KEM (FIPS 203), for its three parameter sets. docs/engines/mlkem.md has the design.
 //
 // Six units each follow a program of their own, and wait only for the data that they need:
 //

@@ -1,4 +1,4 @@
-// What the core's units say to each other. docs/mlkem.md describes the design.
+// What the core's units say to each other. docs/engines/mlkem.md describes the design.
 package mlkem_pkg;
   import port_pkg::*;
 

@@ -1,5 +1,5 @@
 // O'Rourke and Sunar 2003, "Achieving NTRU with Montgomery Multiplication", behind the Montgomery
-// command set. docs/mont-compact.md describes the design.
+// command set. docs/engines/mont-compact.md describes the design.
 module mont_compact
   import port_pkg::word_t;
   import montgomery_pkg::*;

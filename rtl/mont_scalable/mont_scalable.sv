@@ -1,5 +1,5 @@
 // Harris et al. 2005, "An Improved Unified Scalable Radix-2 Montgomery Multiplier", behind the
-// Montgomery command set. docs/mont-scalable.md describes the design.
+// Montgomery command set. docs/engines/mont-scalable.md describes the design.
 module mont_scalable
   import port_pkg::word_t;
   import montgomery_pkg::*;

@@ -1,4 +1,4 @@
-// A Montgomery core on word-sized multipliers. docs/mont-wide.md describes the design.
+// A Montgomery core on word-sized multipliers. docs/engines/mont-wide.md describes the design.
 //
 //   commands -> scheduler -> walker -> memory -> accumulator -> finisher
 //       |                                ^ ^__________|____________|

@@ -1,4 +1,4 @@
-// What the parts of mont_wide say to each other. docs/mont-wide.md describes the design.
+// What the parts of mont_wide say to each other. docs/engines/mont-wide.md describes the design.
 package wide_pkg;
 
   localparam int Slots = 32;

@@ -1,5 +1,5 @@
 // The passes between packed and wide polynomials, a group of four coefficients at a time: sampling,
-// reduction mod Phi, HRSS's lift, and decryption's checks. docs/ntru-commands.md defines each.
+// reduction mod Phi, HRSS's lift, and decryption's checks. See docs/engines/ntru-commands.md.
 //
 // As a group enters the datapath, the one before it leaves.
 module ntru_converter_sequencer

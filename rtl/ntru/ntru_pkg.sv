@@ -1,5 +1,5 @@
 // The NTRU command set, the co-processor's memory, and what its state machines share.
-// docs/ntru-commands.md is the specification.
+// docs/engines/ntru-commands.md is the specification.
 package ntru_pkg;
 
   import port_pkg::*;

@@ -1,4 +1,4 @@
-// The NTT command set, and what the core's modules share. docs/ntt.md is the specification.
+// The NTT command set, and what the core's modules share. docs/engines/ntt.md is the specification.
 package ntt_pkg;
 
   import port_pkg::*;

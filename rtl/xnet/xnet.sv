@@ -7,7 +7,7 @@
 // The small register and the lanes run a cycle behind the sequencer. That costs nothing: a
 // command's last step lands with its status word.
 //
-// docs/xnet.md describes it, with the parameters that give the paper's designs.
+// docs/engines/xnet.md describes it, with the parameters that give the paper's designs.
 module xnet
   import port_pkg::*;
   import xnet_pkg::*;

@@ -1,4 +1,4 @@
-// The ring command set (docs/ring-commands.md), and the arithmetic that xnet's units share.
+// The ring command set (docs/engines/ring-commands.md), and the arithmetic that xnet's units share.
 package xnet_pkg;
 
   localparam port_pkg::opcode_t OpConfigure = 8'h10;

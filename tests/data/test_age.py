@@ -55,7 +55,7 @@ def shell(guarded, tmp_path):
 
 
 def test_the_manuals_commands(shell, tmp_path):
-    prepare, encrypt, decrypt = blocks(DOCS / "files.md", "sh")
+    prepare, encrypt, decrypt = blocks(DOCS / "applications/files.md", "sh")
     shell(prepare)
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin" / "age").symlink_to(shutil.which("age"))

@@ -274,7 +274,7 @@ def test_a_key_is_sealed_and_outlives_its_server(tmp_path):
 
 
 def test_the_manuals_examples(tmp_path):
-    page = DOCS / "signing.md"
+    page = DOCS / "applications/signing.md"
     with software_server() as server:
         variables = {"RINGMILL_TARGET": server.target, "PATH": f"{sys.prefix}/bin:/usr/bin:/bin"}
         script = ["sh", "-ec", "".join(blocks(page, "sh"))]

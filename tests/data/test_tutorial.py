@@ -7,11 +7,16 @@ from tests.support.servers import software_server
 
 def test_the_tutorial(tmp_path):
     with software_server() as server:
-        assert follow_tutorial(DOCS / "tutorial.md", tmp_path, RINGMILL_TARGET=server.target) == 6
+        assert (
+            follow_tutorial(
+                DOCS / "applications/tutorial.md", tmp_path, RINGMILL_TARGET=server.target
+            )
+            == 6
+        )
 
 
 def test_the_python_example(capsys):
-    [example] = blocks(DOCS / "data.md", "python")
+    [example] = blocks(DOCS / "applications/data.md", "python")
     assert DEFAULT_TARGET in example
     with software_server() as server:
         exec(example.replace(DEFAULT_TARGET, server.target), {})

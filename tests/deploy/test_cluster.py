@@ -98,7 +98,7 @@ def test_the_demo_puts_every_engine_to_work(cluster):
 
 
 class Traffic:
-    """Clients that decapsulate by name through HAProxy, and retry as docs/deploy.md says."""
+    """Clients that decapsulate by name through HAProxy, and retry as the manual says."""
 
     def __init__(self, cluster, client):
         self._cluster = cluster

@@ -93,7 +93,7 @@ def test_each_secret_is_a_file_that_is_ready_for_its_reader(file, tmp_path):
             assert (tmp_path / secret).stat().st_uid == (os.geteuid() or user_id(service))
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/deploy.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/operators/docker.md"])
 def test_the_manual_reads_each_secret_in_a_container_that_may(page):
     reads = re.findall(r"exec -T (\S+) cat /secrets/([\w-]+)", (ROOT / page).read_text())
     assert {"token", "grafana-password"} <= {secret for _, secret in reads}

@@ -37,7 +37,7 @@ EXAMPLES = {
         r"Go to Ringmill: the secrets match, in 4536 cycles\.\n",
     ),
 }
-MANUAL = (ROOT / "docs" / "examples.md").read_text()
+MANUAL = (ROOT / "docs" / "applications/examples.md").read_text()
 K6 = ["k6", "run", "--no-usage-report", "--address=", "--quiet", "deploy/k6/handshake.js"]
 
 

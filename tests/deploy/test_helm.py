@@ -160,7 +160,7 @@ def test_the_default_pod_serves_with_its_generated_token(tmp_path):
 
 
 def test_the_manuals_backup_takes_one_pods_keys_to_a_new_volume_or_to_postgresql(tmp_path):
-    manual = (ROOT / "docs/kubernetes.md").read_text().partition("## Backups")[2]
+    manual = (ROOT / "docs/operators/kubernetes.md").read_text().partition("## Backups")[2]
     back_up, save_master_key, restore = re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)
 
     def follow(script, root, **variables):

@@ -181,7 +181,7 @@ def test_a_key_outlives_the_server_and_then_its_volumes_by_the_manuals_backup(co
         assert received.shared_secret == sent.shared_secret
 
     check_key()
-    manual = (ROOT / "docs/deploy.md").read_text().partition("### Backups")[2]
+    manual = (ROOT / "docs/operators/docker.md").read_text().partition("### Backups")[2]
     back_up, restore, *_ = re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)
     container.follow(back_up)
     (container.volumes / "secrets/master-key").unlink()

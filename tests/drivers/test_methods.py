@@ -82,7 +82,7 @@ def refusal(engine, item):
 def test_a_montgomery_product_brings_powers_fields_curves_and_signatures(template):
     manifest = template("multiplier")
     manifest.write_text(MULTIPLIER)
-    manifest.with_name("driver.py").write_text(blocks(DOCS / "drivers.md", "python")[0])
+    manifest.with_name("driver.py").write_text(blocks(DOCS / "hardware/drivers.md", "python")[0])
     engine = open_engine(str(manifest))
     assert run_work(engine, operation="field_multiply", field="P-256") == {"montgomery_multiply": 2}
     assert engine.run([FieldMultiply(2, 3, 7)]).hardware.cycles == 2 * 257

@@ -176,7 +176,7 @@ def test_they_are_routed_to_shadowed_and_metered(template, tmp_path):
 
 @pytest.mark.slow
 def test_the_tutorial(tmp_path):
-    page = DOCS / "driver-tutorial.md"
+    page = DOCS / "hardware/driver-tutorial.md"
     assert follow_tutorial(page, tmp_path, RINGMILL_CACHE_DIR=os.environ["RINGMILL_CACHE_DIR"]) == 1
 
     (manifest,) = tmp_path.glob("*/power/manifest.toml")

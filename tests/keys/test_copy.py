@@ -279,7 +279,7 @@ def test_the_commands_for_docker_work_without_it(tmp_path):
         script = re.sub(r" /(secrets|var)\b", rf" {tmp_path}/\1", script)
         subprocess.run(["sh", "-ec", script], env=environment(variables), check=True)
 
-    manual = (ROOT / "docs/deploy.md").read_text().partition("### Backups")[2]
+    manual = (ROOT / "docs/operators/docker.md").read_text().partition("### Backups")[2]
     back_up, restore, *_ = re.findall(r"```sh\n(.*?)```", manual, re.DOTALL)
     follow(back_up)
     key.write_text(secrets.token_hex(32))

@@ -59,6 +59,8 @@ def test_the_right_property_fails(bug, tmp_path):
 
 def test_the_manual_lists_each_bug_that_is_beyond_the_tools():
     bugs = [*FOR_PROVE, *(bug for bugs in FOR_CHECK.values() for bug in bugs)]
-    manual = " ".join(Path(__file__).parents[2].joinpath("docs/check.md").read_text().split())
+    manual = " ".join(
+        Path(__file__).parents[2].joinpath("docs/hardware/check.md").read_text().split()
+    )
     assert f"{len(bugs)} bugs" in manual
     assert [bug for bug in bugs if not bug.found_by and bug.name not in manual.lower()] == []

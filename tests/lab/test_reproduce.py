@@ -22,7 +22,7 @@ from ringmill_accel.lab.reproduce import (
 )
 from tests.support.builds import needs_rtl
 
-PAGE = (Path(__file__).resolve().parents[2] / "docs" / "reproduce.md").read_text()
+PAGE = (Path(__file__).resolve().parents[2] / "docs" / "hardware/reproduce.md").read_text()
 CORES = ["xnet", "mont-scalable", "mont-compact", "ntt", "ntru"]
 EXPLANATIONS = [
     (engine, work, direction)

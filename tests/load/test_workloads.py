@@ -107,7 +107,7 @@ def test_mixed_has_every_operation_and_meets_each_engine_first():
 
 
 def test_the_manuals_example_has_every_operation(read):
-    manual = Path(__file__).parents[2] / "docs" / "load.md"
+    manual = Path(__file__).parents[2] / "docs" / "operators/load.md"
     scenario = read(re.search(r"```toml\n(.*?)```", manual.read_text(), re.DOTALL)[1])
     assert {kind.operation for kind in scenario.work} == set(KEYLESS)
 

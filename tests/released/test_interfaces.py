@@ -1,4 +1,4 @@
-"""Everything that a release offered is still there. docs/compatibility.md states the promise."""
+"""Everything that a release offered is still there (docs/applications/compatibility.md)."""
 
 import tomllib
 
@@ -14,7 +14,7 @@ from tests.support.servers import running_server
 
 pytestmark = pytest.mark.xdist_group("released")
 
-# Wrong results that were corrected. docs/compatibility.md explains each.
+# Wrong results that were corrected. docs/operators/upgrading.md explains each.
 CORRECTED = {
     f"commands > ringmill lab {command} > --clock-mhz: default is gone"
     for command in ("compare", "size", "sweep")

@@ -63,7 +63,7 @@ def product_cycles(name, program):
 
 
 def documented_cycles(name, n, cyclic=False):
-    """The formula of docs/mont-compact.md."""
+    """The formula of docs/engines/mont-compact.md."""
     row = 2 * n + 4 if name == PAPER else math.ceil(n / 2) + 2 if cyclic else n + 3
     lead = math.ceil(n / 2) + 1 if cyclic else n
     waits = 0 if name == PAPER else max(0, 4 - lead) * (n - 1)

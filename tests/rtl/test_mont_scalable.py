@@ -56,7 +56,7 @@ class Design(NamedTuple):
         return seen
 
     def product_cycles(self, bits):
-        """The formulas of docs/mont-scalable.md."""
+        """The formulas of docs/engines/mont-scalable.md."""
         e, k, port_words = (math.ceil(bits / size) for size in (self.w, self.p, 64))
         stagger, extra = (2, 1) if self.tenca_koc else (1, self.p // self.w + 1)
         held = stagger * self.p

@@ -10,7 +10,7 @@ import pytest
 from ringmill import Client, EngineFaultError, UnsupportedError
 from tests.support.servers import software_server
 
-PAGE = (Path(__file__).resolve().parents[2] / "docs" / "plugins.md").read_text()
+PAGE = (Path(__file__).resolve().parents[2] / "docs" / "contributors/plugins.md").read_text()
 EXAMPLE = dict(re.findall(r"```(python|toml)\n(.*?)```", PAGE, re.DOTALL))
 
 FAULTY = """

@@ -61,7 +61,7 @@ def test_time_in_the_queue_is_told_from_time_in_the_engine_even_if_the_caller_le
         assert first["queue_ms"] < first["engine_ms"] / 2 < second["queue_ms"]
 
         with pytest.raises(DeadlineExceededError):
-            api.batch_modexp([MODEXP] * 100, engine="homemade")
+            api.batch_modexp([(2, 3, 5)] * 100, engine="homemade")
         (left,) = events(server, "request_slow", 1, status="CANCELLED")
         assert left["engine_ms"] > left["queue_ms"]
 

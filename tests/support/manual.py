@@ -29,8 +29,10 @@ def follow_tutorial(page, folder, **variables):
 
     (folder / ".venv").symlink_to(sys.prefix)
     end_of_block = "--- end of block"
+    # A failure must not leave behind a server that the page started.
+    script = "trap 'kill $! 2> /dev/null || :' EXIT\n" + f"echo {end_of_block}\n".join(commands)
     done = subprocess.run(
-        ["sh", "-ec", f"echo {end_of_block}\n".join(commands)],
+        ["sh", "-ec", script],
         cwd=folder,
         env=environment({"TMPDIR": folder, "PATH": "/usr/bin:/bin", **variables}),
         stdout=subprocess.PIPE,

@@ -1,4 +1,4 @@
-"""Throw-away key stores, backed up and restored as docs/backup.md says."""
+"""Throw-away key stores, backed up and restored as docs/operators/backup.md says."""
 
 import os
 import secrets

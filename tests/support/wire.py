@@ -25,7 +25,7 @@ from tests.support import ROOT
 _ROW = re.compile(r"^\| `POST (/v1/\S+)` \| `(\w+)\.(\w+)` \|", re.MULTILINE)
 OPERATIONS = {
     find_operation(method).value: (path, service, method)
-    for path, service, method in _ROW.findall((ROOT / "docs" / "api.md").read_text())
+    for path, service, method in _ROW.findall((ROOT / "docs" / "applications/api.md").read_text())
 }
 """Each one's path, service and method, from the manual's table."""
 

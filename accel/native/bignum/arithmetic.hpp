@@ -22,7 +22,7 @@ class Arithmetic {
   virtual std::array<Natural, 2> powers(const std::array<Power, 2>& both) = 0;
 };
 
-// On the processor, for any modulus. docs/arithmetic.md says what its time reveals.
+// On the processor, for any modulus. docs/applications/arithmetic.md says what its time reveals.
 class SoftwareArithmetic final : public Arithmetic {
  public:
   explicit SoftwareArithmetic(const Cancellation& cancellation) : cancellation_(cancellation) {}

@@ -5,7 +5,8 @@
 
 namespace ringmill::drivers {
 
-// One algorithm on any core that speaks docs/kem-commands.md. It only draws and moves bytes.
+// One algorithm on any core that speaks docs/engines/kem-commands.md. It only draws and moves
+// bytes.
 class KemDriver final : public WholeKem {
  public:
   // `number` is the algorithm's place in the core's list.

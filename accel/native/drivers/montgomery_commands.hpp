@@ -1,4 +1,4 @@
-// The headers of docs/montgomery-commands.md.
+// The headers of docs/engines/montgomery-commands.md.
 #pragma once
 
 #include "sim/port.hpp"

@@ -6,7 +6,7 @@
 
 namespace ringmill::drivers {
 
-// Drives any core that speaks docs/montgomery-commands.md.
+// Drives any core that speaks docs/engines/montgomery-commands.md.
 class MontgomeryDriver final : public FieldUnit {
  public:
   explicit MontgomeryDriver(sim::Port& core);

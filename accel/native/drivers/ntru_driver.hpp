@@ -5,7 +5,7 @@
 
 namespace ringmill::drivers {
 
-// Drives any core that speaks docs/ntru-commands.md. It only moves and repacks data.
+// Drives any core that speaks docs/engines/ntru-commands.md. It only moves and repacks data.
 class NtruDriver final : public ntru::Coprocessor {
  public:
   explicit NtruDriver(sim::Port& core) : core_(core) {}

@@ -1,4 +1,5 @@
-// The NTT command set (docs/ntt.md): one method for each command, and the port's word formats.
+// The NTT command set (docs/engines/ntt.md): one method for each command, and the port's word
+// formats.
 #pragma once
 
 #include <array>

@@ -1,4 +1,5 @@
-// The ring command set (docs/ring-commands.md): a method for each command, and its word formats.
+// The ring command set (docs/engines/ring-commands.md): a method for each command, and its word
+// formats.
 #pragma once
 
 #include "seams/ring.hpp"

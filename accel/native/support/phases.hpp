@@ -5,7 +5,7 @@
 
 namespace ringmill {
 
-// docs/host-time.md says what belongs to each. Work outside every mark is the driver's.
+// docs/hardware/host-time.md says what belongs to each. Work outside every mark is the driver's.
 enum class Phase { hashing, sampling, packing, arithmetic, driver };
 
 // Puts the calling thread into a phase, and returns the one that it was in.

@@ -1,4 +1,4 @@
-"""The abilities of a core that has a Python driver in place of a command set (docs/drivers.md)."""
+"""The abilities of a core with a Python driver and no command set (docs/hardware/drivers.md)."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The port's vocabulary, from docs/port.md."""
+"""The port's vocabulary, from docs/engines/port.md."""
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest

@@ -1,4 +1,4 @@
-"""The host's time for a batch, by phase, with no simulator in the way (docs/host-time.md)."""
+"""The host's time for a batch, by phase, without the simulator (docs/hardware/host-time.md)."""
 
 import threading
 import time

@@ -11,7 +11,12 @@ from ringmill.api.endpoints import ENDPOINTS, Endpoint, Fields
 from ringmill.client.methods import PreparedCall
 from ringmill.client.replies import read_batch
 from ringmill.client.request_ids import LAST_REQUEST_ID
-from ringmill_common.errors import InvalidArgumentError, RingmillError, UnsupportedError
+from ringmill_common.errors import (
+    InvalidArgumentError,
+    RingmillError,
+    TooLargeError,
+    UnsupportedError,
+)
 
 _MOST_ITEMS = 256
 _MOST_BYTES = 1024 * 1024
@@ -87,7 +92,7 @@ class Gatherer:
         try:
             if len(items) > 1:
                 results = (await self._send(_batch_of(gathering, list(items.values())))).results
-        except (InvalidArgumentError, UnsupportedError):
+        except (InvalidArgumentError, TooLargeError, UnsupportedError):
             pass  # The batch may be more than a simulated engine takes, though no item is.
         except RingmillError as error:
             results = [copy.copy(error) for _ in items]

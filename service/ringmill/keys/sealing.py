@@ -1,4 +1,4 @@
-"""Master keys, and the sealed form of a private key. docs/keys.md fixes both formats."""
+"""Master keys, and sealed private keys. docs/operators/key-store.md fixes both formats."""
 
 import base64
 import os

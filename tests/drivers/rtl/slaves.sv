@@ -198,7 +198,7 @@ module slaves #(
     end
   end
 
-  // The plain bus, as docs/drivers.md specifies it.
+  // The plain bus, as docs/hardware/drivers.md specifies it.
 
   logic plain_waited;
   logic [Width+12:0] plain_request;

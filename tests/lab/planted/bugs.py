@@ -1,4 +1,4 @@
-"""Bugs to plant in our cores. docs/check.md counts them, and lists those that nothing finds."""
+"""Bugs to plant in our cores. docs/hardware/check.md counts them, and lists those not found."""
 
 from tests.lab.planted.copies import Bug
 

@@ -1,5 +1,5 @@
-// The methods of a user's Python driver, which runs in the child process (docs/drivers.md).
-// ringmill_driver/methods.py is the other end of these calls.
+// The methods of a user's Python driver, which runs in the child process
+// (docs/hardware/drivers.md). ringmill_driver/methods.py is the other end of these calls.
 #pragma once
 
 #include "drivers/strings.hpp"

@@ -1,4 +1,4 @@
-"""Whole KEMs, from bytes to bytes. docs/kem-commands.md specifies the commands."""
+"""Whole KEMs, from bytes to bytes. docs/engines/kem-commands.md specifies the commands."""
 
 from typing import Any
 

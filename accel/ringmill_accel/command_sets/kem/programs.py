@@ -1,4 +1,4 @@
-"""The KEM command set, from docs/kem-commands.md. The right answers come from software."""
+"""The KEM command set, from docs/engines/kem-commands.md. The right answers come from software."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

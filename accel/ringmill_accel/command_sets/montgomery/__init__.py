@@ -1,4 +1,4 @@
-"""Montgomery products, sums and selection. docs/montgomery-commands.md specifies the commands."""
+"""Montgomery products, sums and selection. docs/engines/montgomery-commands.md has the commands."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The Montgomery command set, from docs/montgomery-commands.md, modelled with Python's integers."""
+"""The commands of docs/engines/montgomery-commands.md, modelled with Python's integers."""
 
 from collections.abc import Sequence
 from itertools import pairwise, product

@@ -1,4 +1,4 @@
-"""NTRU's key pairs, encryption and decryption. docs/ntru-commands.md specifies the commands."""
+"""NTRU's key pairs, encryption and decryption. docs/engines/ntru-commands.md has the commands."""
 
 from ringmill_accel import _native
 from ringmill_accel.algorithms import ALGORITHMS, Family

@@ -1,4 +1,4 @@
-"""The NTRU command set, from docs/ntru-commands.md."""
+"""The NTRU command set, from docs/engines/ntru-commands.md."""
 
 from collections.abc import Sequence
 from enum import IntEnum

@@ -1,4 +1,4 @@
-"""Number-theoretic transforms and pointwise products. docs/ntt.md specifies the commands."""
+"""Number-theoretic transforms and pointwise products. docs/engines/ntt.md has the commands."""
 
 from typing import Any
 

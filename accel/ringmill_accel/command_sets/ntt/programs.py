@@ -1,4 +1,4 @@
-"""The NTT command set, from docs/ntt.md."""
+"""The NTT command set, from docs/engines/ntt.md."""
 
 from collections.abc import Sequence
 from random import Random

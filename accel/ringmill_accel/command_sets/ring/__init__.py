@@ -1,4 +1,4 @@
-"""Products of a polynomial and a small one. docs/ring-commands.md specifies the commands."""
+"""Products of a polynomial and a small one. docs/engines/ring-commands.md has the commands."""
 
 import math
 from typing import Any

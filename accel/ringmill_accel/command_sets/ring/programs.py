@@ -1,4 +1,4 @@
-"""The ring command set, from docs/ring-commands.md, and schoolbook products to check it against."""
+"""The commands of docs/engines/ring-commands.md, and schoolbook products to check them against."""
 
 from collections.abc import Sequence
 from random import Random

@@ -1,4 +1,4 @@
-"""Holds a core to docs/port.md, on the bench. Each check raises `EngineFaultError` if it fails."""
+"""Holds a core to docs/engines/port.md, on the bench. A failed check raises `EngineFaultError`."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path

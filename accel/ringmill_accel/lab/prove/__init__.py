@@ -1,1 +1,1 @@
-"""`lab prove`: model checking of a core, from its pins alone. docs/prove.md explains it."""
+"""`lab prove`: model checking of a core, from its pins. docs/hardware/prove.md explains it."""

@@ -159,7 +159,7 @@ class Models:
         wrong += [name for name in shapes if name not in wanted and shapes[name][0] != "output"]
         if wrong:
             raise InvalidArgumentError(
-                f"{self._name} does not have the port of docs/port.md: mend {', '.join(wrong)}",
+                f"{self._name} lacks the port of docs/engines/port.md: mend {', '.join(wrong)}",
                 "engine",
             )
 

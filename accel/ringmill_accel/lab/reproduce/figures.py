@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ringmill_accel.lab.reproduce.experiments import Experiment
 
 NOTABLE_GAP_PERCENT = 5
-"""docs/reproduce.md explains every gap that is larger."""
+"""docs/hardware/reproduce.md explains every gap that is larger."""
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,7 @@ def _print_papers(rows: Sequence[Row]) -> None:
         f"{len(rows) - exact - notable} more within {NOTABLE_GAP_PERCENT}%, {notable} beyond."
     )
     if notable:
-        print_line("The manual's docs/reproduce.md explains each of those.")
+        print_line("The manual's docs/hardware/reproduce.md explains each of those.")
 
 
 def _cells(row: Row) -> tuple[str | int, ...]:

@@ -1,4 +1,4 @@
-"""A design's area, as Yosys counts it. docs/area.md has the method."""
+"""A design's area, as Yosys counts it. docs/hardware/area.md has the method."""
 
 import codecs
 from dataclasses import dataclass

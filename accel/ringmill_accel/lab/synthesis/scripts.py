@@ -1,4 +1,4 @@
-"""The Yosys scripts of the lab. docs/area.md and docs/timing.md explain them."""
+"""The Yosys scripts of the lab. docs/hardware/area.md and docs/hardware/timing.md explain them."""
 
 # An array that is tiny, or that has more write ports than a RAM has, is registers.
 _SMALL_ARRAYS = "memory_map t:$mem_v2 r:WR_PORTS>2 r:SIZE<16 %u %i"

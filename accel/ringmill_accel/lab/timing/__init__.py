@@ -1,1 +1,1 @@
-"""`lab timing`: a design's highest clock. docs/timing.md has the method."""
+"""`lab timing`: a design's highest clock. docs/hardware/timing.md has the method."""

@@ -1,4 +1,4 @@
-// The rules of docs/port.md for replies. Each output is high in a cycle in which one is broken.
+// The rules of docs/engines/port.md for replies. An output is high while its rule is broken.
 module reply_rules
   import harness_pkg::*;
   import command_set_pkg::*;

@@ -1,4 +1,4 @@
-"""Drives transformer.sv. docs/drivers.md in Ringmill's manual describes all that is used here."""
+"""Drives transformer.sv. docs/hardware/drivers.md in Ringmill's manual explains the calls."""
 
 from ringmill_driver import Driver
 
