@@ -42,7 +42,8 @@ class _Commands(click.Group):
 )
 @click.version_option(package_name="ringmill")
 def main() -> None:
-    """Post-quantum KEMs, RSA and ECC arithmetic, on software or simulated accelerators.
+    """Run post-quantum KEMs, RSA and ECC arithmetic, in software or on simulated accelerators.
 
-    `serve` starts a server, and `lab` needs none. The other commands are its clients.
+    `ringmill serve` starts a server, and `ringmill lab` measures accelerators without one. Most
+    other commands send requests to a running server.
     """

@@ -86,12 +86,15 @@ def _open(client: Client, name: str, messages: Sequence[bytes]) -> Iterator[byte
 
 
 @click.command(context_settings={"help_option_names": ["-h", "--help"]})
-@click.option("--age-plugin", "mode", metavar="MODE", help="age gives this.")
+@click.option(
+    "--age-plugin", "mode", metavar="MODE", help="age sets this option when it starts the plug-in."
+)
 def main(mode: str | None) -> None:
-    """Lets age decrypt files with a key that a Ringmill server keeps.
+    """Let age decrypt files with a key that a Ringmill server stores.
 
-    age runs it, when it is given an identity from `ringmill keys age-identity`. It finds the
-    server by RINGMILL_TARGET, RINGMILL_TOKEN and the other variables that `ringmill` reads.
+    age starts this program when you give it an identity from `ringmill keys age-identity`. The
+    program finds the server through RINGMILL_TARGET, RINGMILL_TOKEN and the other environment
+    variables that `ringmill` reads.
     """
     if mode != "identity-v1":
         raise click.UsageError(

@@ -26,9 +26,9 @@ _out = click.option(
     "--out",
     "-o",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the result to this private file instead of printing it.",
+    help="Write the result to this file, which only you can read, instead of printing it.",
 )
-_raw = click.option("--raw", is_flag=True, help="Write bare bytes to --out, not hex.")
+_raw = click.option("--raw", is_flag=True, help="Write raw bytes to the --out file instead of hex.")
 
 
 def _integer(
@@ -72,13 +72,14 @@ class _Output:
 
 
 @click.command(epilog=_FORMS)
-@_integer("base", "The number to raise.")
-@_integer("exponent", "The power to raise it to.", required=False)
-@_integer("modulus", "The modulus.", required=False)
+@_integer("base", "Raise this number to the power.")
+@_integer("exponent", "Raise the base to this power.", required=False)
+@_integer("modulus", "Reduce the result modulo this number.", required=False)
 @click.option(
     "--key",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="An RSA key or certificate, instead of both. A private key does the private operation.",
+    help="Take the exponent and the modulus from this RSA key or certificate. With a private "
+    "key, the private exponent is used.",
 )
 @_out
 @_raw
@@ -122,17 +123,22 @@ def _raise_with_key(
 
 
 @click.command(epilog=_FORMS)
-@_integer("a", "One factor.")
-@_integer("b", "The other factor.")
+@_integer("a", "Use this field element as the first factor.")
+@_integer("b", "Use this field element as the second factor.")
 @click.option(
     "--field",
     metavar="NAME",
     type=options.as_name,
     default="",
-    help="A named field, such as P-256.",
+    help="Multiply in this named field, such as P-256.",
 )
-@_integer("modulus", "The modulus, instead of --field.", required=False)
-@_integer("polynomial", "The bits of GF(2^m)'s polynomial, instead of --field.", required=False)
+@_integer("modulus", "Multiply modulo this number, instead of naming a --field.", required=False)
+@_integer(
+    "polynomial",
+    "Multiply in GF(2^m), modulo the polynomial whose coefficients are this number's "
+    "bits, instead of naming a --field.",
+    required=False,
+)
 @_out
 @_raw
 @options.engine
@@ -162,16 +168,22 @@ def field_multiply(
 
 @click.command(epilog=_FORMS)
 @click.option(
-    "--curve", metavar="NAME", type=options.as_name, required=True, help="Such as P-256 or K-163."
+    "--curve",
+    metavar="NAME",
+    type=options.as_name,
+    required=True,
+    help="Use this named curve, such as P-256 or K-163.",
 )
-@_integer("scalar", "How many times to take the point.")
+@_integer("scalar", "Multiply the point by this number.")
 @click.option(
     "--point",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="A file with a public key, a certificate or a SEC 1 point.",
+    help="Read the point from this file, which holds a public key, a certificate or a SEC 1 point.",
 )
-@_integer("x", "The point's first coordinate, instead of --point.", required=False)
-@_integer("y", "Its second.", required=False)
+@_integer(
+    "x", "Give the point's x coordinate. Use it with --y, instead of --point.", required=False
+)
+@_integer("y", "Give the point's y coordinate.", required=False)
 @click.option("--generator", is_flag=True, help="Multiply the curve's generator.")
 @_out
 @_raw
@@ -193,7 +205,10 @@ def point_multiply(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Multiply a point on a named curve. --out gets the result as a SEC 1 point."""
+    """Multiply a point on a named curve by a scalar.
+
+    With --out, the result is written as a SEC 1 point.
+    """
     if bool(point) + generator + (x is not None) != 1 or (x is None) != (y is None):
         raise click.UsageError("give either --point, --x and --y, or --generator")
     output = _Output(out, raw, force, as_json)

@@ -23,9 +23,15 @@ _LONGEST_CIPHERTEXT_FILE = 4 * MAX_PLAINTEXT_BYTES
 
 _SHARED = (
     click.argument("file", type=click.File("rb"), default="-"),
-    click.option("--context", metavar="TEXT", help="What decryption must give again, in UTF-8."),
-    click.option("--context-file", type=FILE, help="The same, as a file's exact bytes."),
-    click.option("--out", "-o", type=FILE, help="The file to write. Default: standard output."),
+    click.option(
+        "--context",
+        metavar="TEXT",
+        help="Set the context: UTF-8 text that must be the same for encryption and decryption.",
+    ),
+    click.option("--context-file", type=FILE, help="Use this file's exact bytes as the context."),
+    click.option(
+        "--out", "-o", type=FILE, help="Write the result to this file. Default: standard output."
+    ),
     options.engine,
     options.target,
     options.force,
@@ -40,8 +46,17 @@ def _shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @click.command()
-@click.option("--key", metavar="NAME", type=options.as_name, help="A stored key.")
-@click.option("--public-key", type=FILE, help="Its exported public key, which needs no server.")
+@click.option(
+    "--key",
+    metavar="NAME",
+    type=options.as_name,
+    help="Use the key that the server stores under this name.",
+)
+@click.option(
+    "--public-key",
+    type=FILE,
+    help="Encrypt with the exported public key in this file, which needs no server.",
+)
 @algorithm_option
 @options.as_base64
 @_shared_options
@@ -59,7 +74,10 @@ def encrypt(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Encrypt FILE, or standard input, of up to 1 MiB. Larger files go through age."""
+    """Encrypt FILE, or standard input, of up to 1 MiB.
+
+    For a larger file, use the age tool with a recipient from `ringmill keys export --age`.
+    """
     if (key is None) == (public_key is None):
         raise click.UsageError("give either --key or --public-key")
     if (public_key and engine) or (algorithm and not public_key):
@@ -91,7 +109,7 @@ def decrypt(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Decrypt FILE, or standard input: raw, base64 or hex."""
+    """Decrypt FILE, or standard input. The ciphertext may be raw bytes, base64 or hex."""
     output, info = ByteOutput("plaintext", out, force, as_json), _context(context, context_file)
     done = client.decrypt(key, _read_ciphertext(file).value, info, engine=engine)
     output.write(done.plaintext, False, done.report, key_version=done.key_version)
@@ -113,9 +131,10 @@ def rewrap(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Move the ciphertext in FILE, or standard input, to the key's newest enabled version.
+    """Move a ciphertext to its key's newest enabled version.
 
-    One that is given as text is written as base64.
+    The ciphertext is read from FILE, or from standard input. If it is given as text, the result is
+    written as base64.
     """
     output, info = ByteOutput("ciphertext", out, force, as_json), _context(context, context_file)
     form, ciphertext = _read_ciphertext(file)

@@ -26,17 +26,27 @@ algorithm_option = click.option(
     "-a",
     metavar="NAME",
     callback=lambda context, parameter, name: None if name is None else find_algorithm(name),
-    help="The KEM; `ringmill algorithms` lists them. "
-    f"Default: the key's own, where it says, or {DEFAULT_ALGORITHM.name}.",
+    help="Use this KEM; `ringmill algorithms` lists them. Default: the key's algorithm if the "
+    f"key names one, or else {DEFAULT_ALGORITHM.name}.",
 )
 _out = click.option(
-    "--out", "-o", metavar="NAME", required=True, help="The files' path, without their suffixes."
+    "--out",
+    "-o",
+    metavar="NAME",
+    required=True,
+    help="Write the output files to this path, with a suffix added for each file.",
 )
 _key = click.option(
-    "--key", metavar="NAME", type=options.as_name, help="A stored key, in place of a key file."
+    "--key",
+    metavar="NAME",
+    type=options.as_name,
+    help="Use the key that the server stores under this name, instead of a key file.",
 )
 _key_version = click.option(
-    "--key-version", type=options.VERSION, metavar="N", help="The version of --key."
+    "--key-version",
+    type=options.VERSION,
+    metavar="N",
+    help="Use this version of the stored key that --key names.",
 )
 
 
@@ -50,7 +60,10 @@ _key_version = click.option(
 def keygen(
     out: str, algorithm: Algorithm | None, engine: str, client: Client, force: bool, as_json: bool
 ) -> None:
-    """Make a key pair: NAME.pub, and the private NAME.key."""
+    """Make a KEM key pair.
+
+    With --out NAME, the public key goes to NAME.pub and the private key to NAME.key.
+    """
     name = (algorithm or DEFAULT_ALGORITHM).name
     files = OutputFiles.with_stem(out, force, public_key=".pub", private_key=".key")
     keys = client.keygen(name, engine=engine)
@@ -79,7 +92,10 @@ def encaps(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Make a shared secret, NAME.secret, and its ciphertext for the key's owner, NAME.ct."""
+    """Make a shared secret, and a ciphertext from which the key's owner can recover it.
+
+    With --out NAME, the secret goes to NAME.secret and the ciphertext to NAME.ct.
+    """
     kem, bare = _choose_key(client, public_key, "public_key", key, algorithm)
     files = OutputFiles.with_stem(out, force, ciphertext=".ct", shared_secret=".secret")
     sent = client.encaps(kem.name, bare, key=key or "", key_version=key_version, engine=engine)
@@ -96,7 +112,8 @@ def encaps(
     "--fingerprint",
     metavar="HEX",
     type=lambda text: decode(text.encode(errors="replace"), "--fingerprint", "it").value,
-    help="What encaps printed. A version that has another is refused.",
+    help="Give the key fingerprint that encaps printed. The server refuses a key version whose "
+    "fingerprint differs.",
 )
 @_out
 @algorithm_option
@@ -116,7 +133,10 @@ def decaps(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Recover a ciphertext's shared secret, as NAME.secret. The private key may be a seed."""
+    """Recover the shared secret from a ciphertext.
+
+    With --out NAME, the secret goes to NAME.secret. The private key may be given as its seed.
+    """
     if len(paths) != (1 if key else 2):
         raise click.UsageError("give PRIVATE_KEY and CIPHERTEXT, or --key and CIPHERTEXT")
     kem, bare = _choose_key(client, None if key else paths[0], "private_key", key, algorithm)

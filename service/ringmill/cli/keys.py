@@ -21,14 +21,15 @@ _algorithm = click.option(
     "-a",
     metavar="NAME",
     callback=lambda context, parameter, name: None if name is None else find_key_algorithm(name),
-    help="A KEM, RSA-2048, RSA-3072, RSA-4096, P-256 or P-384. "
-    f"Default: the file's own, or else {DEFAULT_ALGORITHM.name}.",
+    help="Set the key's algorithm: a KEM, RSA-2048, RSA-3072, RSA-4096, P-256 or P-384. "
+    "Default: the algorithm that an imported file names, or else "
+    f"{DEFAULT_ALGORITHM.name}.",
 )
 
 
 @click.group(commands=[age_identity, copy, export])
 def keys() -> None:
-    """Manage the keys that the server keeps. Other commands use them with --key."""
+    """Manage the keys that the server stores. Other commands use them with --key."""
 
 
 @keys.command()
@@ -38,7 +39,7 @@ def keys() -> None:
 def create(
     name: str, algorithm: KeyAlgorithm | None, engine: str, client: Client, as_json: bool
 ) -> None:
-    """Make a key in the server."""
+    """Make a new key, and store it in the server."""
     print_key(
         client.create_key(name, (algorithm or DEFAULT_ALGORITHM).name, engine=engine), as_json
     )
@@ -51,20 +52,27 @@ def create(
 def import_(
     name: str, private_key: Path, algorithm: KeyAlgorithm | None, client: Client, as_json: bool
 ) -> None:
-    """Store the private key in a file: PEM, DER, raw, hex or base64."""
+    """Read a private key from a file, and store it in the server.
+
+    The file may be PEM, DER, raw bytes, hex or base64.
+    """
     found, key = read_key_to_store(private_key, algorithm, DEFAULT_ALGORITHM)
     print_key(client.import_key(name, found.name, private_key=key), as_json)
 
 
 @keys.command("list")
 @click.option(
-    "--page-size", type=click.IntRange(1, MAX_PAGE_SIZE), help="Show one page, of up to this many."
+    "--page-size",
+    type=click.IntRange(1, MAX_PAGE_SIZE),
+    help="Show only one page, with at most this many entries.",
 )
-@click.option("--page-token", default="", help="Go on from the page that gave this token.")
+@click.option(
+    "--page-token", default="", help="Continue the list after the page that printed this token."
+)
 @options.target
 @options.as_json
 def list_(page_size: int | None, page_token: str, client: Client, as_json: bool) -> None:
-    """List the keys, with the disabled ones."""
+    """List the stored keys, including the disabled ones."""
     listed: list[Key] = []
     while True:
         page = client.list_keys_page(page_size or MAX_PAGE_SIZE, page_token)
@@ -84,14 +92,14 @@ def list_(page_size: int | None, page_token: str, client: Client, as_json: bool)
 @options.about_a_key
 @options.key_version
 def show(name: str, version: int | None, client: Client, as_json: bool) -> None:
-    """Describe a key at its newest enabled version."""
+    """Describe a key's newest enabled version."""
     print_key(client.get_key_version(name, version) if version else client.get_key(name), as_json)
 
 
 @keys.command()
 @options.about_a_key
 def versions(name: str, client: Client, as_json: bool) -> None:
-    """List a key's versions, with the disabled ones."""
+    """List a key's versions, including the disabled ones."""
     listed = client.list_key_versions(name)
     if as_json:
         print_json({"versions": [plain(version) for version in listed]})
@@ -101,12 +109,16 @@ def versions(name: str, client: Client, as_json: bool) -> None:
 
 @keys.command()
 @options.about_a_key
-@click.option("--expected-version", type=options.VERSION, help="Refuse unless this is the latest.")
+@click.option(
+    "--expected-version",
+    type=options.VERSION,
+    help="Rotate only if this is the key's latest version.",
+)
 @options.engine
 def rotate(
     name: str, expected_version: int | None, engine: str, client: Client, as_json: bool
 ) -> None:
-    """Add a version. The earlier ones still decrypt."""
+    """Add a new version of a key. The earlier versions can still decrypt."""
     print_key(client.rotate_key(name, expected_version=expected_version, engine=engine), as_json)
 
 
@@ -114,7 +126,7 @@ def rotate(
 @options.about_a_key
 @options.key_version
 def disable(name: str, version: int | None, client: Client, as_json: bool) -> None:
-    """Disable a key, or one version. `restore` undoes it."""
+    """Disable a key, or one version of it. `ringmill keys restore` undoes this."""
     key = client.disable_key_version(name, version) if version else client.delete_key(name)
     print_key(key, as_json)
 
@@ -126,7 +138,7 @@ keys.add_command(disable, "delete")
 @options.about_a_key
 @options.key_version
 def restore(name: str, version: int | None, client: Client, as_json: bool) -> None:
-    """Enable a disabled key, or one version."""
+    """Enable a disabled key, or one version of it, again."""
     key = client.restore_key_version(name, version) if version else client.restore_key(name)
     print_key(key, as_json)
 
@@ -134,9 +146,12 @@ def restore(name: str, version: int | None, client: Client, as_json: bool) -> No
 @keys.command()
 @options.about_a_key
 @options.key_version
-@click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation.")
 def purge(name: str, version: int | None, yes: bool, client: Client, as_json: bool) -> None:
-    """Destroy a disabled key, or one version, for good. At a terminal, it asks first."""
+    """Permanently destroy a disabled key, or one version of it.
+
+    When it runs in a terminal, the command asks for confirmation first.
+    """
     if not yes and sys.stdin and sys.stdin.isatty():
         if version:
             key = client.get_key_version(name, version)
@@ -159,7 +174,10 @@ def purge(name: str, version: int | None, yes: bool, client: Client, as_json: bo
 @options.target
 @options.as_json
 def reseal(client: Client, as_json: bool) -> None:
-    """Seal every key under the server's first master key, so that the others can go."""
+    """Encrypt every stored key again with the server's first master key.
+
+    Afterwards you can remove the other master keys.
+    """
     done = client.reseal_keys()
     if as_json:
         print_json(plain(done))

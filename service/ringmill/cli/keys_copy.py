@@ -25,15 +25,19 @@ _PIPE = "-"
     "--from",
     "source",
     metavar="FILE|URL",
-    help="The store to read; - for standard input. Default: the server's.",
+    help="Read the keys from this store, or from standard input if it is -. Default: the "
+    "server's store.",
 )
 @click.option(
     "--to",
     "target",
     metavar="FILE|URL",
-    help="Where to write, which must hold no keys; - for standard output. Default: the server's.",
+    help="Write the keys to this store, which must hold none yet, or to standard output if it "
+    "is -. Default: the server's store.",
 )
-@click.option("--no-open", is_flag=True, help="Do not check that the master key opens the keys.")
+@click.option(
+    "--no-open", is_flag=True, help="Do not check that the master key can decrypt the keys."
+)
 @serve.store_settings
 @serve.config_setting
 @options.as_json

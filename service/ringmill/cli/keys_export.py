@@ -20,7 +20,7 @@ _FORMS = {
     "age-identity": "an age identity that holds no secret",
 }
 
-_out = click.option("--out", "-o", type=FILE, required=True, help="The file to write.")
+_out = click.option("--out", "-o", type=FILE, required=True, help="Write the result to this file.")
 
 
 @click.command()
@@ -28,9 +28,14 @@ _out = click.option("--out", "-o", type=FILE, required=True, help="The file to w
 @_out
 @options.key_version
 @click.option(
-    "--pem", is_flag=True, help="Write PEM: the default for ML-KEM, RSA and EC, and in FILE.pem."
+    "--pem",
+    is_flag=True,
+    help="Write PEM. This is the default for ML-KEM, RSA and EC keys, and when the file's name "
+    "ends in .pem.",
 )
-@click.option("--raw", is_flag=True, help="Write bare bytes: the default otherwise.")
+@click.option(
+    "--raw", is_flag=True, help="Write raw bytes. This is the default whenever PEM is not."
+)
 @click.option("--age", "for_age", is_flag=True, help="Write an X-Wing key as an age recipient.")
 @options.force
 def export(
@@ -44,7 +49,7 @@ def export(
     client: Client,
     as_json: bool,
 ) -> None:
-    """Save the public key of the newest enabled version."""
+    """Save the public key of a stored key's newest enabled version."""
     if pem + raw + for_age > 1:
         raise click.UsageError("give only one of --pem, --raw and --age")
     files = OutputFiles({"public_key": out}, force)
@@ -77,7 +82,10 @@ def export(
 @_out
 @options.force
 def age_identity(name: str, out: Path, force: bool, client: Client, as_json: bool) -> None:
-    """Save an identity with which age decrypts through the server, for every version."""
+    """Save an identity file that lets age decrypt through the server.
+
+    The identity works for every version of the key.
+    """
     files = OutputFiles({"identity": out}, force)
     key = client.get_key(name)
     _require_age_kem(key)

@@ -12,7 +12,7 @@ from ringmill_accel.lab.tables import print_table
 @options.target
 @options.as_json
 def engines(client: Client, as_json: bool) -> None:
-    """List the server's engines. The first is the default."""
+    """List the server's engines, which run its requests. The first is the default."""
     listed = client.engines()
     if as_json:
         print_json({"engines": [plain(engine) for engine in listed]})

@@ -72,7 +72,8 @@ def _spread(
     "--key",
     metavar="NAME",
     type=options.as_name,
-    help="In place of a scenario: encrypt, decrypt and rewrap small records with this stored key.",
+    help="Instead of running a scenario, encrypt, decrypt and rewrap small records with this "
+    "stored key.",
 )
 @click.option(
     "--duration",
@@ -80,22 +81,24 @@ def _spread(
     type=options.Number(0, 10**9, min_open=True),
     default=10,
     show_default=True,
-    help="How long to send.",
+    help="Send requests for this many seconds.",
 )
 @click.option(
     "--rate",
     type=options.Number(0, 10**7, min_open=True),
-    help="Requests a second, whatever the replies do. Latency counts from when each was due.",
+    help="Send this many requests a second, however slowly the replies come. Latency is "
+    "measured from when each request was due to be sent.",
 )
 @click.option(
     "--concurrency",
     type=click.IntRange(1, 100_000),
-    help=f"Requests in flight: {_CONCURRENCY}, or with --rate at most {_MOST_IN_FLIGHT}.",
+    help="Keep this many requests in flight; with --rate, this is an upper limit. Default: "
+    f"{_CONCURRENCY}, or {_MOST_IN_FLIGHT} with --rate.",
 )
 @click.option(
     "--batch",
     type=click.IntRange(1, MAX_BATCH_ITEMS),
-    help="Items in each request that has a batch form.",
+    help="Put this many items in each request, for the operations that take batches.",
 )
 @click.option(
     "--engine",
@@ -103,13 +106,19 @@ def _spread(
     metavar="NAME",
     type=options.as_name,
     default="",
-    help="Send everything to this engine, leaving out what it does not offer.",
+    help="Send every request to this engine, and skip any work that it cannot do.",
 )
-@click.option("--processes", type=click.IntRange(1, 256), default=1, help="Of the generator.")
+@click.option(
+    "--processes",
+    type=click.IntRange(1, 256),
+    default=1,
+    help="Send the traffic from this many processes.",
+)
 @click.option(
     "--connections",
     type=click.IntRange(1, 10_000),
-    help=f"{_GRPC_CONNECTIONS} over gRPC; over REST, one for each request in flight.",
+    help=f"Open this many connections. Default: {_GRPC_CONNECTIONS} over gRPC, and one for each "
+    "request in flight over REST.",
 )
 @click.option(
     "--timeout",
@@ -117,26 +126,45 @@ def _spread(
     type=options.Number(0, 3600, min_open=True),
     default=10,
     show_default=True,
-    help="How long to wait for each reply.",
+    help="Wait at most this many seconds for each reply.",
 )
-@click.option("--seed", type=int, default=0, help="Of the inputs and their order.")
-@click.option("--url", metavar="URL", callback=_url, help="Use REST at this address, not gRPC.")
+@click.option(
+    "--seed",
+    type=int,
+    default=0,
+    help="Seed the random generator that chooses the inputs and their order.",
+)
+@click.option(
+    "--url",
+    metavar="URL",
+    callback=_url,
+    help="Send REST requests to this address, instead of using gRPC.",
+)
 @options.destination
 @click.option(
     "--max-latency",
     metavar="PERCENTILE=MS",
     multiple=True,
     callback=_latency_limits,
-    help="Fail above this, such as p99=50. Repeatable.",
+    help="Fail if a latency percentile is above this many milliseconds, as in p99=50. Repeatable.",
 )
 @click.option(
-    "--min-throughput", type=options.Number(0), help="Fail below so many answers a second."
+    "--min-throughput",
+    type=options.Number(0),
+    help="Fail if the server gives fewer than this many answers a second.",
 )
 @click.option(
-    "--max-errors", metavar="PERCENT", type=options.Number(0, 100), help="Fail above this."
+    "--max-errors",
+    metavar="PERCENT",
+    type=options.Number(0, 100),
+    help="Fail if more than this percentage of requests end in an error.",
 )
 @click.option(
-    "--max-refused", metavar="PERCENT", type=options.Number(0, 100), help="The same, for overload."
+    "--max-refused",
+    metavar="PERCENT",
+    type=options.Number(0, 100),
+    help="Fail if the server refuses more than this percentage of requests because it is "
+    "overloaded.",
 )
 @plot_option
 @options.force
@@ -167,8 +195,8 @@ def load(
 ) -> None:
     """Send traffic to a server, check its answers, and report its speed.
 
-    The exit status is 1 after a wrong answer, a missed threshold, or no answer at all.
-    Ctrl-C ends the run early, and still prints the report.
+    The exit status is 1 if an answer is wrong, if nothing is answered, or if the run breaks a limit
+    set by a --max or --min option. Ctrl-C ends the run early, and still prints the report.
     """
     from ringmill.cli.load_display import live_progress, print_report
     from ringmill.load import runner

@@ -81,18 +81,38 @@ _address = partial(
     envvar="RINGMILL_TARGET",
     show_default=True,
     show_envvar=True,
-    help="The server's gRPC address.",
+    help="Connect to the server at this gRPC address.",
 )
 _CREDENTIALS = (
-    _credential("--token-file", metavar="FILE", help="Send this token, not RINGMILL_TOKEN."),
-    _credential("--tls", is_flag=True, envvar="RINGMILL_TLS", help="Use TLS, with public CAs."),
     _credential(
-        "--tls-ca", metavar="FILE", envvar="RINGMILL_TLS_CA", help="Use TLS, with this CA."
+        "--token-file",
+        metavar="FILE",
+        help="Send the token in this file, instead of the one in RINGMILL_TOKEN.",
     ),
     _credential(
-        "--client-cert", metavar="FILE", envvar="RINGMILL_CLIENT_CERT", help="For mutual TLS."
+        "--tls",
+        is_flag=True,
+        envvar="RINGMILL_TLS",
+        help="Connect over TLS, and trust the public certificate authorities.",
     ),
-    _credential("--client-key", metavar="FILE", envvar="RINGMILL_CLIENT_KEY", help="Its key."),
+    _credential(
+        "--tls-ca",
+        metavar="FILE",
+        envvar="RINGMILL_TLS_CA",
+        help="Connect over TLS, and trust the certificate authority in this file.",
+    ),
+    _credential(
+        "--client-cert",
+        metavar="FILE",
+        envvar="RINGMILL_CLIENT_CERT",
+        help="Present the client certificate in this file, for mutual TLS.",
+    ),
+    _credential(
+        "--client-key",
+        metavar="FILE",
+        envvar="RINGMILL_CLIENT_KEY",
+        help="Read the client certificate's private key from this file.",
+    ),
 )
 
 
@@ -119,16 +139,30 @@ def about_a_key(command: Command) -> Command:
 
 VERSION = click.IntRange(1, 2**32 - 1)
 key_version = click.option(
-    "--version", "--key-version", "version", type=VERSION, metavar="N", help="This version alone."
+    "--version",
+    "--key-version",
+    "version",
+    type=VERSION,
+    metavar="N",
+    help="Act on only this version of the key.",
 )
 stored_key = click.option(
-    "--key", metavar="NAME", type=as_name, required=True, help="A stored key."
+    "--key",
+    metavar="NAME",
+    type=as_name,
+    required=True,
+    help="Use the key that the server stores under this name.",
 )
 as_base64 = click.option(
-    "--base64", "as_text", is_flag=True, help="Write base64, as is always done to a terminal."
+    "--base64", "as_text", is_flag=True, help="Write base64. Output to a terminal is always base64."
 )
 engine = click.option(
-    "--engine", "-e", metavar="NAME", type=as_name, default="", help="The engine that must run it."
+    "--engine",
+    "-e",
+    metavar="NAME",
+    type=as_name,
+    default="",
+    help="Run the request on this engine; `ringmill engines` lists them.",
 )
 force = click.option("--force", is_flag=True, help="Overwrite files that exist.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
@@ -137,5 +171,5 @@ scenario = click.option(
     metavar="NAME|FILE",
     default="mixed",
     show_default=True,
-    help="handshake, rsa, mixed, or a TOML file.",
+    help="Use this mix of requests: a built-in scenario (handshake, rsa or mixed), or a TOML file.",
 )

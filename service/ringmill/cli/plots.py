@@ -10,7 +10,10 @@ from ringmill.cli.outputs import OutputFiles
 _SUFFIXES = (".png", ".svg", ".pdf")
 
 plot_option = click.option(
-    "--plot", metavar="FILE", type=click.Path(path_type=Path), help="Also draw a PNG, SVG or PDF."
+    "--plot",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Also draw a chart in this file, as PNG, SVG or PDF.",
 )
 
 

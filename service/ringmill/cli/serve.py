@@ -42,20 +42,26 @@ _STORE_SETTINGS = (
     _setting(
         "--data-dir",
         metavar="FOLDER",
-        help="Where stored keys are kept. Default: ringmill, in the user's data folder.",
+        help="Keep stored keys in this folder. Default: the folder ringmill in the user's data "
+        "folder.",
     ),
-    _setting("--database-url", metavar="URL", help="Keep stored keys in PostgreSQL instead."),
+    _setting(
+        "--database-url",
+        metavar="URL",
+        help="Keep stored keys in this PostgreSQL database, instead of the data folder.",
+    ),
     _setting(
         "--master-key-file",
         metavar="FILE",
-        help="The keys that seal stored keys; or set RINGMILL_MASTER_KEY. "
-        "Default: one that is made in the data folder.",
+        help="Read the master keys, which encrypt the stored keys, from this file. You can set "
+        "RINGMILL_MASTER_KEY instead. Default: a master key that the server makes in the data "
+        "folder.",
     ),
 )
 config_setting = _setting(
     "--config",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="A TOML file of settings. Flags and variables override it.",
+    help="Read settings from this TOML file. Flags and environment variables override it.",
 )
 
 
@@ -76,21 +82,26 @@ def given_settings(flags: Mapping[str, object]) -> dict[str, object]:
 
 
 @click.command()
-@_setting("--host", metavar="HOST", help=f"Where to listen. Default: {constants.DEFAULT_HOST}.")
+@_setting(
+    "--host", metavar="HOST", help=f"Listen on this address. Default: {constants.DEFAULT_HOST}."
+)
 @_setting(
     "--http-port",
     type=int,
-    help=f"For REST, health and metrics; 0 picks one. Default: {constants.DEFAULT_HTTP_PORT}.",
+    help="Serve REST, health checks and metrics on this port; 0 picks a free one. Default: "
+    f"{constants.DEFAULT_HTTP_PORT}.",
 )
 @_setting(
-    "--grpc-port", type=int, help=f"For gRPC; 0 picks one. Default: {constants.DEFAULT_GRPC_PORT}."
+    "--grpc-port",
+    type=int,
+    help=f"Serve gRPC on this port; 0 picks a free one. Default: {constants.DEFAULT_GRPC_PORT}.",
 )
 @_setting(
     "--engine",
     metavar="NAME",
     multiple=True,
-    help="Offer this too: a variant such as xnet:paper, or your own core's manifest, PATH.toml. "
-    "It is built once. Repeatable.",
+    help="Also offer this engine: a variant of a core, such as xnet:paper, or your own core's "
+    "manifest file, PATH.toml. It is built once and cached. Repeatable.",
 )
 @_setting(
     "--cores/--no-cores",
@@ -101,54 +112,61 @@ def given_settings(flags: Mapping[str, object]) -> dict[str, object]:
     metavar="ENGINE=MHZ",
     type=_for_engine(float, "MHZ"),
     multiple=True,
-    help="Assume this clock for a simulated engine. Repeatable.",
+    help="Assume this clock frequency for a simulated engine. Repeatable.",
 )
 @_setting(
     "--queue-size",
     type=int,
-    help=f"Requests that may wait for each engine. Default: {constants.DEFAULT_QUEUE_SIZE}.",
+    help="Let at most this many requests wait for each engine. Default: "
+    f"{constants.DEFAULT_QUEUE_SIZE}.",
 )
 @_setting(
     "--queue-seconds",
     type=float,
-    help=f"Work that may wait for each engine. Default: {constants.DEFAULT_QUEUE_SECONDS}.",
+    help="Let at most this many seconds of work wait for each engine. Default: "
+    f"{constants.DEFAULT_QUEUE_SECONDS}.",
 )
 @_setting(
     "--in-flight-mib",
     type=int,
-    help="Mebibytes of requests and replies that a worker may hold at once. "
-    f"Default: {constants.DEFAULT_IN_FLIGHT_MIB}.",
+    help="Let each worker process hold at most this many mebibytes of requests and replies at "
+    f"once. Default: {constants.DEFAULT_IN_FLIGHT_MIB}.",
 )
 @_setting(
     "--instances",
     metavar="ENGINE=N",
     type=_for_engine(int, "N"),
     multiple=True,
-    help="Requests that an engine runs at once. Repeatable. Default: 1.",
+    help="Let an engine run N requests at once. Repeatable. Default: 1.",
 )
 @_setting(
     "--simulation-seconds",
     type=float,
-    help="Refuse a request whose simulation is estimated to take longer; inf for no limit. "
-    f"Default: {constants.DEFAULT_SIMULATION_SECONDS}.",
+    help="Refuse a request if its simulation is estimated to take longer than this. Give inf "
+    f"for no limit. Default: {constants.DEFAULT_SIMULATION_SECONDS}.",
 )
-@_setting("--workers", type=int, help="Processes that serve the same ports. Default: 1.")
+@_setting(
+    "--workers",
+    type=int,
+    help="Run this many worker processes, which share the same ports. Default: 1.",
+)
 @_setting(
     "--drain-seconds",
     type=float,
-    help=f"How long work may go on after SIGTERM. Default: {constants.DEFAULT_DRAIN_SECONDS}.",
+    help="After SIGTERM, give unfinished requests this long to finish. Default: "
+    f"{constants.DEFAULT_DRAIN_SECONDS}.",
 )
 @_setting(
     "--client-timeout-seconds",
     type=int,
-    help="How long a client may take to send a request or to read a reply. "
-    f"Default: {constants.DEFAULT_CLIENT_TIMEOUT_SECONDS}.",
+    help="Give a client this long to send a request or to read a reply. Default: "
+    f"{constants.DEFAULT_CLIENT_TIMEOUT_SECONDS}.",
 )
 @_setting(
     "--http-idle-seconds",
     type=int,
-    help="Close an HTTP connection that is idle for this long. Keep it above a load balancer's. "
-    f"Default: {constants.DEFAULT_HTTP_IDLE_SECONDS}.",
+    help="Close an HTTP connection that is idle for this long. Keep it above your load "
+    f"balancer's idle timeout. Default: {constants.DEFAULT_HTTP_IDLE_SECONDS}.",
 )
 @_setting(
     "--connection-age-seconds",
@@ -158,23 +176,46 @@ def given_settings(flags: Mapping[str, object]) -> dict[str, object]:
 )
 @_setting(
     "--allow-test-inputs/--no-allow-test-inputs",
-    help="Let requests choose their randomness. For tests only.",
+    help="Let requests supply their own random bytes. Use this only for tests.",
 )
 @_setting(
-    "--token-file", metavar="FILE", help="Require the token in this file, as RINGMILL_TOKEN does."
+    "--token-file",
+    metavar="FILE",
+    help="Require clients to send the token in this file. You can set RINGMILL_TOKEN instead.",
 )
-@_setting("--tls-cert", metavar="FILE", help="Serve both ports over TLS, with this PEM chain.")
-@_setting("--tls-key", metavar="FILE", help="Its private key, if that is in another file.")
-@_setting("--tls-client-ca", metavar="FILE", help="Require client certificates from these CAs.")
-@_setting("--admin-port", type=int, help="Serve health and metrics here too, in plain HTTP.")
-@_setting("--private-metrics/--no-private-metrics", help="Serve metrics on the admin port alone.")
+@_setting(
+    "--tls-cert",
+    metavar="FILE",
+    help="Serve REST and gRPC over TLS, with the PEM certificate chain in this file.",
+)
+@_setting(
+    "--tls-key",
+    metavar="FILE",
+    help="Read the certificate's private key from this file, if it is not in the --tls-cert file.",
+)
+@_setting(
+    "--tls-client-ca",
+    metavar="FILE",
+    help="Require each client to present a certificate from an authority in this file.",
+)
+@_setting(
+    "--admin-port",
+    type=int,
+    help="Also serve health checks and metrics on this port, over plain HTTP.",
+)
+@_setting("--private-metrics/--no-private-metrics", help="Serve metrics only on the admin port.")
 @_setting(
     "--allowed-host",
     metavar="NAME",
     multiple=True,
-    help="With no token, accept this name in Host and Origin. Repeatable.",
+    help="When the server requires no token, accept this host name in the Host and Origin "
+    "headers. Repeatable.",
 )
-@_setting("--insecure/--no-insecure", help="Listen beyond loopback with no authentication.")
+@_setting(
+    "--insecure/--no-insecure",
+    help="Allow the server to listen on an address other than loopback without authenticating "
+    "its clients.",
+)
 @store_settings
 @_setting(
     "--require-store/--no-require-store",
@@ -184,32 +225,35 @@ def given_settings(flags: Mapping[str, object]) -> dict[str, object]:
     "--key-engines",
     metavar="NAME",
     multiple=True,
-    help="Run stored keys only on this engine. Repeatable. Default: those that ship with Ringmill.",
+    help="Let only the engines named with this option use stored keys. Repeatable. Default: "
+    "the engines that ship with Ringmill.",
 )
 @_setting(
     "--key-cache-size",
     type=int,
-    help="Versions of stored keys that each worker holds open. "
+    help="Let each worker process keep this many versions of stored keys decrypted in memory. "
     f"Default: {constants.DEFAULT_KEY_CACHE_SIZE}.",
 )
-@_setting("--console/--no-console", help="Serve the console at /. Default: on.")
+@_setting("--console/--no-console", help="Serve the web console at /. Default: on.")
 @_setting(
     "--log-level",
     metavar="LEVEL",
     help="Log only from this level up: debug, info, warning or error. The audit log is always "
     "written. Default: info.",
 )
-@_setting("--log-requests/--no-log-requests", help="Log every request, whatever the level.")
+@_setting("--log-requests/--no-log-requests", help="Log every request, whatever --log-level is.")
 @_setting(
     "--slow-seconds",
     type=float,
-    help=f"Log each request that takes longer. Default: {constants.DEFAULT_SLOW_SECONDS}.",
+    help="Log each request that takes longer than this. Default: "
+    f"{constants.DEFAULT_SLOW_SECONDS}.",
 )
 @config_setting
 @click.option(
     "--check",
     is_flag=True,
-    help="Do not serve. Change nothing, and exit with 0 if the server could start.",
+    help="Only check whether the server could start, and exit with status 0 if it could. This "
+    "changes nothing.",
 )
 def serve(
     check: bool,

@@ -26,7 +26,8 @@ from ringmill_accel.operations.signatures import Scheme, schemes_of
     "--scheme",
     metavar="NAME",
     type=options.as_name,
-    help="rsa-pss, rsa-pkcs1 or ecdsa. Default: rsa-pss or ecdsa, as the key is.",
+    help="Sign with this scheme: rsa-pss, rsa-pkcs1 or ecdsa. Default: rsa-pss for an RSA key, "
+    "and ecdsa for an EC key.",
 )
 @click.option(
     "--hash",
@@ -34,12 +35,14 @@ from ringmill_accel.operations.signatures import Scheme, schemes_of
     metavar="NAME",
     default="sha256",
     show_default=True,
-    help="sha256, sha384 or sha512.",
+    help="Use this hash function: sha256, sha384 or sha512.",
 )
-@click.option("--digest", type=FILE, help="A file with the digest, in place of FILE.")
+@click.option("--digest", type=FILE, help="Sign the digest in this file, instead of hashing FILE.")
 @options.key_version
 @options.as_base64
-@click.option("--out", "-o", type=FILE, help="The file to write. Default: standard output.")
+@click.option(
+    "--out", "-o", type=FILE, help="Write the result to this file. Default: standard output."
+)
 @options.engine
 @options.target
 @options.force
@@ -88,9 +91,15 @@ def sign(
     type=options.VERSION,
     metavar="N",
     required=True,
-    help="The version whose public key the peer used.",
+    help="Use this version of the stored key: the one whose public key the peer used.",
 )
-@click.option("--out", "-o", type=FILE, required=True, help="The file for the secret's raw bytes.")
+@click.option(
+    "--out",
+    "-o",
+    type=FILE,
+    required=True,
+    help="Write the shared secret to this file, as raw bytes.",
+)
 @options.engine
 @options.target
 @options.force
@@ -105,7 +114,10 @@ def ecdh(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Agree on a secret with PEER: a public key, a certificate, or a SEC 1 point."""
+    """Agree on a shared secret with a peer, by ECDH with a stored key.
+
+    PEER is a file with the peer's public key, certificate or SEC 1 point.
+    """
     files = OutputFiles({"shared_secret": out}, force)
     done = client.ecdh(key, version, read_point(peer, "peer"), engine=engine)
     files.write(shared_secret=done.shared_secret)

@@ -12,7 +12,10 @@ from ringmill.credentials import hash_token
 @click.command()
 @options.as_json
 def token(as_json: bool) -> None:
-    """Make a random token, and the hash that the server's config file holds in its place."""
+    """Make a random access token, and print it with its hash.
+
+    Give the token to a client, and put the hash in the server's config file.
+    """
     secret = f"ringmill_{secrets.token_urlsafe(32)}"
     if as_json:
         click.echo(json.dumps({"token": secret, "sha256": hash_token(secret)}))

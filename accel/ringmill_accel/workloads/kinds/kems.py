@@ -24,7 +24,9 @@ _MLKEM_FROM_SEED: dict[str, Callable[[bytes], _MlKemKey]] = {
 class KemWork(Work):
     usual = {"algorithm": "ML-KEM-768"}
 
-    algorithm: Annotated[str, spelt_as_in(find_algorithm), Field(description="a KEM")]
+    algorithm: Annotated[
+        str, spelt_as_in(find_algorithm), Field(description="use this KEM, such as ML-KEM-768")
+    ]
 
     @property
     def subject(self) -> str:
@@ -58,7 +60,9 @@ class EncapsWork(KemWork):
 
 class DecapsWork(KemWork):
     operation: Operation = Operation.DECAPS
-    from_seed: Annotated[bool, Field(description="from ML-KEM's seed")] = False
+    from_seed: Annotated[
+        bool, Field(description="decapsulate with the seed form of an ML-KEM private key")
+    ] = False
 
     def draw_cases(self, source: Random) -> Iterator[Case]:
         kem = find_algorithm(self.algorithm)

@@ -27,11 +27,16 @@ class ModExpWork(Work):
     usual = {"bits": 1024}
 
     operation: Operation = Operation.MODEXP
-    bits: Annotated[int, Field(ge=64, le=MAX_INTEGER_BITS, description="the modulus's length")]
+    bits: Annotated[
+        int, Field(ge=64, le=MAX_INTEGER_BITS, description="use a modulus of this many bits")
+    ]
     exponent: Annotated[
         Literal["public", "secret", "crt"],
         BeforeValidator(_lower_case),
-        Field(description="public, secret or crt"),
+        Field(
+            description="the exponent is public (65537), secret (as long as the modulus) "
+            "or crt (an RSA private key with its factors)"
+        ),
     ] = "secret"
     """65537; one as long as the modulus; or an RSA key's, with its factors."""
 
@@ -76,7 +81,11 @@ class FieldWork(Work):
     usual = {"field": "P-256"}
 
     operation: Operation = Operation.FIELD_MULTIPLY
-    field: Annotated[str, spelt_as_in(find_field), Field(description="a named field")]
+    field: Annotated[
+        str,
+        spelt_as_in(find_field),
+        Field(description="multiply in this named field, such as P-256"),
+    ]
 
     @property
     def subject(self) -> str:

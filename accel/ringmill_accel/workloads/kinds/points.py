@@ -27,8 +27,12 @@ class PointWork(Work):
     usual = {"curve": "P-256"}
 
     operation: Operation = Operation.POINT_MULTIPLY
-    curve: Annotated[str, spelt_as_in(find_curve), Field(description="a named curve")]
-    generator: Annotated[bool, Field(description="of the generator")] = False
+    curve: Annotated[
+        str, spelt_as_in(find_curve), Field(description="use this named curve, such as P-256")
+    ]
+    generator: Annotated[
+        bool, Field(description="multiply the curve's generator instead of a random point")
+    ] = False
     """Whether the point is the generator, as in key generation, or any, as in ECDH."""
 
     @property

@@ -31,12 +31,24 @@ class PolyWork(Work):
 
     operation: Operation = Operation.POLY_MULTIPLY
     ring: Annotated[
-        Shape, BeforeValidator(_as_shape), Field(description="cyclic, negacyclic or ntru-prime")
+        Shape,
+        BeforeValidator(_as_shape),
+        Field(description="multiply in the cyclic, negacyclic or ntru-prime ring"),
     ]
-    n: Annotated[int, Field(ge=2, le=MAX_COEFFICIENTS, description="the ring's degree")]
-    q: Annotated[int, Field(ge=2, le=MAX_MODULUS, description="the ring's modulus")]
+    n: Annotated[
+        int,
+        Field(ge=2, le=MAX_COEFFICIENTS, description="give each polynomial this many coefficients"),
+    ]
+    q: Annotated[
+        int, Field(ge=2, le=MAX_MODULUS, description="reduce the coefficients modulo this number")
+    ]
     b_bound: Annotated[
-        int | None, Field(ge=1, le=MAX_MODULUS, description="the largest magnitude in b")
+        int | None,
+        Field(
+            ge=1,
+            le=MAX_MODULUS,
+            description="limit the second polynomial's coefficients to this magnitude",
+        ),
     ] = None
 
     @property

@@ -30,14 +30,16 @@ DIGEST_BYTES = 32
 SchemeName = Annotated[
     str | None,
     AfterValidator(lambda name: name and find_scheme(name).value),
-    Field(description="rsa-pss, rsa-pkcs1 or ecdsa"),
+    Field(description="sign with rsa-pss, rsa-pkcs1 or ecdsa"),
 ]
 """None is the key's preferred one."""
 
 
 class _KeyWork(Work):
     key_type: Annotated[
-        str, spelt_as_in(find_key_type), Field(description="such as RSA-2048 or P-256")
+        str,
+        spelt_as_in(find_key_type),
+        Field(description="use this type of key, such as RSA-2048 or P-256"),
     ]
 
     @property

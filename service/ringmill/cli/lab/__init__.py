@@ -32,4 +32,4 @@ class _LazyGroup(click.Group):
 
 @click.group(cls=_LazyGroup)
 def lab() -> None:
-    """Measure, compare and try out cores, with no server."""
+    """Measure, compare and test cores (simulated accelerators). No server is needed."""

@@ -18,11 +18,15 @@ from ringmill.cli.lab.common import (
     type=click.FloatRange(0, min_open=True),
     default=1.0,
     show_default=True,
-    help="Leave out an operation that would simulate for longer.",
+    help="Skip any operation whose simulation would take longer than this many seconds.",
 )
 @output_options()
 def check(engine: str, seconds: float, output: Output) -> None:
-    """Check a core's answers, handshakes and cycles. ENGINE is a manifest, or a core's name."""
+    """Test a core's answers, handshakes and cycle counts in simulation.
+
+    ENGINE is a core such as xnet, a variant with other parameters such as xnet:paper, or the path
+    of a manifest (the TOML file that describes your own core).
+    """
     require_extra("pyverilator")
     from ringmill_accel.lab.check.checker import check_core
     from ringmill_accel.lab.check.report import CheckReport

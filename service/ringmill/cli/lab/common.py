@@ -29,7 +29,12 @@ engines_option = partial(
 liberty_option = partial(
     click.option, "--liberty", type=click.Path(exists=True, dir_okay=False, path_type=Path)
 )
-seed_option = click.option("--seed", type=click.IntRange(0), default=0, help="Of the inputs.")
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0),
+    default=0,
+    help="Seed the random generator that chooses the inputs.",
+)
 
 
 def show_progress(stage: str) -> None:
@@ -65,13 +70,15 @@ def design_arguments(command: Callback) -> Callback:
             "--top",
             metavar="MODULE",
             default="",
-            help="With source files: the top module, if more than one could be.",
+            help="When ENGINE is source files, name the top module if more than one could "
+            "be the top.",
         ),
         click.option(
             "--clock",
             metavar="PIN",
             default="",
-            help="With source files: the clock, if its name is not like clk or clock.",
+            help="When ENGINE is source files, name the clock pin if its name is not like clk or "
+            "clock.",
         ),
     )
 
@@ -108,12 +115,14 @@ def method_options(command: Callback) -> Callback:
             metavar="[ENGINE=]MHZ",
             multiple=True,
             callback=_read_clocks,
-            help="Assume this clock for every core, or for one, in place of its own. Repeatable.",
+            help="Use this clock frequency for every core or, with ENGINE=, for that core only. "
+            "Repeatable.",
         ),
         click.option(
             "--area/--no-area",
             default=True,
-            help="Count gates and time the clocks. A large core's first synthesis takes minutes.",
+            help="Synthesize each core to count its gates and find its highest clock. A "
+            "large core's first synthesis takes minutes. Default: on.",
         ),
         seed_option,
     )

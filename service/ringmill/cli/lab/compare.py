@@ -13,13 +13,15 @@ from ringmill_accel.lab.measurement import Method
 @click.command(epilog=list_usual_work())
 @click.argument("operation", type=options.as_name)
 @work_options
-@engines_option(help="Add a variant, or the path of a manifest. Repeatable.")
+@engines_option(
+    help="Also run this variant, such as xnet:paper, or the core in this manifest file. Repeatable."
+)
 @click.option(
     "--only",
     metavar="NAME",
     type=options.as_name,
     multiple=True,
-    help="Run this engine, in place of all the default ones. Repeatable.",
+    help="Run this engine instead of the default engines. Repeatable.",
 )
 @method_options
 @output_options(plot=True)
@@ -31,7 +33,7 @@ def compare(
     output: Output,
     **work_flags: object,
 ) -> None:
-    """Run one operation on every engine that can do it.
+    """Run one operation on every engine that can do it, and compare the costs.
 
     The exit status is 1 if an engine gives a wrong answer.
     """

@@ -17,13 +17,14 @@ from ringmill_accel.lab.export import folder
     metavar="FOLDER",
     required=True,
     type=click.Path(path_type=Path),
-    help="Where to write the files. It must be new or empty.",
+    help="Write the files to this folder, which must be new or empty.",
 )
 def export(engine: str, out: Path) -> None:
     """Write a core as a folder that an FPGA project can use without Ringmill.
 
-    ENGINE is a core, a variant such as mlkem:small, or the path of a manifest. The folder has the
-    sources, a top module, file lists, a clock constraint, the core's manual and a test bench.
+    ENGINE is a core such as xnet, a variant with other parameters such as xnet:paper, or the path
+    of a manifest (the TOML file that describes your own core). The folder has the sources, a top
+    module, file lists, a clock constraint, the core's manual and a test bench.
     """
     written = folder.export(find_design(engine), out, show_progress)
     click.echo(

@@ -17,10 +17,13 @@ _LISTING = ["\b", "The templates:", *(f"  {name:12}{about}" for name, about in T
     metavar="NAME",
     default="multiplier",
     show_default=True,
-    help="The kind of core, from the list below.",
+    help="Start from this template. The templates are listed below.",
 )
 def new(folder: Path, template: str) -> None:
-    """Write a small working core and its manifest into FOLDER, to start from."""
+    """Write a small working core into FOLDER, as a starting point for your own.
+
+    The folder also gets a manifest, the TOML file that describes the core to Ringmill.
+    """
     for path in write_example(folder, template):
         click.echo(f"Wrote {click.format_filename(path)}")
     manifest = shlex.quote(click.format_filename(folder / MANIFEST))

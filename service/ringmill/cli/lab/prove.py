@@ -22,7 +22,7 @@ from ringmill_accel.lab.prove.waveform import format_vcd
     type=options.Number(0.001, 86_400),
     default=120,
     show_default=True,
-    help="A property that takes longer is undecided.",
+    help="Give up on a property after this long, and report it as undecided.",
 )
 @click.option(
     "--property",
@@ -30,7 +30,7 @@ from ringmill_accel.lab.prove.waveform import format_vcd
     metavar="NAME",
     type=options.as_name,
     multiple=True,
-    help="Try only this one. It may be repeated. Default: all.",
+    help="Try to prove only this property. Repeatable. Default: all properties.",
 )
 @click.option(
     "--out",
@@ -38,16 +38,19 @@ from ringmill_accel.lab.prove.waveform import format_vcd
     "-o",
     metavar="FILE",
     type=click.Path(path_type=Path),
-    help="The waveform, which is written if a property fails. Default: ENGINE-prove.vcd.",
+    help="If a property fails, write the failure's waveform to this file. Default: "
+    "ENGINE-prove.vcd.",
 )
 @options.force
 @output_options()
 def prove(
     engine: str, timeout: float, only: tuple[str, ...], out: Path | None, output: Output
 ) -> None:
-    """Prove that a core keeps the port's rules, and that its cycles depend on no secret.
+    """Prove that a core follows the port's protocol, and that its cycles depend on no secret.
 
-    ENGINE is a core, a variant or a manifest's path. The exit status is 1 if a property fails.
+    ENGINE is a core such as xnet, a variant with other parameters such as xnet:paper, or the path
+    of a manifest (the TOML file that describes your own core). The exit status is 1 if a property
+    fails.
     """
     design = find_design(engine)
     out = out or Path(re.sub(r"[:,=]", "-", f"{design.name}-prove.vcd"))

@@ -44,27 +44,36 @@ def _choose_traffic(operation: str | None, flags: Mapping[str, object], scenario
 @click.argument("operation", type=options.as_name, required=False)
 @work_options
 @options.scenario
-@click.option("--rate", type=options.Number(0.01, 10**9), required=True, help="Requests a second.")
+@click.option(
+    "--rate",
+    type=options.Number(0.01, 10**9),
+    required=True,
+    help="Plan for this many requests a second.",
+)
 @click.option(
     "--p99",
     "p99_us",
     metavar="TIME",
     required=True,
     callback=_microseconds,
-    help="The latency that 99% of requests must meet: 200us, 1.5ms or 2s. A bare number is ms.",
+    help="Require 99% of requests to finish within this time, such as 200us, 1.5ms or 2s. A "
+    "number without a unit is in milliseconds.",
 )
-@engines_option(help="Use this engine, not the scenario's, for all that it can do. Repeatable.")
+@engines_option(
+    help="Give this engine all the work that it can do, whichever engine the scenario names. "
+    "Repeatable."
+)
 @click.option(
     "--host-cores",
     type=click.IntRange(1, 100_000),
-    help="Take the host as given, and size only the engines.",
+    help="Assume that the host has this many CPU cores, and size only the accelerators.",
 )
 @click.option(
     "--requests",
     type=click.IntRange(1000, 5_000_000),
     default=200_000,
     show_default=True,
-    help="How many to simulate.",
+    help="Simulate this many requests.",
 )
 @method_options
 @output_options()
@@ -80,10 +89,10 @@ def size(
     output: Output,
     **work_flags: object,
 ) -> None:
-    """Find how many cores some traffic needs, to meet a 99th percentile of latency.
+    """Find how many cores are needed to serve some traffic within a latency target.
 
-    The traffic is one OPERATION, or else a scenario.
-    The exit status is 1 if no number of cores can meet it.
+    The traffic is one OPERATION or, if you name none, the mix of requests in --scenario. The exit
+    status is 1 if no number of cores can meet the --p99 target.
     """
     require_extra("numpy")
     from ringmill_accel.lab.size import sizing

@@ -20,7 +20,8 @@ from ringmill_accel.lab.measurement import Method
     "--operation",
     metavar="NAME",
     type=options.as_name,
-    help="As in `compare`. The default suits the core.",
+    help="Measure this operation; `ringmill lab compare --help` lists them. Default: one that "
+    "suits the core.",
 )
 @work_options
 @method_options
@@ -33,10 +34,14 @@ def sweep(
     output: Output,
     **work_flags: object,
 ) -> None:
-    """Vary a core's parameters, and find the Pareto front of device time and area.
+    """Try a core with different parameters, and find the best trade-offs of time and area.
 
-    VALUES is a list or a range: w=4,8,16, alus=1..4, p=16..64:16, or p=8..128:x2 to double.
-    Every combination is built and checked, up to 64. Those that the RTL refuses are listed.
+    ENGINE is a core such as xnet, a variant with other parameters such as xnet:paper, or the path
+    of a manifest (the TOML file that describes your own core).
+
+    VALUES is a list (w=4,8,16), a range (alus=1..4), a range with a step (p=16..64:16), or a range
+    that doubles (p=8..128:x2). The command builds and checks every combination, up to 64, and marks
+    those on the Pareto front of device time and area. It also lists any that the RTL refuses.
     """
     grid = sweeping.Grid(engine, axes)
     if output.plot and not method.area:

@@ -28,22 +28,23 @@ _NANOSECONDS = options.Number(0, 1000)
     type=click.Choice(["asic", "ecp5"], case_sensitive=False),
     default="asic",
     show_default=True,
-    help="Static timing on a library of cells, or place and route on an ECP5 FPGA.",
+    help="With asic, run static timing analysis on a cell library. With ecp5, place and route "
+    "the design on a Lattice ECP5 FPGA.",
 )
-@liberty_option(help="The library of cells. The default is OSU 0.18 µm.")
+@liberty_option(help="Use the cell library in this Liberty file. Default: the OSU 0.18 µm library.")
 @click.option(
     "--ram-access-ns",
     type=_NANOSECONDS,
     default=RamTimes.access_ns,
     show_default=True,
-    help="From the clock's edge to a RAM's read data.",
+    help="Assume that a RAM's read data arrives this many nanoseconds after the clock edge.",
 )
 @click.option(
     "--ram-setup-ns",
     type=_NANOSECONDS,
     default=RamTimes.setup_ns,
     show_default=True,
-    help="How long before the edge a RAM needs its inputs.",
+    help="Assume that a RAM needs its inputs this many nanoseconds before the clock edge.",
 )
 @output_options()
 def timing(
@@ -54,10 +55,11 @@ def timing(
     ram_setup_ns: float,
     output: Output,
 ) -> None:
-    """Find a core's highest clock, and the path that limits it.
+    """Find a core's highest clock frequency, and the path that limits it.
 
-    ENGINE is a core, a variant such as xnet:paper,lanes=857, or the path of a manifest.
-    It may also be the Verilog files of any module, which then needs no manifest and no driver.
+    ENGINE is a core such as xnet, a variant with other parameters such as xnet:paper, or the path
+    of a manifest (the TOML file that describes your own core). It may also be the Verilog files of
+    any module, which then needs no manifest and no driver.
     """
     if target == "ecp5":
         _refuse_given("liberty", "ram_access_ns", "ram_setup_ns")

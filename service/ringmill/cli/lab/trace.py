@@ -32,28 +32,29 @@ from ringmill_accel.lab.trace.report import SavedFile, TraceReport
     "-o",
     metavar="FILE",
     type=click.Path(path_type=Path),
-    help="The waveform. Default: ENGINE-OPERATION.vcd; or, with --plot, none.",
+    help="Write the waveform to this file. Default: ENGINE-OPERATION.vcd, or no waveform if "
+    "you give --plot.",
 )
 @click.option(
     "--first-cycle",
     metavar="N",
     type=click.IntRange(0, tracing.MAX_CYCLES),
     default=0,
-    help="Where the waveform and the picture start.",
+    help="Start the waveform and the picture at this cycle.",
 )
 @click.option(
     "--cycles",
     metavar="N",
     type=click.IntRange(1, tracing.MAX_CYCLES),
     default=tracing.MAX_CYCLES,
-    help="How many cycles they show. Default: all.",
+    help="Show this many cycles in the waveform and the picture. Default: all.",
 )
 @click.option(
     "--max-mb",
     type=click.IntRange(1, 2000),
     default=100,
     show_default=True,
-    help="The waveform stops at this many megabytes.",
+    help="Stop writing the waveform when it reaches this many megabytes.",
 )
 @seed_option
 @output_options(plot=True)
@@ -68,10 +69,11 @@ def trace(
     output: Output,
     **work_flags: object,
 ) -> None:
-    """Write one operation's waveform, or draw when each unit works.
+    """Write one operation's waveform, or draw when each unit of the core works.
 
-    ENGINE is a core, a variant or a manifest's path. OPERATION and its options are those of
-    `compare`. The exit status is 1 if the answer is wrong.
+    ENGINE is a core such as xnet, a variant with other parameters such as xnet:paper, or the path
+    of a manifest (the TOML file that describes your own core). `ringmill lab compare --help` lists
+    the operations. The exit status is 1 if the core's answer is wrong.
     """
     design = find_design(engine)
     fitting, _ = preferred_work(design, show_progress)

@@ -16,7 +16,7 @@ _SHORT_FLAGS = {"algorithm": ["-a"], "n": ["-n"], "q": ["-q"]}
 def work_options(command: Callback) -> Callback:
     """The command takes them as `**work_flags`, for `choose_work`."""
     keys = dict.fromkeys(key for operation in Operation for key in _own_keys(operation))
-    batch = click.option("--batch", type=int, help="Items in the request.")
+    batch = click.option("--batch", type=int, help="Put this many items in the request.")
     return with_options(command, *map(_option, keys), batch)
 
 
@@ -47,7 +47,7 @@ def _option(key: str) -> Decorator:
     operations = [operation for operation in Operation if key in _own_keys(operation)]
     field = WORK_KINDS[operations[0]].model_fields[key]
     flags = flag(key), *_SHORT_FLAGS.get(key, ())
-    text = f"{', '.join(operations)}: {field.description}."
+    text = f"For {', '.join(operations)}: {field.description}."
     if field.annotation is bool:
         return click.option(*flags, is_flag=True, help=text)
     if field.annotation in (int, int | None):
