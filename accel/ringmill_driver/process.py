@@ -26,6 +26,13 @@ class _Call(NamedTuple):
     result_sizes: Sequence[int]
 
 
+class _Abandoned(BaseException):
+    """The parent sent this packet in place of a draw's bytes. A driver's `except` lets it pass."""
+
+    def __init__(self, packet: bytes) -> None:
+        self.packet = packet
+
+
 def _read_call(packet: bytes) -> _Call:
     string_count = 1 + packet[1]
     start = _WORD_BYTES * (1 + string_count + packet[2])
@@ -66,6 +73,9 @@ class _Process:
                 self._reply(packet[0], self._answer(driver, packet))
             except RefusalError as refusal:
                 self._clock.refuse_command(_in_ascii(f"the driver refuses: {refusal}"))
+            except _Abandoned as instead:
+                packet = instead.packet
+                continue
             packet = self._clock.begin_command()
 
     def _start_driver(self) -> Driver:
@@ -105,7 +115,9 @@ class _Process:
             raise CoreError(f"draw takes a size from 1 to {_LARGEST_DRAW:,}")
         *keys, last = self._call.result_sizes
         self._reply(_CALL, [*map(bytes, keys), size.to_bytes(last, "little")])
-        return _read_call(self._clock.begin_command()).operands[0]
+        if (packet := self._clock.begin_command())[0] != _CALL:
+            raise _Abandoned(packet)
+        return _read_call(packet).operands[0]
 
     def _reply(self, opcode: int, strings: list[bytes]) -> None:
         padded = (

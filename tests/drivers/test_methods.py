@@ -25,6 +25,7 @@ from ringmill_accel import (
     find_curve,
     open_engine,
 )
+from ringmill_accel.lab.check import conformance
 from ringmill_accel.self_test import self_test
 from ringmill_accel.workloads import make_cases
 from ringmill_accel.workloads.files import read_work
@@ -161,6 +162,34 @@ def encaps(self, algorithm, public_key, randomness):
     engine, kem = open_driver(f"algorithms = [{name!r}]{body}{ON_SOFTWARE}"), find_algorithm(name)
     assert engine.info.algorithms == (kem,)
     assert exchange(engine, kem) == exchange(SOFTWARE, kem)
+
+
+def test_a_keygen_that_draws_for_ever_is_stopped_and_short_randomness_spoils_one_item(open_driver):
+    engine = open_driver("""
+        algorithms = ["sntrup653"]
+        def keygen(self, algorithm, randomness):
+            self.tick(1)
+            while self.draw(1) != b"!":
+                self.draw(60000)
+            return bytes(994), bytes(1518)
+    """)
+    kem = find_algorithm("sntrup653")
+    short, whole = engine.run([KeyGen(kem, b"?"), KeyGen(kem, b"!")]).results
+    assert (short.field, whole.public_key) == ("randomness", bytes(994))
+    with pytest.raises(EngineFaultError, match="drew 1000 times"):
+        engine.run([KeyGen(kem)], Call(bytes))
+
+
+def test_lab_check_finds_cycles_that_follow_an_encapsulations_randomness(open_driver):
+    body = """
+def encaps(self, algorithm, public_key, randomness):
+    self.tick(1 + int.from_bytes(randomness[:2]))
+    sent = self.software("Encaps", algorithm, public_key, randomness)
+    return sent.ciphertext, sent.shared_secret
+"""
+    engine = open_driver(f"algorithms = ['ML-KEM-768']{body}{ON_SOFTWARE}")
+    group = next(each for each in conformance.suite(engine) if each.operation is Operation.ENCAPS)
+    assert len(conformance.check_answers(engine, group)) == 2
 
 
 def test_the_host_expands_seeds_and_checks_keys_for_a_core_that_only_decapsulates(open_driver):

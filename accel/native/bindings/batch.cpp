@@ -19,10 +19,14 @@ class Outputs {
 
   std::span<const MutableBytes> views() const { return views_; }
 
-  void refuse(const Error& error) {
+  void discard() const {
     for (const MutableBytes view : views_) {
       wipe(view.data(), view.size());
     }
+  }
+
+  void refuse(const Error& error) {
+    discard();
     refusal_ = error;
   }
 
@@ -142,10 +146,12 @@ Rows run_in_groups(Run& run, size_t items, size_t group_size, const OutputSizes&
     }
   };
   const bool replays = run.recording && run.recording->is_complete();
-  if (const nb::gil_scoped_release unlocked; run.design && !replays) {
-    simulate(run, loop);
-  } else {
-    run_loop(run, nullptr, loop);
+  try {
+    const nb::gil_scoped_release unlocked;
+    run.design && !replays ? simulate(run, loop) : run_loop(run, nullptr, loop);
+  } catch (...) {
+    std::ranges::for_each(outputs, &Outputs::discard);
+    throw;
   }
   return collect(outputs);
 }

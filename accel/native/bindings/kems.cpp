@@ -115,7 +115,7 @@ struct BoundKem {
 
   Rows encaps(Run& run, const std::vector<std::pair<ByteView, Randomness>>& items,
               DrawFunction draw) const {
-    // A group may draw for all of its items at once, which only the system's source cannot tell.
+    // A group joins its items' draws into one, which a caller's source would notice.
     const bool is_chosen =
         draw || std::ranges::any_of(items, [](auto item) { return item.second.has_value(); });
     return run_in_groups(

@@ -160,8 +160,8 @@ bool toeplitz_takes(const Ring& ring, uint32_t bound) {
   if (simd::width == 16) {
     return false;  // There, `multiply_pairs` takes several instructions.
   }
-  // Each halving doubles the entries of two matrices, and an output sums one of those and the
-  // third.
+  // `quotient` bounds a sum's magnitude, divided by q. Each halving triples it: an output adds one
+  // product by entries as large as before to one by their differences.
   const Plan plan(ring.n);
   const uint64_t entry = uint64_t{bound} * (ring.shape == Ring::Shape::ntru_prime ? 2 : 1);
   uint64_t quotient = plan.leaf * lanes * entry;

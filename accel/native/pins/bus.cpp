@@ -92,6 +92,10 @@ class Axi4Lite final : public OneAtATime {
     return complete(std::array{ar_}, r_, read_response_, word);
   }
 
+  const Signal& address_pin(bool writes) const override {
+    return writes ? address_ : read_address_;
+  }
+
   template <size_t count>
   bool complete(const std::array<Channel, count>& requests, const Channel& reply,
                 const Signal& response, Word& word) {
@@ -317,9 +321,10 @@ void Bus::transfer(const Block& block) {
   if (block.words.empty()) {
     return;
   }
-  if (const Word last = block.address_of(block.words.size() - 1); last > address_.mask()) {
+  const Signal& pin = address_pin(block.writes);
+  if (const Word last = block.address_of(block.words.size() - 1); last > pin.mask()) {
     throw engine_fault("the address " + hexadecimal(last) + " does not fit the " +
-                       std::to_string(address_.bits()) + " bits of " + address_.name());
+                       std::to_string(pin.bits()) + " bits of " + pin.name());
   }
   if (const size_t failed = run(block); failed < block.words.size()) {
     throw engine_fault(std::string("the core answered a ") +

@@ -58,6 +58,8 @@ class Bus {
   // Returns the first word that the slave answered with an error, or else the block's length.
   virtual size_t run(const Block& block) = 0;
 
+  virtual const Signal& address_pin(bool /*writes*/) const { return address_; }
+
   Clock& clock_;
 
  private:

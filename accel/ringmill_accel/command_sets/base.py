@@ -31,7 +31,7 @@ class CommandSet(ABC):
     """What `lab sweep` runs by default: an operation that is quick even on a small core."""
     fitting_work: WorkKeys = {}
     """Replaces the lab's usual values, where such a core could not do them."""
-    cycles_follow_public_key: ClassVar[bool] = False
+    cycles_follow_public_key: bool = False
     """Whether the core itself may sample from a public key, by rejection."""
 
     operations: tuple[Operation, ...]

@@ -44,8 +44,6 @@ _USUAL_BITS = 1024
 
 class Commands(CommandSet):
     description_words = 1
-    # Whole KEMs may sample by rejection. Where they do not, the keys make no difference.
-    cycles_follow_public_key = True
 
     def __init__(self, engine_name: str, design: _native.Design) -> None:
         design.description = []  # Its answer is too long for the harness, which needs none yet.
@@ -57,6 +55,7 @@ class Commands(CommandSet):
             self._curves = list(map(find_curve, declared.curves))
         except InvalidArgumentError as error:
             raise unusable(engine_name, error.message) from None
+        self.cycles_follow_public_key = bool(self._whole_kems)  # They may sample by rejection.
         self.ring = declared.fixed_ring or (_MLKEM_RING if methods >= _PASSES else None)
         self._small_bound = declared.small_bound or MAX_MODULUS
         self.numbers = NumberLimits(

@@ -30,7 +30,7 @@ class NumberLimits:
                     self._check_modulus(factor, "factors")
                 self._check_lengths(self.max_exponent_bits, factors=max(p, q))
             case ModExp():
-                self._check_modulus(item.modulus, "modulus")
+                self._check_modulus(item.modulus, "modulus", may_be_even=self.even_moduli)
                 self._check_lengths(self.max_bits, base=item.base)
                 self._check_lengths(self.max_exponent_bits, exponent=item.exponent)
             case FieldMultiply():
@@ -53,7 +53,9 @@ class NumberLimits:
                 "key",
             )
 
-    def _check_modulus(self, modulus: int, field: str, binary: bool = False) -> None:
+    def _check_modulus(
+        self, modulus: int, field: str, binary: bool = False, may_be_even: bool = False
+    ) -> None:
         if not (self.binary_fields if binary else self.prime_fields):
             kind = "binary" if binary else "prime"
             raise UnsupportedError(f"engine {self.engine_name} has no {kind} fields", field)
@@ -64,7 +66,7 @@ class NumberLimits:
                 f"least {self.min_bits}",
                 field,
             )
-        if modulus % 2 == 0 and not self.even_moduli:
+        if modulus % 2 == 0 and not may_be_even:
             rule = "have the constant term 1" if binary else "be odd"
             raise UnsupportedError(f"{field} must {rule} on engine {self.engine_name}", field)
 

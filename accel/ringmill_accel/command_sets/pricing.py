@@ -82,7 +82,7 @@ class PriceList:
 
     def _interpolate(self, size: int) -> Price:
         if len(self._sizes) < 2 or size <= self._sizes[0]:
-            return next(iter(self._prices.values()), _UNKNOWN)
+            return self._prices[self._sizes[0]] if self._sizes else _UNKNOWN
         above = min(bisect.bisect_left(self._sizes, size), len(self._sizes) - 1)
         low, high = self._sizes[above - 1 : above + 1]
         share = math.log(size / low) / math.log(high / low)

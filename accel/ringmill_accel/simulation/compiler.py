@@ -3,7 +3,6 @@
 import os
 import shlex
 import shutil
-import subprocess
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -110,9 +109,7 @@ def make(makefile: Path, *arguments: str) -> None:
 
 
 def _run(command: list[str], folder: Path) -> str:
-    done = subprocess.run(
-        command, cwd=folder, capture_output=True, text=True, errors="replace", check=False
-    )
+    done = verilator.run_build_step(command, folder)
     if done.returncode != 0:
         raise EngineFaultError(f"{command[0]} failed:\n{done.stderr.strip()}")
     return done.stdout

@@ -26,7 +26,8 @@ _PLAIN_PATH = re.compile(r"[A-Za-z0-9_./-]+")
 
 # What Verilator makes of `$error` at elaboration, with which a core refuses its parameters.
 _REFUSAL = re.compile(r"-USER(?:ERROR|FATAL): .*?:\d+:\d+: (.*)")
-_ENTERED_FILE = re.compile(rb'^`line \d+ "(.*)" 1$', re.MULTILINE)
+_STEP_SECONDS = 3600
+_ENTERED_FILE = re.compile(r'^`line \d+ "(.*)" 1$', re.MULTILINE)
 _FILE_READ = re.compile(r'^S .*?"(.*)"$', re.MULTILINE)
 _SIGNAL = re.compile(r"VL_(INOUT|IN|OUT)(?:8|16|64|W)?\(\(?&(\w+)\)?([^,]*),(-?\d+),(-?\d+)")
 # How Verilator spells a name that C++ reserves, and a character that it would not take.
@@ -41,7 +42,7 @@ class _Signal(NamedTuple):
         return f"an {self.direction} of {self.bits} bit{'s' if self.bits > 1 else ''}"
 
 
-_PORT = {
+PORT = {
     "clk_i": _Signal("input", 1),
     "rst_ni": _Signal("input", 1),
     "in_tdata_i": _Signal("input", 64),
@@ -62,14 +63,31 @@ class Verilated(NamedTuple):
     """What selects the design for another run, remedies included, while the work folder lasts."""
 
 
+def run_build_step(
+    command: list[str], folder: Path, errors: str = "replace"
+) -> subprocess.CompletedProcess[str]:
+    """Its deadline also bounds the wait of other processes that want the same model."""
+    try:
+        return subprocess.run(
+            command,
+            cwd=folder,
+            capture_output=True,
+            errors=errors,
+            timeout=_STEP_SECONDS,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise EngineFaultError(f"{command[0]} did not finish in {_STEP_SECONDS:,} s") from None
+
+
 def included_files(manifest: Manifest) -> list[Path]:
     """What a user's sources bring in with `include. Their errors are left for the build."""
     if not manifest.path:
         return []
     with tempfile.TemporaryDirectory(prefix="ringmill-") as work:
         command = ["verilator", "-E", *_Aliases(Path(work)).of_design(manifest).verilator_arguments]
-        text = subprocess.run(command, cwd=work, capture_output=True, check=False).stdout
-        files = [Path(work, os.fsdecode(name)).resolve() for name in _ENTERED_FILE.findall(text)]
+        text = run_build_step(command, Path(work), "surrogateescape").stdout
+        files = [Path(work, name).resolve() for name in _ENTERED_FILE.findall(text)]
     return [
         file for file in dict.fromkeys(files) if file.is_file() and file not in manifest.sources
     ]
@@ -104,9 +122,7 @@ def verilate(manifest: Manifest, options: list[str], work: Path) -> Verilated:
 
 
 def _errors(command: list[str], work: Path) -> str:
-    done = subprocess.run(
-        command, cwd=work, capture_output=True, text=True, errors="replace", check=False
-    )
+    done = run_build_step(command, work)
     if refusal := _REFUSAL.search(done.stderr):
         raise InvalidArgumentError(refusal[1], "engine")
     if done.returncode == 0:
@@ -199,7 +215,7 @@ def _list_pin(member: str, signal: _Signal) -> str:
 def _check_port(manifest: Manifest, signals: dict[str, _Signal]) -> int:
     """Returns the width of `activity_o`. Other outputs are let be."""
     problems = []
-    for name, wanted in _PORT.items():
+    for name, wanted in PORT.items():
         if name not in signals:
             problems.append(f"it lacks {name}, {wanted}")
         elif signals[name] != wanted:
@@ -208,7 +224,7 @@ def _check_port(manifest: Manifest, signals: dict[str, _Signal]) -> int:
     if not activity or activity.direction != "output" or activity.bits > MAX_UNITS:
         problems.append(f"it lacks activity_o, an output of 1 to {MAX_UNITS} bits")
     inputs = (name for name, signal in signals.items() if signal.direction != "output")
-    if undriven := [name for name in inputs if name not in _PORT]:
+    if undriven := [name for name in inputs if name not in PORT]:
         problems.append(f"nothing would drive {', '.join(undriven)}")
     if problems:
         raise EngineFaultError(

@@ -1,6 +1,11 @@
 #include "drivers/python/kem.hpp"
 
+#include "support/error.hpp"
+
 namespace ringmill::drivers::python {
+
+// Each draw restarts the watchdogs. A sound key generation needs only a few.
+constexpr size_t most_draws = 1000;
 
 void KemMethods::keygen(KeyGroup keys, Random& random, Offload) const {
   if (!methods_.has("keygen")) {
@@ -12,7 +17,11 @@ void KemMethods::keygen(KeyGroup keys, Random& random, Offload) const {
     uint16_t wanted = 0;
     const auto results = {public_key, private_key, writable_bytes_of(std::span(&wanted, 1))};
     methods_.call("keygen", {name_, drawn}, results);
-    while (wanted != 0) {
+    for (size_t draws_made = 0; wanted != 0; ++draws_made) {
+      if (draws_made == most_draws) {
+        throw engine_fault("the driver's keygen drew " + std::to_string(most_draws) +
+                           " times, and made no key");
+      }
       methods_.call("draw", {draw_all(random, std::array<size_t, 1>{wanted})}, results);
     }
     join(seed, ByteView(drawn).first(seed.size()));

@@ -83,7 +83,7 @@ curves::Point multiply_point(Methods methods, const curves::Curve& curve, Natura
                              const curves::Point& point) {
   const bignum::Modulus& field = curve.field();
   Natural nonzero(scalar.begin(), scalar.end());
-  // The result says as much.
+  // A zero scalar gives infinity, so the result reveals this anyway.
   const bool is_zero = declassify(equal(in(scalar), in(Natural(scalar.size()))));
   nonzero.front() |= is_zero;
 

@@ -67,7 +67,8 @@ def with_tampered(group: Group) -> Group:
 def check_answers(engine: SimulatedEngine, group: Group) -> set[int]:
     """Raises at a wrong answer. Returns the cycles of cases that ought to take the same."""
     cycles_by_key: defaultdict[bytes, set[int]] = defaultdict(set)
-    for case in group.cases:
+    # An encapsulation's secret is its randomness, which is new in each run.
+    for case in group.cases * (2 if group.operation is Operation.ENCAPS else 1):
         outcome = engine.run([case.item])
         about = ", of a tampered ciphertext" if isinstance(case, _Tampered) else ""
         require_right(group.label + about, case, outcome.results[0])

@@ -70,7 +70,7 @@ class Miter:
         held = circuit.node()
         circuit.start[held] = TRUE
         circuit.next[held] = reduce(circuit.both, assumptions, held)
-        return circuit.both(signal, held)
+        return circuit.both(signal, circuit.next[held])
 
     def in_lockstep(self, latches: Collection[int]) -> int:
         """Gives the second copy the first's latches. Call it before asking for any signal.

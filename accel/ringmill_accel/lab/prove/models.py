@@ -15,14 +15,10 @@ from ringmill_accel.lab.prove.aiger import Netlist, read_netlist
 from ringmill_accel.lab.prove.deadline import Deadline
 from ringmill_accel.lab.synthesis.yosys import READ, Sources
 from ringmill_accel.simulation.manifest import Manifest
+from ringmill_accel.simulation.verilator import PORT
 
 _VERILOG = Path(__file__).with_name("verilog")
 _HARNESS = "command_set_pkg.sv harness_pkg.sv packet_tracker.sv reply_rules.sv harness.sv"
-_PINS = {
-    "input": {"clk_i": 1, "rst_ni": 1, "in_tdata_i": 64}
-    | {"in_tlast_i": 1, "in_tvalid_i": 1, "out_tready_i": 1},
-    "output": {"in_tready_o": 1, "out_tdata_o": 64, "out_tlast_o": 1, "out_tvalid_o": 1},
-}
 
 # No step here may optimise flip-flops or undefined values: Yosys would choose them to suit itself.
 # The maps leave out an output bit that is a constant, so each passes through two inverters.
@@ -154,9 +150,8 @@ class Models:
     def _require_port(self) -> None:
         found = self._listed("pins", "ports")
         shapes = {name: (pin["direction"], len(pin["bits"])) for name, pin in found.items()}
-        wanted = {name: (way, bits) for way in _PINS for name, bits in _PINS[way].items()}
-        wrong = [name for name in wanted if shapes.get(name) != wanted[name]]
-        wrong += [name for name in shapes if name not in wanted and shapes[name][0] != "output"]
+        wrong = [name for name in PORT if shapes.get(name) != PORT[name]]
+        wrong += [name for name in shapes if name not in PORT and shapes[name][0] != "output"]
         if wrong:
             raise InvalidArgumentError(
                 f"{self._name} lacks the port of docs/engines/port.md: mend {', '.join(wrong)}",
