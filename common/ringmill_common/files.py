@@ -4,11 +4,13 @@
 """
 
 import io
+import re
 from pathlib import Path
 
 from ringmill_common.errors import InvalidArgumentError
 
 _MAX_BYTES = 2**20
+_SECRET = re.compile(r"ringmill_[\w-]{40,}|[\w+/-]{40,43}=|[0-9A-Fa-f]{64}")
 
 
 def read_file(path: Path, what: str = "") -> bytes:
@@ -35,5 +37,10 @@ def as_utf8(content: bytes, path: Path, what: str = "") -> str:
 
 
 def unreadable(path: Path, what: str, problem: str) -> InvalidArgumentError:
+    if _SECRET.fullmatch(str(path)):
+        return InvalidArgumentError(
+            f"cannot read {what or 'a file'}: its name looks like a token or a key; give the path "
+            "of a file that holds it"
+        )
     name = f"{what} {path}" if what else path
     return InvalidArgumentError(f"cannot read {name}: {problem}")

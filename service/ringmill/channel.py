@@ -24,6 +24,9 @@ CHANNEL_OPTIONS = (
     ("grpc.max_receive_message_length", -1),
     # Keys must not pass through whichever web proxy the environment happens to name.
     ("grpc.enable_http_proxy", 0),
+    # A call to a server that has frozen ends, even with no timeout. Many refuse quicker pings.
+    ("grpc.keepalive_time_ms", 305_000),
+    ("grpc.http2.max_pings_without_data", 0),
 )
 
 

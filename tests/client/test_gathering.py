@@ -57,6 +57,8 @@ def test_only_calls_that_can_share_a_batch_do(server):
             *(client.encaps(key=f"gathered-{kem.lower()}") for kem in kems * 2),
             *(client.keygen(kem) for kem in kems * 2),
             *(client.encrypt(f"gathered-{kem.lower()}", b"text") for kem in kems),
+            client.encaps(kems[0], key="gathered-ml-kem-512"),
+            client.encaps(kems[0], bytes(800)),
             client.keygen(kems[0], request_id="mine"),
             client.keygen(kems[0], engine="pyca-or-not"),
         ]
@@ -64,7 +66,7 @@ def test_only_calls_that_can_share_a_batch_do(server):
     *replies, named, refusal = gathered(server.target, calls)
     assert [len(reply.ciphertext) for reply in replies[:4]] == [768, 1120] * 2
     assert [len(reply.public_key) for reply in replies[4:8]] == [800, 1216] * 2
-    assert requests_behind(replies) == 5
+    assert requests_behind(replies) == 7
     assert (named.request_id, refusal.field) == ("mine", "engine")
 
 

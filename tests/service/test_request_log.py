@@ -1,6 +1,7 @@
 """The log's lines about slow and failed requests, its level, and the traces."""
 
 import queue
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -156,6 +157,18 @@ def test_a_span_continues_the_callers_trace_and_has_the_cycles(plugin, receiver)
     for step in report["steps"]:
         assert attributes(power)[f"ringmill.step.{step['name']}.cycles"] == step["cycles"]
     assert (failure.parent_span_id, failure.status.code) == (b"", failure.status.STATUS_CODE_ERROR)
+
+
+def test_a_silent_collector_does_not_hold_up_the_exit():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        variables = {
+            "OTEL_EXPORTER_OTLP_ENDPOINT": f"http://127.0.0.1:{silent.getsockname()[1]}",
+            "OTEL_EXPORTER_OTLP_TIMEOUT": 3600,
+        }
+        with software_server(env=variables) as server:
+            request(server, "/v1/modexp", MODEXP)
+            server.process.terminate()
+            assert server.process.wait(30) == 0
 
 
 def test_without_the_variables_none_of_the_sdk_is_loaded():

@@ -92,7 +92,7 @@ def encaps(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Make a shared secret, and a ciphertext from which the key's owner can recover it.
+    """Make a shared secret, and a ciphertext that carries it.
 
     With --out NAME, the secret goes to NAME.secret and the ciphertext to NAME.ct.
     """

@@ -193,7 +193,7 @@ def load(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Send traffic to a server, check its answers, and report its speed.
+    """Send traffic to a server, check it, and report its speed.
 
     The exit status is 1 if an answer is wrong, if nothing is answered, or if the run breaks a limit
     set by a --max or --min option. Ctrl-C ends the run early, and still prints the report.

@@ -114,7 +114,7 @@ def ecdh(
     force: bool,
     as_json: bool,
 ) -> None:
-    """Agree on a shared secret with a peer, by ECDH with a stored key.
+    """Agree on a secret with a peer, by ECDH with a stored key.
 
     PEER is a file with the peer's public key, certificate or SEC 1 point.
     """

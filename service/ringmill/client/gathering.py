@@ -66,7 +66,8 @@ class Gatherer:
         shared = {name: item.pop(name) for name in _SHARED_FIELDS if name in item}
         # A batch has one KEM. Where a stored key implies it, only that key is sure to have it.
         implies_kem = call.endpoint.has_algorithm and "algorithm" not in shared
-        kind = call.read_row, *shared.items(), item.get("key") if implies_kem else None
+        # What refuses a stored key, such as an outage of the store, refuses its whole batch.
+        kind = call.read_row, *shared.items(), item.get("key") if implies_kem else "key" in item
 
         loop = asyncio.get_running_loop()
         if not (gathering := self._open.get(kind)):

@@ -45,7 +45,7 @@ class Binding(NamedTuple):
 
 
 class MasterKeys:
-    """The first seals; all open."""
+    """New keys are sealed with the first master key. Any of them can open what it sealed."""
 
     def __init__(self, keys: Sequence[bytes]) -> None:
         self._ciphers = {

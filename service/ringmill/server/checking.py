@@ -30,4 +30,4 @@ def check(settings: Settings) -> None:
         lines.append(f"  A new, empty key store would be made in {Place.of(settings.key_location)}")
     # They are usually held by the server whose new settings these are.
     lines += [f"  {port} is in use just now" for port in ports.find_busy(settings)]
-    log.announce("\n".join(lines)).join()
+    log.announce("\n".join(lines)).join(timeout=2)

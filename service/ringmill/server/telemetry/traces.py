@@ -1,6 +1,7 @@
 """OpenTelemetry's spans. This is imported only if the standard variables ask for traces."""
 
 import os
+import threading
 import time
 from collections.abc import Mapping
 from importlib.metadata import entry_points, version
@@ -16,7 +17,7 @@ from ringmill_accel import InvalidArgumentError
 from ringmill_accel.names import Names
 
 _OTLP_EXPORTERS = {"http/protobuf": "otlp_proto_http", "grpc": "otlp_proto_grpc"}
-_FLUSH_MILLISECONDS = 1000
+_FLUSH_SECONDS = 1
 
 
 class Traces:
@@ -53,7 +54,10 @@ class Traces:
         return trace.format_trace_id(span.get_span_context().trace_id)
 
     def flush(self) -> None:
-        self._provider.force_flush(_FLUSH_MILLISECONDS)
+        """The SDK ignores its own timeout, so a silent collector would hold up the exit."""
+        flushing = threading.Thread(target=self._provider.force_flush, daemon=True)
+        flushing.start()
+        flushing.join(_FLUSH_SECONDS)
 
 
 def _open_exporter(name: str) -> SpanExporter:
