@@ -86,6 +86,7 @@ def test_a_newcomer_encrypts_a_record(shell, tmp_path):
 
 
 @needs_rtl
+@pytest.mark.slow
 def test_the_operators_tutorial(tmp_path):
     page, ports = tmp_path / "tutorial.md", free_ports(2)
     text = (DOCS / "operators/tutorial.md").read_text()

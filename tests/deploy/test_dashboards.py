@@ -44,4 +44,4 @@ def test_the_panels_tile_the_page(board):
 def test_the_variables_in_use_are_those_declared(board):
     declared = {variable["name"] for variable in board["templating"]["list"]}
     used = set(re.findall(r"\$\{?(\w+)", str(board["panels"])))
-    assert used - {"__rate_interval", "__range"} == declared
+    assert used - {"__rate_interval", "__range", "__field"} == declared

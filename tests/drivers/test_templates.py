@@ -23,7 +23,7 @@ BROKEN_BY_WIPE = """
     wipes = 0
     def wipe(self):
         self.wipes += 1
-        self.bus.write(MODULUS + 124, self.wipes - 1)
+        self.bus.write(MODULUS + 12, self.wipes - 1)
 """
 RULES = """
 [[routes]]
@@ -80,7 +80,8 @@ def test_a_template_passes_every_check(template, name):
 def test_each_check_can_fail(template, file, old, new, check, message):
     manifest = template("modexp-bus")
     edit(manifest.with_name(file), old, new)
-    last = lab_json("check", manifest, "--seconds", 0.05, status=1)["checks"][-1]
+    edit(manifest, "Width = 1024", "Width = 128")  # So that no work is left out for its length.
+    last = lab_json("check", manifest, status=1)["checks"][-1]
     assert (last["check"], last["verdict"]) == (check, "failed")
     assert message in last["detail"]
 

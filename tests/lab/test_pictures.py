@@ -20,6 +20,7 @@ def legend(picture):
 
 
 @needs_rtl
+@pytest.mark.slow
 def test_a_step_keeps_its_colour_and_a_long_trace_is_summarised(tmp_path):
     lab("trace xnet encaps --plot", tmp_path / "short.svg")
     lab("trace mont-wide point_multiply --plot", tmp_path / "long.svg")

@@ -187,6 +187,7 @@ endmodule
 """
 
 
+@pytest.mark.slow
 def test_a_bare_module_has_an_area_from_its_files_or_its_manifest(project, tmp_path):
     manifest = project({"counter.v": COUNTER, "core.toml": "sources = 'counter.v'"})
     direct = lab_json("area", tmp_path / "counter.v")

@@ -105,6 +105,7 @@ def test_mont_compact_keeps_no_trace(choice, tmp_path, bits, mode, reset_after):
 
 @pytest.mark.parametrize("reset_after", [0, 3, 12, 30])
 @pytest.mark.parametrize("sizes", [(40, 64), (256, 521), (4096, 130)], ids=str)
+@pytest.mark.slow
 def test_mont_wide_keeps_no_trace(tmp_path, sizes, reset_after):
     """The wipe, or the reset, comes while products under both moduli are under way."""
     save_state = build_save_state("mont-wide", "multipliers=4")

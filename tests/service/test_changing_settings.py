@@ -54,6 +54,7 @@ def test_sound_settings_pass_beside_the_server_that_runs_on_them(tmp_path):
         ('tls_cert = "missing.pem"', "missing.pem"),
     ],
 )
+@pytest.mark.slow
 def test_what_would_stop_a_server_fails_the_check(tmp_path, config, message):
     (tmp_path / "config.toml").write_text(config)
     done = check(tmp_path, "--config", tmp_path / "config.toml")
