@@ -188,7 +188,7 @@ async def measure(parts, rounds):
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--rounds", default=27)
+@click.option("--rounds", default=21)
 def main(parts, rounds):
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))

@@ -10,12 +10,15 @@ from contextlib import contextmanager
 import pytest
 
 from ringmill import Client, KeyStateError, NotFoundError
+from ringmill.api.items import decaps_with
 from ringmill.keys.schema import State
 from ringmill.keys.serving.cache import KeyCache, ReadyKey
 from ringmill.keys.serving.keyring import Keyring
 from ringmill.keys.store import Store
 from ringmill.server.telemetry.metrics import Metrics
+from ringmill_accel import ParsedKey
 from tests.keys.databases import KEM, store_keys
+from tests.keys.filling import opened
 from tests.support.scraping import Scrape, wait_for
 from tests.support.servers import software_server
 
@@ -159,3 +162,20 @@ def test_the_cache_keeps_its_bound_and_forgets_what_is_dropped(size):
         assert len(held) <= size
         assert sorted(cache.names()) == sorted({key.name for key in held})
         assert all(cache.get(name, None) is cache.get(name, 3) for name in latest)
+
+
+def test_a_key_is_parsed_once_and_each_decapsulation_gets_that(store):
+    store_keys(store, ["one"])
+
+    async def parsed_twice(keys):
+        with Keyring(keys, 10, Metrics().keyring) as keyring:
+            async with asyncio.timeout(60):
+                # The cache is trusted once the store has answered its first poll.
+                while (key := await keyring.find("one", 1)) is not await keyring.find("one", 1):
+                    pass
+            return key.parsed, decaps_with(key, b"").parsed
+
+    with opened(store.location) as keys:
+        cached, given = asyncio.run(parsed_twice(keys))
+    assert isinstance(cached, ParsedKey)
+    assert given is cached
