@@ -63,7 +63,7 @@ def test_a_full_queue_refuses_until_its_clients_leave(strict_server, transport, 
 
     assert Scrape(strict_server).total("engine_queue_depth") == 0
     assert all("error" not in result for result in call_small(api, engine, count=16)["results"])
-    assert strict_server.log_besides_requests() == ""
+    assert strict_server.log() == ""
 
 
 @every_engine

@@ -141,7 +141,7 @@ def test_waves_at_ten_times_capacity():
         after = Scrape(server)
         peaks = {pid: peak_bytes(pid) for pid in memory[0]}
         print(f"Peak MB: {megabytes(peaks)}")
-        assert server.log_besides_requests() == ""
+        assert server.log() == ""
 
     for engine in ENGINES:
         assert endings["answered", engine.name]

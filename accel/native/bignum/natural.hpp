@@ -5,6 +5,7 @@
 #include <span>
 
 #include "support/bytes.hpp"
+#include "support/constant_time.hpp"
 #include "support/phases.hpp"
 #include "support/secret.hpp"
 
@@ -50,6 +51,18 @@ inline Limb subtract_multiple(MutableNatural sum, NaturalView term, Limb factor)
     borrow = high_limb(column);
   }
   return borrow;
+}
+
+// Reads every entry, so that no address shows the index. They all have one length.
+inline Natural select_entry(std::span<const Natural> table, size_t index) {
+  Natural chosen(table.front().size());
+  for (size_t entry = 0; entry < table.size(); ++entry) {
+    const Limb mask = -Limb{is_zero(entry ^ index) & 1};
+    for (size_t i = 0; i < chosen.size(); ++i) {
+      chosen[i] |= table[entry][i] & mask;
+    }
+  }
+  return chosen;
 }
 
 // Fermat's exponent for an inverse, from the size of a field.

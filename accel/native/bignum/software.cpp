@@ -1,7 +1,6 @@
 #include "bignum/arithmetic.hpp"
 #include "bignum/exponent.hpp"
 #include "bignum/libcrypto.hpp"
-#include "support/constant_time.hpp"
 #include "support/phases.hpp"
 
 namespace ringmill::bignum {
@@ -56,14 +55,7 @@ class DividingUnit final : public MontgomeryUnit {
   }
 
   void select(Slot to, Slot first, size_t count, size_t index) override {
-    Natural chosen(slots_[first].size());
-    for (size_t entry = 0; entry < count; ++entry) {
-      const Limb mask = -Limb{is_zero(entry ^ index) & 1};
-      for (size_t i = 0; i < chosen.size(); ++i) {
-        chosen[i] |= slots_[first + entry][i] & mask;
-      }
-    }
-    slots_[to] = std::move(chosen);
+    slots_[to] = select_entry(std::span(slots_).subspan(first, count), index);
   }
 
  private:

@@ -52,11 +52,7 @@ void MontgomeryMethod::subtract(Slot to, Slot a, Slot b) {
 
 void MontgomeryMethod::select(Slot to, Slot first, size_t count, size_t index) {
   const PhaseMark mark(Phase::arithmetic);
-  Natural chosen(modulus_->value().size());
-  for (size_t i = 0; i < count; ++i) {
-    ringmill::select(out(chosen), is_zero(i ^ index), in(slots_[first + i]), in(chosen));
-  }
-  slots_[to] = std::move(chosen);
+  slots_[to] = bignum::select_entry(std::span(slots_).subspan(first, count), index);
 }
 
 Natural MontgomeryMethod::widened(Slot from) const {
