@@ -12,7 +12,6 @@ from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple
 
-from ringmill_accel import _native
 from ringmill_accel.cost import Estimate, HardwareCost
 from ringmill_accel.engine import Engine, Outcome
 from ringmill_accel.errors import EngineFaultError, RingmillError
@@ -26,9 +25,8 @@ from ringmill_accel.operations import (
     PolyMultiply,
     Result,
 )
-from ringmill_accel.operations.item import NativeCall
+from ringmill_accel.operations.item import compute_natively
 from ringmill_accel.rings import Ring, Shape
-from ringmill_accel.schemes import choose_instruction_set, load_schemes
 
 _NTT_PRIME = 12289
 
@@ -111,7 +109,7 @@ def whole_kem_pricing(
     def probe(item: KemItem[Result]) -> Result:
         outcome = engine.run([item])
         if not (cost := _cost_of(outcome)):  # The next probe needs a result all the same.
-            return _in_software(item)
+            return compute_natively(item)
         prices[item.operation] = size_of(item), _price_of(cost)
         return outcome.only()
 
@@ -126,11 +124,6 @@ def whole_kem_pricing(
         return [(size_of(item) / size, price)]
 
     return charges
-
-
-def _in_software(item: Item[Result]) -> Result:
-    run, schemes = _native.Run(_native.Cancellation(), None), load_schemes(choose_instruction_set())
-    return Outcome(list(item.run_natively([item], NativeCall(run, schemes, None))), 0, None).only()
 
 
 def _cost_of(outcome: Outcome[Any]) -> HardwareCost | None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, Type
 
 from ringmill_accel import _native
 from ringmill_accel.errors import RingmillError
-from ringmill_accel.schemes import Schemes
+from ringmill_accel.schemes import Schemes, choose_instruction_set, load_schemes
 
 if TYPE_CHECKING:
     from ringmill_accel.operations import Operation
@@ -66,6 +66,16 @@ class Item(ABC, Generic[Result]):
     def known_answers(cls) -> Iterable[KnownAnswer]:
         """Quick items for the self-test. Each core that has the operation should take one."""
         return ()
+
+
+def compute_natively(item: Item[Result]) -> Result:
+    """In software, for code that lies below the engines. It raises a refusal."""
+    run = _native.Run(_native.Cancellation(), None)
+    call = NativeCall(run, load_schemes(choose_instruction_set()), None)
+    (result,) = item.run_natively([item], call)
+    if isinstance(result, RingmillError):
+        raise result
+    return result
 
 
 def all_agree(

@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from ringmill_accel import _native
 from ringmill_accel.command_sets.kem.description import Offer, read_description
 from ringmill_accel.command_sets.port import Command, Trials, pack, refused
-from ringmill_accel.errors import RingmillError
-from ringmill_accel.operations import Decaps, Encaps, Item, KeyGen, Result
-from ringmill_accel.operations.item import NativeCall
-from ringmill_accel.schemes import choose_instruction_set, load_schemes
+from ringmill_accel.operations import Decaps, Encaps, KeyGen
+from ringmill_accel.operations.item import compute_natively
 
 OPCODES = KEYGEN, ENCAPS, DECAPS, DECAPS_SEED = range(0x10, 0x14)
 KEY_ACCEPTED, KEY_REFUSED = range(2)
@@ -19,15 +16,6 @@ KEY_ACCEPTED, KEY_REFUSED = range(2)
 def words(*strings: bytes) -> list[int]:
     """Each string starts a new word."""
     return [word for string in strings for word in pack(string, 8, 8)]
-
-
-def _in_software(item: Item[Result]) -> Result:
-    run = _native.Run(_native.Cancellation(), None)
-    call = NativeCall(run, load_schemes(choose_instruction_set()), None)
-    (result,) = item.run_natively([item], call)
-    if isinstance(result, RingmillError):
-        raise result
-    return result
 
 
 @dataclass(frozen=True)
@@ -42,7 +30,7 @@ class Exchange:
     @classmethod
     def draw(cls, offer: Offer, rng: Random) -> "Exchange":
         seed = rng.randbytes(offer.keygen_random_size)
-        keys = _in_software(KeyGen(offer.algorithm, randomness=seed))
+        keys = compute_natively(KeyGen(offer.algorithm, randomness=seed))
         return cls(offer, seed, keys.public_key, keys.private_key)
 
     def _command(self, opcode: int, operands: list[int], results: list[int], about: str) -> Command:
@@ -56,14 +44,14 @@ class Exchange:
     def encaps(self, rng: Random) -> tuple[Command, bytes]:
         """With its ciphertext."""
         drawn = rng.randbytes(self.offer.encaps_random_size)
-        sent = _in_software(Encaps(self.offer.algorithm, self.public_key, randomness=drawn))
+        sent = compute_natively(Encaps(self.offer.algorithm, self.public_key, randomness=drawn))
         results = [*words(sent.ciphertext, sent.shared_secret), KEY_ACCEPTED]
         command = self._command(ENCAPS, words(self.public_key, drawn), results, "encaps")
         return command, sent.ciphertext
 
     def decaps(self, ciphertext: bytes) -> list[Command]:
         """In each way that the core has."""
-        secret = _in_software(Decaps(self.offer.algorithm, self.private_key, ciphertext))
+        secret = compute_natively(Decaps(self.offer.algorithm, self.private_key, ciphertext))
         results = [*words(secret), KEY_ACCEPTED]
         whole = self._command(DECAPS, words(ciphertext, self.private_key), results, "decaps")
         short = self._command(DECAPS_SEED, words(self.seed, ciphertext), results, "decaps_seed")
