@@ -14,15 +14,15 @@ void KemMethods::keygen(KeyGroup keys, Random& random, Offload) const {
   for (const auto& [public_key, private_key, seed] : keys) {
     const SecretVector<uint8_t> drawn = draw_all(random, draws().keygen);
     // Until the keys are ready, the driver may ask for more random bytes.
-    uint16_t wanted = 0;
-    const auto results = {public_key, private_key, writable_bytes_of(std::span(&wanted, 1))};
+    std::array<uint16_t, 1> wanted{};
+    const auto results = {public_key, private_key, writable_bytes_of(std::span(wanted))};
     methods_.call("keygen", {name_, drawn}, results);
-    for (size_t draws_made = 0; wanted != 0; ++draws_made) {
+    for (size_t draws_made = 0; wanted[0] != 0; ++draws_made) {
       if (draws_made == most_draws) {
         throw engine_fault("the driver's keygen drew " + std::to_string(most_draws) +
                            " times, and made no key");
       }
-      methods_.call("draw", {draw_all(random, std::array<size_t, 1>{wanted})}, results);
+      methods_.call("draw", {draw_all(random, std::array<size_t, 1>{wanted[0]})}, results);
     }
     join(seed, ByteView(drawn).first(seed.size()));
   }
