@@ -11,39 +11,14 @@ _SHARE_FOR_A_REPLY = 1 / 3
 
 
 class MemoryBudget:
-    """Lives on the event loop.
-
-    A large request may take at most half of what is free, so there is room for smaller ones.
-    """
+    """Lives on the event loop. Only a `Reservation` changes it."""
 
     def __init__(self, mebibytes: int, gauge: Gauge) -> None:
-        self._mebibytes = mebibytes
-        self._limit = mebibytes * 2**20
-        self.largest_reply = int(self._limit * _SHARE_FOR_A_REPLY)
-        self._gauge = gauge
-        self._in_use = 0
-
-    def require_room(self, held: int, wanted: int) -> None:
-        others = self._in_use - held
-        if wanted <= SMALL_BYTES:
-            fits = others + wanted <= self._limit
-        else:
-            fits = others + 2 * wanted <= self._limit * _SHARE_FOR_LARGE
-        if not fits:
-            raise OverloadedError(
-                f"the server has no room for {wanted} more bytes beside the requests in flight "
-                f"(--in-flight-mib is {self._mebibytes}); retry in 1 s, or send less at once"
-            )
-
-    def change(self, held: int, wanted: int) -> None:
-        self._in_use += wanted - held
-        # The gauge leaves out small requests, for which it would cost more than it tells.
-        if held > SMALL_BYTES or wanted > SMALL_BYTES:
-            self._gauge.inc(_if_large(wanted) - _if_large(held))
-
-
-def _if_large(size: int) -> int:
-    return size if size > SMALL_BYTES else 0
+        self.limit = mebibytes * 2**20
+        self.largest_reply = int(self.limit * _SHARE_FOR_A_REPLY)
+        self.in_use = 0
+        self.large_bytes = gauge
+        """It leaves out small requests, for which it would cost more than it tells."""
 
 
 class Reservation:
@@ -56,11 +31,20 @@ class Reservation:
         self.size = 0
 
     def require_room(self, size: int) -> None:
-        """For the request to have this many bytes in all."""
-        self._budget.require_room(self.size, size)
+        """For the request to have this many bytes in all.
+
+        A large request may take at most half of what is free, so there is room for smaller ones.
+        """
+        limit, others = self._budget.limit, self._budget.in_use - self.size
+        room = limit - others if size <= SMALL_BYTES else (limit * _SHARE_FOR_LARGE - others) / 2
+        if size > room:
+            raise OverloadedError(
+                f"the server has no room for {size} more bytes beside the requests in flight "
+                f"(--in-flight-mib is {limit // 2**20}); retry in 1 s, or send less at once"
+            )
 
     def grow(self, extra: int) -> None:
-        self._budget.require_room(self.size, self.size + extra)
+        self.require_room(self.size + extra)
         self._change(self.size + extra)
 
     def fit_reply(self, size: int) -> None:
@@ -76,5 +60,11 @@ class Reservation:
         self._change(0)
 
     def _change(self, size: int) -> None:
-        self._budget.change(self.size, size)
-        self.size = size
+        held, self.size = self.size, size
+        self._budget.in_use += size - held
+        if held > SMALL_BYTES or size > SMALL_BYTES:
+            self._budget.large_bytes.inc(_if_large(size) - _if_large(held))
+
+
+def _if_large(size: int) -> int:
+    return size if size > SMALL_BYTES else 0

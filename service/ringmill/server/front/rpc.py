@@ -122,7 +122,8 @@ class RpcServer:
 
     def _identify(self, headers: Mapping[str, Any], call: Any) -> Caller:
         authenticator = self._authenticator
-        authenticator.refuse_web_pages(headers.get("origin"))
+        if "origin" in headers:
+            authenticator.refuse_web_pages(headers["origin"])
         certificate = None
         if authenticator.tls and (found := call.auth_context().get("x509_pem_cert")):
             certificate = ssl.PEM_cert_to_DER_cert(found[0].decode())

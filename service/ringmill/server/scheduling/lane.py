@@ -99,7 +99,8 @@ class Lane:
     async def run(self, job: Job, call: Call, departure: Departure | None = None) -> Timed:
         if not job.items:
             return Outcome([], 0.0, None), 0.0  # A refusal need not wait for its turn.
-        await self.health.require_sound()
+        if self.health.fault:
+            await self.health.require_sound()
         try:
             if not job.tiny:
                 return await self._enqueue(job, call, departure)

@@ -35,7 +35,7 @@ def begin_request(offered_id: str = "") -> str:
     """Gives the current task a request id: the client's own, if it is a plain word."""
     usable = offered_id and REQUEST_ID_PATTERN.fullmatch(offered_id)
     # An id is no secret, and not worth a system call.
-    request_id = offered_id if usable else random.randbytes(8).hex()
+    request_id = offered_id if usable else f"{random.getrandbits(64):016x}"
     _request_id.set(request_id)
     return request_id
 

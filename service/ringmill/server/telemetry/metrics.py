@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import cache, partial
 from importlib.metadata import version
@@ -23,7 +23,7 @@ from ringmill.api.items import item_class
 from ringmill.api.requests import Transport
 from ringmill.keys.serving.keyring import KeyringMeters
 from ringmill.server.telemetry.logs import SPOOL
-from ringmill.server.telemetry.shared_values import SheetCollector, adder
+from ringmill.server.telemetry.shared_values import SheetCollector, adder, observer
 from ringmill_accel import KEY_TYPES, EngineInfo, EngineKind, Outcome
 
 UNKNOWN = "unknown"
@@ -62,8 +62,9 @@ class Verdict(StrEnum):
 class BusyTime:
     """A context, on any thread, whose seconds are counted, even before it ends."""
 
-    def __init__(self, seconds: Counter) -> None:
-        self._seconds = seconds
+    def __init__(self, add: Callable[[float], None]) -> None:
+        self.add = add
+        """Counts the seconds of work that is over before anyone could look."""
         self._lock = threading.Lock()
         self._running = 0
         self._counted_until = 0.0
@@ -74,15 +75,11 @@ class BusyTime:
     def __exit__(self, *exception: object) -> None:
         self.catch_up(-1)
 
-    def add(self, seconds: float) -> None:
-        """For work that is over before anyone could look."""
-        self._seconds.inc(seconds)
-
     def catch_up(self, starting: int = 0) -> None:
         with self._lock:
             now = time.perf_counter()
             if self._running:
-                self._seconds.inc(self._running * (now - self._counted_until))
+                self.add(self._running * (now - self._counted_until))
             self._running += starting
             self._counted_until = now
 
@@ -162,7 +159,7 @@ class Metrics:
         self._cycles = cache(cycles.labels)
         self._step_cycles = cache(steps.labels)
         self._unit_cycles = cache(units.labels)
-        self._duration = cache(duration.labels)
+        self._duration = cache(partial(observer, duration))
 
         self._overloads = counter("overloads", "Requests refused for a full queue.", "engine")
         self._spills = counter("spills", "Requests routed past an engine.", "engine", "reason")
@@ -245,7 +242,7 @@ class Metrics:
         self._overloads.labels(name)
         self._mismatches.labels(name)
         return EngineMeters(
-            BusyTime(self._busy.labels(name)),
+            BusyTime(adder(self._busy, name)),
             self._depth.labels(name),
             self._instances.labels(name),
             self._healthy.labels(name),
@@ -267,7 +264,7 @@ class Metrics:
         seconds: float,
     ) -> None:
         self._add_requests(operation, algorithm, engine, transport, status)(1)
-        self._duration(operation, engine, transport).observe(seconds)
+        self._duration(operation, engine, transport)(seconds)
 
     def count_overload(self, engine: str) -> None:
         self._overloads.labels(engine).inc()

@@ -12,13 +12,14 @@ import math
 import operator
 import os
 import threading
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from prometheus_client import Counter, Metric, ProcessCollector, mmap_dict, values
+from prometheus_client import Counter, Histogram, Metric, ProcessCollector, mmap_dict, values
 from prometheus_client.registry import Collector
 
 _MmapedDict: Any = mmap_dict.MmapedDict
@@ -46,6 +47,18 @@ def adder(counter: Counter, *labels: str) -> Callable[[float], None]:
     series: Any = counter.labels(*labels)
     add: Callable[[float], None] = series._value.inc
     return add
+
+
+def observer(histogram: Histogram, *labels: str) -> Callable[[float], None]:
+    """The same for `observe`, which would also go through the buckets one by one."""
+    series: Any = histogram.labels(*labels)
+    bounds, buckets, total = series._upper_bounds, series._buckets, series._sum
+
+    def observe(value: float) -> None:
+        total.inc(value)
+        buckets[bisect_left(bounds, value)].inc(1)
+
+    return observe
 
 
 def new_sheet() -> int:
