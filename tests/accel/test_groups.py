@@ -1,4 +1,4 @@
-"""Items that share Keccak's lanes, and parsed keys, give what an item gives alone."""
+"""Items that share a hash's lanes, and parsed keys, give what an item gives alone."""
 
 from random import Random
 

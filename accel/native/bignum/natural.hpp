@@ -27,10 +27,6 @@ inline Limb bit(NaturalView value, size_t index) {
   return value[index / limb_bits] >> index % limb_bits & 1;
 }
 
-inline ByteView bytes_of(NaturalView value) {
-  return {reinterpret_cast<const uint8_t*>(value.data()), value.size_bytes()};
-}
-
 // Both work on the low term.size() limbs of `sum`, and return the carry or borrow.
 inline Limb add_multiple(MutableNatural sum, NaturalView term, Limb factor) {
   Limb carry = 0;

@@ -27,7 +27,7 @@ void construct(Curve* curve, ByteView p, ByteView a, ByteView b, ByteView x, Byt
 // x and y, little-endian.
 std::tuple<nb::bytes, nb::bytes> decode(const Curve& curve, ByteView encoding) {
   const Point point = curve.decode(encoding, "point");
-  const size_t size = bignum::bytes_of(point.x).size();
+  const size_t size = bytes_of(point.x).size();
   return {nb::bytes(point.x.data(), size), nb::bytes(point.y.data(), size)};
 }
 

@@ -40,7 +40,7 @@ class Field {
   // 1 or 0, and as secret as the element.
   Limb is_zero(const Element& element) {
     const Natural value = unit_.store(element.slot());
-    return equal(bignum::bytes_of(value), bignum::bytes_of(Natural(value.size()))) & 1;
+    return equal(bytes_of(value), bytes_of(Natural(value.size()))) & 1;
   }
 
   // By Fermat's little theorem, so zero gives zero. The exponent is public, and is cut into

@@ -9,16 +9,6 @@
 
 namespace ringmill::drivers {
 
-template <class T, size_t extent>
-ByteView bytes_of(std::span<T, extent> values) {
-  return {reinterpret_cast<const uint8_t*>(values.data()), values.size_bytes()};
-}
-
-template <class T, size_t extent>
-MutableBytes writable_bytes_of(std::span<T, extent> values) {
-  return {reinterpret_cast<uint8_t*>(values.data()), values.size_bytes()};
-}
-
 void execute_on_strings(sim::Port& core, std::string_view step, sim::Word header,
                         std::span<const ByteView> operands, std::span<const MutableBytes> results);
 

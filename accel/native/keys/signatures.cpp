@@ -75,7 +75,7 @@ Bytes pad_pss(const Signing& signing, size_t modulus_bits, Random& random) {
 Natural draw_nonce(const EcKey& key, ByteView digest, Random& random) {
   Bytes fresh(32);
   random.draw(fresh);
-  const Bytes wide = hash_of(EVP_sha512(), {fresh, bignum::bytes_of(key.scalar), digest});
+  const Bytes wide = hash_of(EVP_sha512(), {fresh, bytes_of(key.scalar), digest});
   return key.curve.cardinality().reduce(bignum::from_little_endian(wide));
 }
 

@@ -19,6 +19,17 @@ using MutableBytes = std::span<uint8_t>;
 template <size_t Size>
 using Bytes = std::array<uint8_t, Size>;
 
+// The memory of any contiguous values.
+ByteView bytes_of(const auto& values) {
+  const std::span view(values);
+  return {reinterpret_cast<const uint8_t*>(view.data()), view.size_bytes()};
+}
+
+MutableBytes writable_bytes_of(auto&& values) {
+  const std::span view(values);
+  return {reinterpret_cast<uint8_t*>(view.data()), view.size_bytes()};
+}
+
 // Cuts the first `count` elements off `rest` and returns them.
 template <class T>
 constexpr std::span<T> take(std::span<T>& rest, size_t count) {

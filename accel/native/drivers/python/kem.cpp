@@ -15,7 +15,7 @@ void KemMethods::keygen(KeyGroup keys, Random& random, Offload) const {
     const SecretVector<uint8_t> drawn = draw_all(random, draws().keygen);
     // Until the keys are ready, the driver may ask for more random bytes.
     std::array<uint16_t, 1> wanted{};
-    const auto results = {public_key, private_key, writable_bytes_of(std::span(wanted))};
+    const auto results = {public_key, private_key, writable_bytes_of(wanted)};
     methods_.call("keygen", {name_, drawn}, results);
     for (size_t draws_made = 0; wanted[0] != 0; ++draws_made) {
       if (draws_made == most_draws) {

@@ -10,7 +10,7 @@ namespace ringmill::drivers::python {
 class KemMethods final : public WholeKem {
  public:
   KemMethods(Methods methods, std::string_view name, const Kem& software)
-      : WholeKem(software), methods_(methods), name_(bytes_of(std::span(name))) {}
+      : WholeKem(software), methods_(methods), name_(bytes_of(name)) {}
 
   void keygen(KeyGroup keys, Random& random, Offload) const override;
   void encaps(Encapsulations group, Random& random, Offload) const override;

@@ -26,7 +26,7 @@ class Methods {
   void call(std::string_view method, std::initializer_list<ByteView> operands,
             std::initializer_list<MutableBytes> results) const {
     constexpr uint8_t opcode = 0x10;
-    std::vector<ByteView> strings = {{}, bytes_of(std::span(method))};
+    std::vector<ByteView> strings = {{}, bytes_of(method)};
     strings.insert(strings.end(), operands);
     std::vector<sim::Word> lengths;
     for (const ByteView string : std::span(strings).subspan(1)) {
@@ -35,7 +35,7 @@ class Methods {
     for (const MutableBytes result : results) {
       lengths.push_back(result.size());
     }
-    strings.front() = bytes_of(std::span(lengths));
+    strings.front() = bytes_of(lengths);
     const sim::Word header = sim::command(opcode, operands.size() | results.size() << 8);
     execute_on_strings(core_, method, header, strings, results);
   }

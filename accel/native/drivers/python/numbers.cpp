@@ -8,8 +8,8 @@ namespace {
 
 using bignum::Limb;
 
-ByteView in(NaturalView value) { return bignum::bytes_of(value); }
-MutableBytes out(Natural& value) { return writable_bytes_of(std::span(value)); }
+ByteView in(NaturalView value) { return bytes_of(value); }
+MutableBytes out(Natural& value) { return writable_bytes_of(value); }
 
 }  // namespace
 

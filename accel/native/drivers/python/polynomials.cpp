@@ -40,12 +40,12 @@ Coefficients residues(const Element& f) {
   return residues(std::span(&f, 1));
 }
 
-ByteView in(const auto& coefficients) { return bytes_of(std::span(coefficients)); }
+ByteView in(const auto& coefficients) { return bytes_of(coefficients); }
 
 Coefficients call(Methods methods, std::string_view method,
                   std::initializer_list<ByteView> operands, size_t polynomials = 1) {
   Coefficients result(polynomials * mlkem::n);
-  methods.call(method, operands, {writable_bytes_of(std::span(result))});
+  methods.call(method, operands, {writable_bytes_of(result)});
   return result;
 }
 

@@ -121,7 +121,9 @@ class MlKem final : public Kem {
           keys_.back() = made.back().private_key;
         }
       }
-      generate(made, offload);
+      if (!made.empty()) {
+        generate(made, offload);
+      }
     }
 
     ByteView operator[](size_t i) const { return keys_[i]; }

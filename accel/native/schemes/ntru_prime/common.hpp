@@ -3,6 +3,7 @@
 #pragma once
 
 #include "hash/libcrypto.hpp"
+#include "hash/sha512.hpp"
 #include "kernels/mixed_radix.hpp"
 #include "kernels/packing.hpp"
 #include "kernels/sorting.hpp"
@@ -15,9 +16,26 @@ namespace ringmill::ntru_prime {
 // The byte that each use of SHA-512 starts with.
 enum class Domain : uint8_t { rejection, session, confirmation, input, public_key, coins };
 
+// Hashes that do not depend on one another, and whose inputs have one length.
+class Hashes {
+ public:
+  // The strings must last until run().
+  void add(MutableBytes out, Domain domain, ByteView head, ByteView tail = {}) {
+    jobs_.push_back({out, static_cast<uint8_t>(domain), head, tail});
+  }
+
+  // Leaves the list empty.
+  void run() {
+    sha512::run(jobs_);
+    jobs_.clear();
+  }
+
+ private:
+  SecretVector<sha512::Job> jobs_;  // a domain can tell whether a ciphertext is valid
+};
+
 inline void hash(MutableBytes out, Domain domain, ByteView head, ByteView tail = {}) {
-  const auto prefix = static_cast<uint8_t>(domain);
-  libcrypto::sha512(out, {ByteView(&prefix, 1), head, tail});
+  sha512::run(std::array{sha512::Job{out, static_cast<uint8_t>(domain), head, tail}});
 }
 
 // Domain::session where the ciphertext is valid, and else Domain::rejection.
@@ -69,7 +87,7 @@ class Algebra {
     explicit Words(Random& random) { random.draw(bytes()); }
     explicit Words(ByteView key) { libcrypto::aes256_stream(bytes(), key); }
 
-    MutableBytes bytes() { return {reinterpret_cast<uint8_t*>(this->data()), 4 * p}; }
+    MutableBytes bytes() { return writable_bytes_of(*this); }
   };
 
   static constexpr size_t small_size = ceil_div(p, 4);

@@ -18,8 +18,17 @@ class Streamlined final : public Kem {
   using Words = typename R::Words;
   using Multiplier = typename R::Multiplier;
   using Layout = PrivateKeyLayout<2 * R::small_size, R::full_size, R::small_size>;
-  using Digest = Secret<Bytes<32>>;
+  using StoredKey = typename Layout::template Parts<const uint8_t>;
   static constexpr size_t ciphertext_size = R::rounded_size + 32;
+
+  // One item of a group. The items go through each hash together.
+  struct Exchange {
+    Bytes<R::small_size> r;
+    Bytes<32> r_hash;
+    Bytes<32> rejection_hash;
+    Bytes<32> key_hash;
+    Bytes<ciphertext_size> ciphertext;
+  };
 
  public:
   KemSizes sizes() const override { return {R::full_size, Layout::size, ciphertext_size}; }
@@ -51,33 +60,42 @@ class Streamlined final : public Kem {
   }
 
   void encaps(Encapsulations group, Random& random, Offload offload) const override {
-    for (const auto& [ciphertext, shared_secret, public_key] : group) {
-      Bytes<32> key_hash;
-      hash(key_hash, Domain::public_key, public_key);
-      Digest r_hash;
-      seal(ciphertext, r_hash, R::sample_short(Words(random), w), public_key, key_hash, offload);
-      hash(shared_secret, Domain::session, r_hash, ciphertext);
+    SecretVector<Exchange> items(group.size());
+    Hashes hashes;
+    for (size_t i = 0; i < group.size(); ++i) {
+      encrypt(items[i], R::sample_short(Words(random), w), group[i].public_key, offload);
+      hashes.add(items[i].key_hash, Domain::public_key, group[i].public_key);
     }
+    hashes.run();
+    confirm(items, hashes);
+    for (size_t i = 0; i < group.size(); ++i) {
+      join(group[i].ciphertext, items[i].ciphertext);
+      hashes.add(group[i].shared_secret, Domain::session, items[i].r_hash, items[i].ciphertext);
+    }
+    hashes.run();
   }
 
   void decaps(Decapsulations group, Offload offload) const override {
-    for (auto [shared_secret, private_key, ciphertext, parsed] : group) {
-      const typename Layout::template Parts<const uint8_t> key(private_key);
-      Secret<Bytes<ciphertext_size>> expected;
-      Digest r_hash;
-      seal(expected, r_hash, decrypt(key.secret, ciphertext, offload), key.public_key, key.key_hash,
-           offload);
-
-      const Mask valid = equal(ciphertext, expected);
-      Digest chosen;
-      hash(chosen, Domain::input, key.rejection);
-      select(chosen, valid, r_hash, chosen);
-      hash(shared_secret, outcome(valid), chosen, ciphertext);
+    SecretVector<Exchange> items(group.size());
+    Hashes hashes;
+    for (size_t i = 0; i < group.size(); ++i) {
+      const StoredKey key(group[i].private_key);
+      encrypt(items[i], decrypt(key.secret, group[i].ciphertext, offload), key.public_key, offload);
+      join(items[i].key_hash, key.key_hash);
+      hashes.add(items[i].rejection_hash, Domain::input, key.rejection);  // as long as r
     }
+    confirm(items, hashes);
+    for (size_t i = 0; i < group.size(); ++i) {
+      Exchange& item = items[i];
+      const Mask valid = equal(group[i].ciphertext, item.ciphertext);
+      select(item.r_hash, valid, item.r_hash, item.rejection_hash);
+      hashes.add(group[i].shared_secret, outcome(valid), item.r_hash, group[i].ciphertext);
+    }
+    hashes.run();
   }
 
   void recover_public_key(MutableBytes public_key, ByteView private_key) const override {
-    join(public_key, typename Layout::template Parts<const uint8_t>(private_key).public_key);
+    join(public_key, StoredKey(private_key).public_key);
   }
 
  private:
@@ -108,14 +126,23 @@ class Streamlined final : public Kem {
     return inverse.value;
   }
 
-  static void seal(MutableBytes ciphertext, MutableBytes r_hash, const Polynomial& r,
-                   ByteView public_key, ByteView key_hash, Offload offload) {
-    R::encode_rounded(take(ciphertext, R::rounded_size),
+  static void encrypt(Exchange& item, const Polynomial& r, ByteView public_key, Offload offload) {
+    R::encode_rounded(MutableBytes(item.ciphertext).first(R::rounded_size),
                       Multiplier(offload)(q, R::decode_full(public_key), r));
-    Secret<Bytes<R::small_size>> encoded;
-    R::encode_small(encoded, r);
-    hash(r_hash, Domain::input, encoded);
-    hash(ciphertext, Domain::confirmation, r_hash, key_hash);
+    R::encode_small(item.r, r);
+  }
+
+  // Ends each ciphertext with a hash of its r and its key.
+  static void confirm(std::span<Exchange> items, Hashes& hashes) {
+    for (Exchange& item : items) {
+      hashes.add(item.r_hash, Domain::input, item.r);
+    }
+    hashes.run();
+    for (Exchange& item : items) {
+      hashes.add(MutableBytes(item.ciphertext).last(32), Domain::confirmation, item.r_hash,
+                 item.key_hash);
+    }
+    hashes.run();
   }
 
   // Always gives a short polynomial: a fixed one, if the true result is not.

@@ -1,0 +1,122 @@
+#include "hash/sha512.hpp"
+
+#include "hash/libcrypto.hpp"
+#include "simd/vector.hpp"
+#include "support/phases.hpp"
+#include "support/secret.hpp"
+
+namespace ringmill::sha512 {
+namespace {
+
+using Word = simd::U64;
+using State = std::array<Word, 8>;
+using Schedule = std::array<Word, 16>;
+
+constexpr size_t lanes = simd::lanes_of<Word>;
+constexpr size_t block_size = 128;
+constexpr size_t length_field_size = 16;
+// With fewer lanes in use, libcrypto's code for one message is quicker.
+constexpr size_t fewest_jobs = 3;
+
+// The fractions of the first primes' square roots, and of their cube roots.
+constexpr std::array<uint64_t, 8> initial_state = {
+    0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
+    0x510e527fade682d1, 0x9b05688c2b3e6c1f, 0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
+constexpr std::array<uint64_t, 80> round_constants = {
+    0x428a2f98d728ae22, 0x7137449123ef65cd, 0xb5c0fbcfec4d3b2f, 0xe9b5dba58189dbbc,
+    0x3956c25bf348b538, 0x59f111f1b605d019, 0x923f82a4af194f9b, 0xab1c5ed5da6d8118,
+    0xd807aa98a3030242, 0x12835b0145706fbe, 0x243185be4ee4b28c, 0x550c7dc3d5ffb4e2,
+    0x72be5d74f27b896f, 0x80deb1fe3b1696b1, 0x9bdc06a725c71235, 0xc19bf174cf692694,
+    0xe49b69c19ef14ad2, 0xefbe4786384f25e3, 0x0fc19dc68b8cd5b5, 0x240ca1cc77ac9c65,
+    0x2de92c6f592b0275, 0x4a7484aa6ea6e483, 0x5cb0a9dcbd41fbd4, 0x76f988da831153b5,
+    0x983e5152ee66dfab, 0xa831c66d2db43210, 0xb00327c898fb213f, 0xbf597fc7beef0ee4,
+    0xc6e00bf33da88fc2, 0xd5a79147930aa725, 0x06ca6351e003826f, 0x142929670a0e6e70,
+    0x27b70a8546d22ffc, 0x2e1b21385c26c926, 0x4d2c6dfc5ac42aed, 0x53380d139d95b3df,
+    0x650a73548baf63de, 0x766a0abb3c77b2a8, 0x81c2c92e47edaee6, 0x92722c851482353b,
+    0xa2bfe8a14cf10364, 0xa81a664bbc423001, 0xc24b8b70d0f89791, 0xc76c51a30654be30,
+    0xd192e819d6ef5218, 0xd69906245565a910, 0xf40e35855771202a, 0x106aa07032bbd1b8,
+    0x19a4c116b8d2d0c8, 0x1e376c085141ab53, 0x2748774cdf8eeb99, 0x34b0bcb5e19b48a8,
+    0x391c0cb3c5c95a63, 0x4ed8aa4ae3418acb, 0x5b9cca4f7763e373, 0x682e6ff3d6b2b8a3,
+    0x748f82ee5defb2fc, 0x78a5636f43172f60, 0x84c87814a1f0ab72, 0x8cc702081a6439ec,
+    0x90befffa23631e28, 0xa4506cebde82bde9, 0xbef9a3f7b2c67915, 0xc67178f2e372532b,
+    0xca273eceea26619c, 0xd186b8c721c0c207, 0xeada7dd6cde0eb1e, 0xf57d4f7fee6ed178,
+    0x06f067aa72176fba, 0x0a637dc5a2c898a6, 0x113f9804bef90dae, 0x1b710b35131c471b,
+    0x28db77f523047d84, 0x32caab7b40c72493, 0x3c9ebe0a15c9bebc, 0x431d67c49c100d4c,
+    0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817};
+
+Word rotate(Word x, unsigned bits) { return x >> bits | x << (64 - bits); }
+
+// Word t of the schedule, for t from 16 on, in the place of word t - 16.
+void extend(Schedule& w, size_t t) {
+  const Word early = w[(t - 15) % 16];
+  const Word late = w[(t - 2) % 16];
+  w[t % 16] += (rotate(early, 1) ^ rotate(early, 8) ^ early >> 7) + w[(t - 7) % 16] +
+               (rotate(late, 19) ^ rotate(late, 61) ^ late >> 6);
+}
+
+void compress(State& state, Schedule& w) {
+  auto [a, b, c, d, e, f, g, h] = state;
+  for (size_t first = 0; first < round_constants.size(); first += 16) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < 16; ++i) {
+      if (first != 0) {
+        extend(w, 16 + i);
+      }
+      const Word t1 = h + w[i] + round_constants[first + i] + (g ^ (e & (f ^ g))) +
+                      (rotate(e, 14) ^ rotate(e, 18) ^ rotate(e, 41));
+      const Word t2 = (rotate(a, 28) ^ rotate(a, 34) ^ rotate(a, 39)) + (b ^ ((a ^ b) & (b ^ c)));
+      h = std::exchange(g, std::exchange(f, std::exchange(e, d + t1)));
+      d = std::exchange(c, std::exchange(b, std::exchange(a, t1 + t2)));
+    }
+  }
+  state = {state[0] + a, state[1] + b, state[2] + c, state[3] + d,
+           state[4] + e, state[5] + f, state[6] + g, state[7] + h};
+}
+
+// Into zeros, which make a whole number of blocks.
+void write_padded(MutableBytes out, const Job& job, size_t length) {
+  join(out, std::array{job.prefix}, job.head, job.tail, Bytes<1>{0x80});
+  store(out.last(8).data(), __builtin_bswap64(8 * length));
+}
+
+void run_in_lanes(std::span<const Job> jobs) {
+  const PhaseMark mark(Phase::hashing);
+  const size_t length = 1 + jobs[0].head.size() + jobs[0].tail.size();
+  const size_t padded = ceil_div(length + 1 + length_field_size, block_size) * block_size;
+  SecretVector<uint8_t> messages(lanes * padded);
+  for (size_t lane = 0; lane < jobs.size(); ++lane) {
+    write_padded(MutableBytes(messages).subspan(lane * padded, padded), jobs[lane], length);
+  }
+
+  Secret<State> state;
+  Secret<Schedule> schedule;
+  std::ranges::transform(initial_state, state.begin(), [](uint64_t word) { return Word{} + word; });
+  for (size_t block = 0; block < padded; block += block_size) {
+    for (size_t i = 0; i < schedule.size(); ++i) {
+      schedule[i] = simd::generate<Word>([&](size_t lane) {
+        return __builtin_bswap64(load<uint64_t>(&messages[lane * padded + block + 8 * i]));
+      });
+    }
+    compress(state, schedule);
+  }
+
+  Secret<std::array<uint64_t, 8>> digest;
+  for (size_t lane = 0; lane < jobs.size(); ++lane) {
+    std::ranges::transform(state, digest.begin(),
+                           [&](Word word) { return __builtin_bswap64(word[lane]); });
+    join(jobs[lane].output, bytes_of(digest).first(jobs[lane].output.size()));
+  }
+}
+
+}  // namespace
+
+void run(std::span<const Job> jobs) {
+  while (std::min(jobs.size(), lanes) >= fewest_jobs) {
+    run_in_lanes(take(jobs, std::min(jobs.size(), lanes)));
+  }
+  for (const Job& job : jobs) {
+    libcrypto::sha512(job.output, {ByteView(&job.prefix, 1), job.head, job.tail});
+  }
+}
+
+}  // namespace ringmill::sha512
