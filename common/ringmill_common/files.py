@@ -4,13 +4,19 @@
 """
 
 import io
+import os
 import re
 from pathlib import Path
 
 from ringmill_common.errors import InvalidArgumentError
 
 _MAX_BYTES = 2**20
-_SECRET = re.compile(r"ringmill_[\w-]{40,}|[\w+/-]{40,43}=|[0-9A-Fa-f]{64}")
+_SECRET = re.compile(r"ringmill_[\w-]{40,}|[\w+/-]{40,}={1,2}|[0-9A-Fa-f]{64,}")
+
+
+def home_expanded(name: str | Path) -> Path:
+    """For a `~` that no shell has seen. `Path.expanduser` would raise on an unknown user."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
 
 
 def read_file(path: Path, what: str = "") -> bytes:

@@ -149,3 +149,18 @@ def test_with_no_server_it_says_how_to_start_one(ringmill, tmp_path):
 def test_a_target_is_a_host_and_a_port(ringmill, target):
     # The key is missing, so that nothing would be dialled even if the target were accepted.
     assert "HOST:PORT" in ringmill.error("encaps missing.pub -o bob --target", target, status=2)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(f"engines --{name}" for name in ("tls-ca", "token-file", "client-cert", "client-key")),
+        "decaps --key k --key-version 1 sent.ct -o opened --fingerprint",
+    ],
+)
+def test_an_unset_shell_variable_turns_no_check_off(ringmill, command):
+    assert "is empty" in ringmill.error(command, "", status=2)
+
+
+def test_the_lab_takes_no_nan_for_a_limit(ringmill):
+    assert "not a number" in ringmill.error("lab check xnet --seconds nan", status=2)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ringmill.cli.key_files import read_kem_key
+from ringmill.cli.files.key_files import read_kem_key
 from ringmill_accel import find_algorithm
 
 

@@ -13,6 +13,8 @@ from tests.support.servers import RINGMILL, environment
         ("engines --token-file", "ringmill_" + "a-B_" * 11),
         ("serve --check --no-cores --master-key-file", "q+/Z" * 10 + "abc="),
         ("serve --check --no-cores --master-key-file", "5f" * 32),
+        ("keys import seed", "5f" * 64),
+        ("keys import seed", "q+/Z" * 21 + "aQ=="),
     ],
 )
 def test_the_error_names_the_mistake_and_not_the_secret(command, secret, tmp_path):

@@ -1,12 +1,14 @@
 """The files that commands write."""
 
 import stat
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from ringmill import InvalidArgumentError
-from ringmill.cli.outputs import OutputFiles
+from ringmill.cli.files.outputs import OutputFiles
+from tests.support.servers import RINGMILL, environment
 
 PRIVATE, PUBLIC = 0o600, 0o666
 WRITES = {
@@ -92,3 +94,24 @@ def test_a_result_in_a_file_is_not_printed_and_can_be_read_back(ringmill):
     assert "01bd" not in printed
     product = ringmill.json("field-multiply --a @power --b 2 --modulus 1009")
     assert int(product["result"], 16) == 2 * 0x1BD
+
+
+@pytest.mark.parametrize("command", WRITES)
+def test_a_dash_is_not_taken_for_a_files_name(ringmill, command):
+    assert "--out" in ringmill.error(command.replace("-o new", "-o -"))
+    assert modes() == {}
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_under_standard_output_is_one_line(server):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            [RINGMILL, "encrypt", "--public-key", "in/pub", "in/ct"],
+            env=environment({"RINGMILL_TARGET": server.target}),
+            stdout=full,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
+    assert done.returncode != 0
+    assert done.stderr.startswith("Error: [Errno 28] No space left on device\n")
+    assert "Traceback" not in done.stderr

@@ -39,6 +39,9 @@ def test_sign_gives_openssls_bytes_from_a_file_a_pipe_or_a_digest(ringmill, key_
     assert ringmill(sign, "large").stdout_bytes == expected
     assert ringmill(sign, stdin=message).stdout_bytes == expected
     assert ringmill(sign, "--digest", "digest").stdout_bytes == expected
+    for listing in ("dgst -sha384 -out listed large", "dgst -sha384 -r -out listed large"):
+        openssl(listing)
+        assert ringmill(sign, "--digest", "listed").stdout_bytes == expected
     assert ringmill.json(f"sign --key {name} large --out signature")["scheme"] == "rsa-pss"
     assert "not both" in ringmill.error(f"{sign} large --digest digest", status=2)
     assert "must have 32 bytes" in ringmill.error(f"sign --key {name} --digest digest")

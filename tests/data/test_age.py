@@ -96,6 +96,15 @@ def test_other_recipients_and_identities_are_passed_over(shell, owner):
         assert shell(f"echo no | age -R {theirs} | age -d -i identity -i {theirs}.key") == b"no\n"
 
 
+def test_a_key_that_cannot_be_used_does_not_hide_the_next_identity(shell, owner):
+    for name in ("retired", "current"):
+        owner.create_key(name, "X-Wing")
+        shell(f"ringmill keys age-identity {name} --out {name}")
+    owner.delete_key("retired")
+    shell("ringmill keys export current --age --out recipient && cat retired current > both")
+    assert shell("echo text | age -R recipient | age -d -i both") == b"text\n"
+
+
 def test_a_key_that_age_made_is_imported(shell, tmp_path):
     shell(
         "age-keygen -pq -o made.key\n"

@@ -151,6 +151,21 @@ def test_only_a_target_without_keys_is_replaced(store, new_store):
     assert (target.contents(), store.contents()) == before
 
 
+def test_tables_that_were_moved_aside_are_not_replaced(store, new_store):
+    fill(store.location, 1)
+    target = new_store()
+    fill(target.location, 2)
+    for table in "ringmill_keys", "ringmill_key_versions":
+        target.sql(f"ALTER TABLE {table} RENAME TO {table}_old")
+    assert "may hold keys" in refusal(*store.flags, "--to", address(target))
+    assert len(target.sql("SELECT name FROM ringmill_keys_old")) == 2
+
+
+def test_a_bad_pipe_is_called_standard_input():
+    result = CliRunner().invoke(main, "keys copy --from - --to new.db", input=b"no store")
+    assert "cannot copy standard input to new.db" in result.stderr
+
+
 @pytest.mark.parametrize("name", ["backup.db", "backup.db-journal"])
 def test_no_other_file_is_overwritten_or_played_into_the_copy(store, name):
     fill(store.location, 1)
@@ -245,6 +260,7 @@ def test_it_finds_the_store_as_the_server_does():
     [
         ("", "give --to a file"),
         ("unmounted/backup.db", "no folder"),
+        ("~nosuchuser/backup.db", "no folder"),
         ("mysql://me:hunter2@db/keys", "give --to a file"),
         ("postgresql:/me:hunter2@db/keys", "give --to a file"),
         ("host=db password=hunter2", "give --to a file"),

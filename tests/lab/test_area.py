@@ -1,12 +1,19 @@
 """`ringmill lab area`, on designs small enough to count by hand, and on each core."""
 
 import json
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from random import Random
 
 import pytest
 
 from ringmill_accel import find_design
 from ringmill_accel.lab.synthesis.area import count_gates
 from tests.support.lab_commands import lab, lab_json, write_design
+from tests.support.servers import RINGMILL
+from tests.support.waiting import wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
@@ -141,3 +148,33 @@ def test_a_core_has_no_latch_and_its_memories_are_rams(name, ram_bits):
 def test_sharing_ntrus_control_registers_saves_flip_flops():
     v4, v5 = (count_gates(find_design(name)) for name in ("ntru:v4", "ntru:v5"))
     assert 0 < v5.flip_flops < v4.flip_flops
+
+
+def test_a_table_is_reported_where_it_is_mapped(tmp_path):
+    rng = Random(1)
+    rows = "".join(f"{i}: data_o <= {rng.getrandbits(18)};\n" for i in range(1024))
+    verilog = f"""
+        module tiny (input logic clk_i, input logic [9:0] address_i, output logic [17:0] data_o);
+          always_ff @(posedge clk_i) case (address_i) {rows} endcase
+        endmodule
+    """
+    (table,) = lab_json("area", write_design(tmp_path, verilog))["memories"]
+    assert (table["name"], table["fpga"]) == ("tiny.(table)", "block RAM")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_sigterm_stops_the_tools_too(tmp_path):
+    def yosys():
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            with suppress(FileNotFoundError):
+                if b"yosys" in Path(f"/proc/{child}/cmdline").read_bytes():
+                    return Path("/proc", child)
+        return None
+
+    manifest = write_design(tmp_path, f"// {tmp_path} is in no cache\n{LATCH_AND_PRODUCT}")
+    with subprocess.Popen([RINGMILL, "lab", "area", manifest]) as process:
+        pid = process.pid
+        tool = wait_until(yosys)
+        process.terminate()
+    assert process.returncode == 1
+    assert not tool.exists()

@@ -14,6 +14,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except RingmillError as error:
             raise click.ClickException(error.message) from None
+        except BrokenPipeError:
+            raise  # click ends quietly, as a pipeline expects.
+        except OSError as error:
+            raise click.ClickException(str(error)) from None
 
 
 @click.group(

@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 import click
 
-from ringmill.cli import age, options
+from ringmill.cli import options
+from ringmill.cli.files import age
 from ringmill.client import Client
 from ringmill.constants import MAX_BATCH_ITEMS
+from ringmill.errors import KeyStateError, NotFoundError, PermissionDeniedError
 from ringmill.text import read_base64, write_base64
 from ringmill_accel import InvalidArgumentError, RingmillError
 
@@ -66,9 +68,22 @@ def _file_keys(stanzas: Sequence[_Stanza]) -> Iterator[tuple[str, bytes]]:
         return
     with _connect.main([], standalone_mode=False) as client:
         for index, messages in files.items():
-            tries = (key for name in names for key in _open(client, name, messages))
-            if file_key := next(tries, None):
+            if file_key := _try_each(client, names, messages):
                 yield index, file_key
+
+
+def _try_each(client: Client, names: Sequence[str], messages: Sequence[bytes]) -> bytes | None:
+    """A key that cannot be used is reported only if no other one opens the file."""
+    refusals: list[RingmillError] = []
+    for name in names:
+        try:
+            if file_key := next(_open(client, name, messages), None):
+                return file_key
+        except (KeyStateError, NotFoundError, PermissionDeniedError) as refusal:
+            refusals.append(refusal)
+    if refusals:
+        raise refusals[0]
+    return None
 
 
 def _open(client: Client, name: str, messages: Sequence[bytes]) -> Iterator[bytes]:

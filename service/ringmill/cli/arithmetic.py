@@ -8,9 +8,9 @@ from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateNumbers, RSA
 
 from ringmill.api.endpoints import Fields
 from ringmill.cli import options
-from ringmill.cli.inputs import read_integer
-from ringmill.cli.key_files import read_point, read_rsa_key
-from ringmill.cli.outputs import OutputFiles
+from ringmill.cli.files.inputs import read_integer
+from ringmill.cli.files.key_files import read_point, read_rsa_key
+from ringmill.cli.files.outputs import OutputFiles
 from ringmill.cli.printing import print_outcome
 from ringmill.client import Client
 from ringmill.client.arithmetic import IntegerReply, PointReply
@@ -25,7 +25,7 @@ _FORMS = (
 _out = click.option(
     "--out",
     "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.FILE,
     help="Write the result to this file, which only you can read, instead of printing it.",
 )
 _raw = click.option("--raw", is_flag=True, help="Write raw bytes to the --out file instead of hex.")
@@ -77,7 +77,7 @@ class _Output:
 @_integer("modulus", "Reduce the result modulo this number.", required=False)
 @click.option(
     "--key",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.FILE,
     help="Take the exponent and the modulus from this RSA key or certificate. With a private "
     "key, the private exponent is used.",
 )
@@ -177,7 +177,7 @@ def field_multiply(
 @_integer("scalar", "Multiply the point by this number.")
 @click.option(
     "--point",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.FILE,
     help="Read the point from this file, which holds a public key, a certificate or a SEC 1 point.",
 )
 @_integer(

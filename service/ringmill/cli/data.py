@@ -8,9 +8,9 @@ import click
 
 from ringmill import envelope
 from ringmill.cli import options
-from ringmill.cli.inputs import RAW, Decoded, decode
-from ringmill.cli.kem import DEFAULT_ALGORITHM, FILE, algorithm_option
-from ringmill.cli.key_files import read_kem_key
+from ringmill.cli.files.inputs import RAW, Decoded, decode
+from ringmill.cli.files.key_files import read_kem_key
+from ringmill.cli.kem import DEFAULT_ALGORITHM, algorithm_option
 from ringmill.cli.printing import ByteOutput
 from ringmill.client import Client
 from ringmill.constants import MAX_PLAINTEXT_BYTES
@@ -28,9 +28,14 @@ _SHARED = (
         metavar="TEXT",
         help="Set the context: UTF-8 text that must be the same for encryption and decryption.",
     ),
-    click.option("--context-file", type=FILE, help="Use this file's exact bytes as the context."),
     click.option(
-        "--out", "-o", type=FILE, help="Write the result to this file. Default: standard output."
+        "--context-file", type=options.FILE, help="Use this file's exact bytes as the context."
+    ),
+    click.option(
+        "--out",
+        "-o",
+        type=options.FILE,
+        help="Write the result to this file. Default: standard output.",
     ),
     options.engine,
     options.target,
@@ -40,9 +45,7 @@ _SHARED = (
 
 
 def _shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    for option in reversed(_SHARED):
-        command = option(command)
-    return command
+    return options.with_options(command, *_SHARED)
 
 
 @click.command()
@@ -54,7 +57,7 @@ def _shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
 )
 @click.option(
     "--public-key",
-    type=FILE,
+    type=options.FILE,
     help="Encrypt with the exported public key in this file, which needs no server.",
 )
 @algorithm_option

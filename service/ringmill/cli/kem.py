@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from ringmill.cli import options
-from ringmill.cli.inputs import decode, read_bytes
-from ringmill.cli.key_files import read_kem_key
-from ringmill.cli.outputs import OutputFiles
+from ringmill.cli.files.inputs import decode, read_bytes
+from ringmill.cli.files.key_files import read_kem_key
+from ringmill.cli.files.outputs import OutputFiles
 from ringmill.cli.printing import print_outcome
 from ringmill.client import Client
 from ringmill_accel import (
@@ -18,7 +18,6 @@ from ringmill_accel import (
     find_key_algorithm,
 )
 
-FILE = click.Path(dir_okay=False, path_type=Path)
 DEFAULT_ALGORITHM = find_algorithm("ML-KEM-768")
 
 algorithm_option = click.option(
@@ -72,7 +71,7 @@ def keygen(
 
 
 @click.command()
-@click.argument("public_key", type=FILE, required=False)
+@click.argument("public_key", type=options.FILE, required=False)
 @_key
 @_key_version
 @_out
@@ -105,7 +104,7 @@ def encaps(
 
 
 @click.command()
-@click.argument("paths", metavar="[PRIVATE_KEY] CIPHERTEXT", type=FILE, nargs=-1)
+@click.argument("paths", metavar="[PRIVATE_KEY] CIPHERTEXT", type=options.FILE, nargs=-1)
 @_key
 @_key_version
 @click.option(
@@ -139,6 +138,8 @@ def decaps(
     """
     if len(paths) != (1 if key else 2):
         raise click.UsageError("give PRIVATE_KEY and CIPHERTEXT, or --key and CIPHERTEXT")
+    if fingerprint == b"":  # The server would take it for none, and skip the check.
+        raise click.UsageError("--fingerprint is empty; give the one that encaps printed")
     kem, bare = _choose_key(client, None if key else paths[0], "private_key", key, algorithm)
     sent = read_bytes(paths[-1], "ciphertext", kem.name, kem.ciphertext_size)
     files = OutputFiles.with_stem(out, force, shared_secret=".secret")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from ringmill.channel import Tls
 from ringmill.client import Client
@@ -15,6 +16,8 @@ from ringmill.constants import DEFAULT_TARGET
 from ringmill.credentials import read_token
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+FILE = click.Path(dir_okay=False, path_type=Path)
 
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _HOST_AND_PORT = re.compile(r"[!-~]+:([0-9]{1,5})")
@@ -38,6 +41,17 @@ class Number(click.FloatRange):
         return number
 
 
+def with_options(command: Command, *decorators: Callable[[Any], Any]) -> Command:
+    """The help lists them in this order."""
+    for decorator in reversed(decorators):
+        command = decorator(command)
+    return command
+
+
+def was_given(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT
+
+
 def _locate(context: click.Context, parameter: click.Parameter, target: str) -> Destination:
     target = target.strip()
     if _WEB_ADDRESS.match(target):
@@ -59,6 +73,8 @@ def _connect(context: click.Context, parameter: click.Parameter, target: str) ->
 
 
 def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    if value == "":  # As from an unset shell variable. It must not mean "no TLS" or "no token".
+        raise click.BadParameter("it is empty; give a file, or leave the option out")
     context.meta[str(parameter.name)] = value
 
 
@@ -87,7 +103,8 @@ _CREDENTIALS = (
     _credential(
         "--token-file",
         metavar="FILE",
-        help="Send the token in this file, instead of the one in RINGMILL_TOKEN.",
+        help="Send the token in this file, instead of the one from RINGMILL_TOKEN or "
+        "RINGMILL_TOKEN_FILE.",
     ),
     _credential(
         "--tls",
@@ -116,20 +133,16 @@ _CREDENTIALS = (
 )
 
 
-def _with_credentials(command: Command) -> Command:
-    for option in reversed(_CREDENTIALS):
-        command = option(command)
-    return command
-
-
 def target(command: Command) -> Command:
     """Gives the command a `client`, and the options that say how it connects."""
-    return _address("--target", "client", callback=_connect)(_with_credentials(command))
+    return with_options(command, _address("--target", "client", callback=_connect), *_CREDENTIALS)
 
 
 def destination(command: Command) -> Command:
     """The same options, as a `destination`, for a command that makes its own connections."""
-    return _address("--target", "destination", callback=_locate)(_with_credentials(command))
+    return with_options(
+        command, _address("--target", "destination", callback=_locate), *_CREDENTIALS
+    )
 
 
 def about_a_key(command: Command) -> Command:

@@ -9,7 +9,7 @@ from typing import Any
 import click
 from google.protobuf.message import Message
 
-from ringmill.cli.outputs import OutputFiles
+from ringmill.cli.files.outputs import OutputFiles
 from ringmill.text import write_base64
 from ringmill.v1.key_pb2 import Key
 from ringmill.v1.report_pb2 import Report

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from ringmill import constants
+from ringmill.cli import options
 from ringmill.cli.options import Command
 from ringmill.credentials import TOKEN_FILE_VARIABLE, TOKEN_VARIABLE
 from ringmill.server.hangups import ignore_hangups
@@ -60,16 +61,14 @@ _STORE_SETTINGS = (
 )
 config_setting = _setting(
     "--config",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.FILE,
     help="Read settings from this TOML file. Flags and environment variables override it.",
 )
 
 
 def store_settings(command: Command) -> Command:
     """The options that say where the key store and its master keys are."""
-    for option in reversed(_STORE_SETTINGS):
-        command = option(command)
-    return command
+    return options.with_options(command, *_STORE_SETTINGS)
 
 
 def given_settings(flags: Mapping[str, object]) -> dict[str, object]:

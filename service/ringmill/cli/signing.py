@@ -5,14 +5,12 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from ringmill.api.signing_items import find_hash
 from ringmill.cli import options
-from ringmill.cli.inputs import read_bytes
-from ringmill.cli.kem import FILE
-from ringmill.cli.key_files import read_point
-from ringmill.cli.outputs import OutputFiles
+from ringmill.cli.files.inputs import read_digest
+from ringmill.cli.files.key_files import read_point
+from ringmill.cli.files.outputs import OutputFiles
 from ringmill.cli.printing import ByteOutput, print_outcome
 from ringmill.client import Client
 from ringmill_accel import KeyType, find_key_algorithm
@@ -37,11 +35,16 @@ from ringmill_accel.operations.signatures import Scheme, schemes_of
     show_default=True,
     help="Use this hash function: sha256, sha384 or sha512.",
 )
-@click.option("--digest", type=FILE, help="Sign the digest in this file, instead of hashing FILE.")
+@click.option(
+    "--digest", type=options.FILE, help="Sign the digest in this file, instead of hashing FILE."
+)
 @options.key_version
 @options.as_base64
 @click.option(
-    "--out", "-o", type=FILE, help="Write the result to this file. Default: standard output."
+    "--out",
+    "-o",
+    type=options.FILE,
+    help="Write the result to this file. Default: standard output.",
 )
 @options.engine
 @options.target
@@ -62,14 +65,11 @@ def sign(
     as_json: bool,
 ) -> None:
     """Sign FILE, or standard input, of any size. Only its digest goes to the server."""
-    if (
-        digest
-        and click.get_current_context().get_parameter_source("file") is not ParameterSource.DEFAULT
-    ):
+    if digest and options.was_given("file"):
         raise click.UsageError("give FILE or --digest, but not both")
     output, hash_name = ByteOutput("signature", out, force, as_json), find_hash(hash_name)
     if digest:
-        hashed = read_bytes(digest, "digest", hash_name, hashlib.new(hash_name).digest_size)
+        hashed = read_digest(digest, hash_name, hashlib.new(hash_name).digest_size)
     else:
         hashed = hashlib.file_digest(file, hash_name).digest()
     if scheme is None:
@@ -82,7 +82,7 @@ def sign(
 
 
 @click.command()
-@click.argument("peer", type=FILE)
+@click.argument("peer", type=options.FILE)
 @options.stored_key
 @click.option(
     "--key-version",
@@ -96,7 +96,7 @@ def sign(
 @click.option(
     "--out",
     "-o",
-    type=FILE,
+    type=options.FILE,
     required=True,
     help="Write the shared secret to this file, as raw bytes.",
 )

@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError, StatementError
 from ringmill.keys.schema import HOLDS_KEY, STORE, VERSIONS
 from ringmill.keys.sealing import MasterKeys, parse_master_keys, read_master_keys
 from ringmill_accel import InvalidArgumentError
+from ringmill_common.files import home_expanded
 
 MASTER_KEY_VARIABLE = "RINGMILL_MASTER_KEY"
 
@@ -31,7 +32,7 @@ class Location:
     @property
     def folder(self) -> Path:
         if self.data_dir:
-            return Path(self.data_dir).expanduser()
+            return home_expanded(self.data_dir)
         return platformdirs.user_data_path("ringmill")
 
     @property
@@ -53,7 +54,7 @@ class Location:
     @property
     def master_key_path(self) -> Path | None:
         path = self.master_key_file or self.own_master_key_file
-        return Path(path).expanduser() if path else None
+        return home_expanded(path) if path else None
 
     def master_keys(self) -> MasterKeys:
         if MASTER_KEY_VARIABLE in os.environ:

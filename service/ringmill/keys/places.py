@@ -13,6 +13,7 @@ from sqlalchemy.exc import DBAPIError
 
 from ringmill.keys.database import Location
 from ringmill_accel import InvalidArgumentError
+from ringmill_common.files import home_expanded
 
 _WAIT_SECONDS = 10
 # Whatever was meant for a database must not become a file's name, password and all.
@@ -26,6 +27,8 @@ class Place:
 
     file: Path | None = None
     url: str | None = field(default=None, repr=False)
+    label: str = ""
+    """What messages call a file that stands in for something else."""
 
     @classmethod
     def of(cls, location: Location) -> Self:
@@ -41,11 +44,11 @@ class Place:
             raise InvalidArgumentError(
                 f"give {flag} a file, or postgresql://USER:PASSWORD@HOST/DATABASE"
             )
-        path = Path(text).expanduser()
+        path = home_expanded(text)
         return cls.of(Location(text)) if text.endswith("/") or path.is_dir() else cls(path)
 
     def __str__(self) -> str:
-        return str(self.file or "PostgreSQL")
+        return str(self.label or self.file or "PostgreSQL")
 
 
 def connect_file(path: Path, timeout: float = _WAIT_SECONDS) -> sqlite3.Connection:

@@ -53,3 +53,5 @@ HOLDS_KEY = VERSIONS.c.master_key_id != ""
 
 NAME_INDEX = "ringmill_keys_in_byte_order"
 """On PostgreSQL only, for pages of a list. Alembic cannot compare its collation."""
+
+TABLE_NAMES = frozenset({REVISION_TABLE, *METADATA.tables})

@@ -5,6 +5,8 @@ from typing import cast
 
 import click
 
+from ringmill.cli.signals import clean_up_on_sigterm
+
 _COMMANDS = (
     "area",
     "check",
@@ -33,3 +35,4 @@ class _LazyGroup(click.Group):
 @click.group(cls=_LazyGroup)
 def lab() -> None:
     """Measure, compare and test cores (simulated accelerators). No server is needed."""
+    clean_up_on_sigterm()

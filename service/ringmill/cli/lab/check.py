@@ -2,6 +2,7 @@
 
 import click
 
+from ringmill.cli import options
 from ringmill.cli.lab.common import (
     Output,
     engine_argument,
@@ -15,7 +16,7 @@ from ringmill.cli.lab.common import (
 @engine_argument
 @click.option(
     "--seconds",
-    type=click.FloatRange(0, min_open=True),
+    type=options.Number(0, min_open=True),
     default=1.0,
     show_default=True,
     help="Skip any operation whose simulation would take longer than this many seconds.",

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from ringmill.cli import options
-from ringmill.cli.plots import PlotFile, plot_option
+from ringmill.cli.files.plots import PlotFile, plot_option
 from ringmill.cli.printing import print_json
 from ringmill_accel.engines import find_module
 from ringmill_accel.lab.clocks import Clocks, GivenClocks
@@ -49,13 +48,6 @@ def require_extra(*modules: str) -> None:
         )
 
 
-def with_options(command: Callback, *decorators: Decorator) -> Callback:
-    """The help lists them in this order."""
-    for decorator in reversed(decorators):
-        command = decorator(command)
-    return command
-
-
 def design_arguments(command: Callback) -> Callback:
     """Gives the command a `design`: an engine's, or a bare module."""
 
@@ -63,7 +55,7 @@ def design_arguments(command: Callback) -> Callback:
     def with_design(engine: tuple[str, ...], top: str, clock: str, **arguments: Any) -> None:
         command(design=find_module(engine, top, clock), **arguments)
 
-    return with_options(
+    return options.with_options(
         with_design,
         click.argument("engine", type=options.as_name, nargs=-1, required=True),
         click.option(
@@ -81,10 +73,6 @@ def design_arguments(command: Callback) -> Callback:
             "clock.",
         ),
     )
-
-
-def was_given(name: str) -> bool:
-    return click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT
 
 
 def _read_clocks(
@@ -108,7 +96,7 @@ def method_options(command: Callback) -> Callback:
         clocks = Clocks(clock_mhz, may_time=area, progress=show_progress)
         command(method=Method(clocks, area, seed, show_progress), **arguments)
 
-    return with_options(
+    return options.with_options(
         with_method,
         click.option(
             "--clock-mhz",
@@ -163,6 +151,6 @@ def output_options(plot: bool = False) -> Decorator:
         ) -> None:
             command(output=Output(as_json, plot, force), **arguments)
 
-        return with_options(with_output, *drawing, options.as_json)
+        return options.with_options(with_output, *drawing, options.as_json)
 
     return decorate

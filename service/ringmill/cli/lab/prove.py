@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from ringmill.cli import options
+from ringmill.cli.files.outputs import OutputFiles
 from ringmill.cli.lab.common import Output, engine_argument, output_options, show_progress
-from ringmill.cli.outputs import OutputFiles
 from ringmill_accel import find_design
 from ringmill_accel.lab.prove import prover
 from ringmill_accel.lab.prove.report import ProofReport

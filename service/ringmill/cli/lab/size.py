@@ -12,7 +12,6 @@ from ringmill.cli.lab.common import (
     method_options,
     output_options,
     require_extra,
-    was_given,
 )
 from ringmill.cli.lab.work import choose_work, flag, list_usual_work, work_options
 from ringmill_accel.lab.measurement import Method
@@ -31,10 +30,10 @@ def _microseconds(context: click.Context, parameter: click.Parameter, text: str)
 
 def _choose_traffic(operation: str | None, flags: Mapping[str, object], scenario: str) -> Scenario:
     if operation is None:
-        if given := [key for key in flags if was_given(key)]:
+        if given := [key for key in flags if options.was_given(key)]:
             raise click.UsageError(f"{flag(given[0])} describes an OPERATION, so name one")
         return load_scenario(scenario)
-    if was_given("scenario"):
+    if options.was_given("scenario"):
         raise click.UsageError("give an OPERATION or --scenario, and not both")
     work = choose_work(operation, flags)
     return Scenario(work.label, (work,))

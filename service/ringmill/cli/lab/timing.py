@@ -11,7 +11,6 @@ from ringmill.cli.lab.common import (
     liberty_option,
     output_options,
     show_progress,
-    was_given,
 )
 from ringmill_accel.lab.timing.asic import RamTimes, time_on_cells
 from ringmill_accel.lab.timing.ecp5 import time_on_ecp5
@@ -71,7 +70,7 @@ def timing(
 
 def _refuse_given(*names: str) -> None:
     for name in names:
-        if was_given(name):
+        if options.was_given(name):
             raise click.UsageError(
                 f"--{name.replace('_', '-')} is for --target asic: an ECP5 has cells and RAMs of "
                 "its own"

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from ringmill.cli import options
+from ringmill.cli.files.outputs import OutputFiles
 from ringmill.cli.lab.common import (
     Output,
     engine_argument,
@@ -15,7 +16,6 @@ from ringmill.cli.lab.common import (
     show_progress,
 )
 from ringmill.cli.lab.work import choose_work, work_options
-from ringmill.cli.outputs import OutputFiles
 from ringmill_accel import EngineFaultError, find_design
 from ringmill_accel.engines import preferred_work
 from ringmill_accel.lab.trace import tracing

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import click
 
-from ringmill.cli.lab.common import Callback, Decorator, with_options
+from ringmill.cli.lab.common import Callback, Decorator
+from ringmill.cli.options import with_options
 from ringmill_accel.operations import Operation, find_operation
 from ringmill_accel.workloads import Work
 from ringmill_accel.workloads.files import usual_work

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlalchemy import Connection, MetaData, Row, Select, Table, func, select
+from sqlalchemy import Connection, MetaData, Row, Select, Table, func, inspect, select
 from sqlalchemy.exc import DBAPIError, StatementError
 
 from ringmill.errors import AlreadyExistsError, DataLossError, UnavailableError
@@ -20,7 +20,7 @@ from ringmill.keys.damage import DamageError, check_tables, holds_keys, revision
 from ringmill.keys.database import Location, cause, master_key_ids
 from ringmill.keys.migrations import lock_tables, migrate
 from ringmill.keys.places import Place, open_file, transaction
-from ringmill.keys.schema import HOLDS_KEY, VERSIONS
+from ringmill.keys.schema import HOLDS_KEY, TABLE_NAMES, VERSIONS
 from ringmill.keys.sealing import Binding, MasterKeys
 from ringmill_accel import InvalidArgumentError
 
@@ -95,7 +95,8 @@ def _vacant(path: Path) -> Iterator[None]:
             try:
                 connection = held.enter_context(transaction(open_file(path)))
                 lock_tables(connection)
-                is_free = bool(table_names(connection)) and not holds_keys(connection)
+                tables = set(inspect(connection).get_table_names())
+                is_free = bool(tables) and tables <= TABLE_NAMES and not holds_keys(connection)
             except DBAPIError:
                 is_free = False
             in_the_way = [] if is_free else [path]
@@ -127,6 +128,11 @@ def _new_tables(target: Place) -> Iterator[Connection]:
 def _refuse_keys(connection: Connection) -> None:
     if holds_keys(connection):
         raise AlreadyExistsError("the target database holds keys; choose an empty one")
+    if unknown := table_names(connection) - TABLE_NAMES:
+        raise AlreadyExistsError(
+            f"the target database has the table {min(unknown)}, which may hold keys; "
+            "choose an empty one"
+        )
 
 
 def _reflect(connection: Connection) -> list[Table]:

@@ -1,7 +1,6 @@
 """Reads bytes and integers as people save and type them."""
 
 import codecs
-import os
 import re
 from decimal import Decimal
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import NamedTuple
 from ringmill.text import read_base64, read_hex_integer
 from ringmill_accel import InvalidArgumentError, TooLargeError
 from ringmill_accel.checks import MAX_INTEGER_BITS, check_integer, check_length
-from ringmill_common.files import read_file
+from ringmill_common.files import home_expanded, read_file
 
 RAW = "raw bytes"
 
@@ -22,6 +21,7 @@ _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)")
 # Twice what the largest integer needs. Converting takes quadratic time.
 _MAX_DECIMAL_DIGITS = 10_000
 _SPACED_DECIMAL = re.compile(r"[0-9]+(\s+[0-9]+)+")
+_LISTED_DIGEST = re.compile(r"\\?([0-9a-fA-F]{64,}) [ *].+|[\w-]+ ?\(.+\) ?= ([0-9a-fA-F]{64,})")
 _CONTINUATION = re.compile(r"\\\r?\n")
 
 
@@ -35,6 +35,14 @@ def read_bytes(path: Path, field: str, algorithm: str, size: int) -> bytes:
     if "-----BEGIN" in as_text(content):
         raise InvalidArgumentError(f"{path} is PEM; give the bare {field}: raw, hex or base64")
     return with_size(decode(content, path, field), path, field, algorithm, size)
+
+
+def read_digest(path: Path, hash_name: str, size: int) -> bytes:
+    """Bare, or as `sha256sum` or `openssl dgst` prints it, beside a file's name."""
+    content = read_file(path)
+    if listed := _LISTED_DIGEST.fullmatch(as_text(content).strip()):
+        content = (listed[1] or listed[2]).encode()
+    return with_size(decode(content, path, "digest"), path, "digest", hash_name, size)
 
 
 def decode(content: bytes, path: Path | str, field: str) -> Decoded:
@@ -71,10 +79,10 @@ def with_size(
 def read_integer(argument: str, field: str) -> int:
     """Reads decimal, hex, `@FILE` that holds either, or `raw:FILE` of big-endian bytes."""
     if argument[: len(_RAW_PREFIX)].lower() == _RAW_PREFIX:
-        return _read_raw_integer(_home_expanded(argument[len(_RAW_PREFIX) :]), field)
+        return _read_raw_integer(home_expanded(argument[len(_RAW_PREFIX) :]), field)
     text = argument
     if argument.startswith("@"):
-        text = as_text(read_file(_home_expanded(argument[1:])))
+        text = as_text(read_file(home_expanded(argument[1:])))
         if not "".join(text.split()).isprintable() or "\N{REPLACEMENT CHARACTER}" in text:
             raise InvalidArgumentError(
                 f"{argument[1:]} is not text; for big-endian bytes, write raw:FILE in place of "
@@ -109,11 +117,6 @@ def _read_hex(digits: str, field: str) -> bytes:
     if len(digits) % 2:
         raise InvalidArgumentError(f"{field} has an odd number of hex digits", field)
     return bytes.fromhex(digits)
-
-
-def _home_expanded(name: str) -> Path:
-    """The shell leaves a `~` alone after `@`."""
-    return Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib's raises on an unknown user)
 
 
 def as_text(content: bytes) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ringmill.cli.outputs import OutputFiles
+from ringmill.cli.files.outputs import OutputFiles
 
 _SUFFIXES = (".png", ".svg", ".pdf")
 

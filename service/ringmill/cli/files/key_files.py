@@ -8,8 +8,8 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
-from ringmill.cli import age
-from ringmill.cli.inputs import as_text, decode, with_size
+from ringmill.cli.files import age
+from ringmill.cli.files.inputs import as_text, decode, with_size
 from ringmill.keys import files
 from ringmill.keys.containers import DerKey, Half, keys_in_der, keys_in_text, only_key
 from ringmill_accel import Algorithm, InvalidArgumentError, KeyAlgorithm, KeyType

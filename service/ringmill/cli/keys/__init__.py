@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from ringmill.cli import options
-from ringmill.cli.kem import DEFAULT_ALGORITHM, FILE
-from ringmill.cli.key_files import read_key_to_store
-from ringmill.cli.keys_copy import copy
-from ringmill.cli.keys_export import age_identity, export
+from ringmill.cli.files.key_files import read_key_to_store
+from ringmill.cli.kem import DEFAULT_ALGORITHM
+from ringmill.cli.keys.copying import copy
+from ringmill.cli.keys.exporting import age_identity, export
 from ringmill.cli.printing import plain, print_json, print_key, print_keys, print_versions
 from ringmill.client import Client
 from ringmill.constants import MAX_PAGE_SIZE
@@ -47,7 +47,7 @@ def create(
 
 @keys.command("import")
 @options.about_a_key
-@click.argument("private_key", type=FILE)
+@click.argument("private_key", type=options.FILE)
 @_algorithm
 def import_(
     name: str, private_key: Path, algorithm: KeyAlgorithm | None, client: Client, as_json: bool

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from ringmill.cli import age, options
-from ringmill.cli.kem import FILE
-from ringmill.cli.outputs import OutputFiles
+from ringmill.cli import options
+from ringmill.cli.files import age
+from ringmill.cli.files.outputs import OutputFiles
 from ringmill.cli.printing import plain, print_json, print_keys
 from ringmill.client import Client
 from ringmill.errors import KeyStateError
@@ -20,7 +20,9 @@ _FORMS = {
     "age-identity": "an age identity that holds no secret",
 }
 
-_out = click.option("--out", "-o", type=FILE, required=True, help="Write the result to this file.")
+_out = click.option(
+    "--out", "-o", type=options.FILE, required=True, help="Write the result to this file."
+)
 
 
 @click.command()
@@ -74,7 +76,9 @@ def export(
             f"Warning: despite its name, {out} is not PEM. It holds {_FORMS[form]}.", err=True
         )
     if key.state != "enabled":
-        click.echo("Warning: this key is disabled, so what it encrypts will not decrypt.", err=True)
+        click.echo(
+            f"Warning: version {key.version} is disabled, so it will not decrypt or sign.", err=True
+        )
 
 
 @click.command("age-identity")

@@ -10,7 +10,7 @@ from click.core import ParameterSource
 
 from ringmill.channel import token_metadata
 from ringmill.cli import options
-from ringmill.cli.plots import PlotFile, plot_option
+from ringmill.cli.files.plots import PlotFile, plot_option
 from ringmill.cli.printing import print_json
 from ringmill.constants import DEFAULT_HOST, DEFAULT_HTTP_PORT, MAX_BATCH_ITEMS
 
@@ -198,14 +198,14 @@ def load(
     The exit status is 1 if an answer is wrong, if nothing is answered, or if the run breaks a limit
     set by a --max or --min option. Ctrl-C ends the run early, and still prints the report.
     """
-    from ringmill.cli.load_display import live_progress, print_report
+    from ringmill.cli.load.display import live_progress, print_report
     from ringmill.load import runner
     from ringmill.load.plan import Plan, override
     from ringmill.load.report import Thresholds, make_report
     from ringmill.load.stored import read_any_work, records_scenario
     from ringmill_accel.workloads import load_scenario
 
-    if key is not None and context.get_parameter_source("scenario") is not ParameterSource.DEFAULT:
+    if key is not None and options.was_given("scenario"):
         raise click.UsageError("give --key or --scenario; a scenario's tables name their own keys")
     if key == "":
         raise click.UsageError("--key is empty; give a stored key's name")

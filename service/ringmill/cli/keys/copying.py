@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import signal
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -12,10 +11,12 @@ from typing import TYPE_CHECKING
 import click
 
 from ringmill.cli import options, serve
+from ringmill.cli.signals import clean_up_on_sigterm
 from ringmill.errors import DataLossError
 
 if TYPE_CHECKING:
     from ringmill.keys.backup.copying import Copy
+    from ringmill.keys.places import Place
 
 _PIPE = "-"
 
@@ -65,10 +66,10 @@ def copy(
 
     def find(text: str | None, flag: str) -> Place:
         if text == _PIPE:
-            return Place(_stand_in_for_pipe(flag))
+            return _stand_in_for_pipe(flag)
         return Place.of(location) if text is None else Place.parse(text, flag)
 
-    _clean_up_on_sigterm()
+    clean_up_on_sigterm()
     try:
         new, old = find(target, "--to"), find(source, "--from")
         made = copy_store(old, new, masters, make_folder=target is None)
@@ -80,10 +81,7 @@ def copy(
         ) from None
     except OSError as error:
         raise click.ClickException(f"cannot pass the store on: {error.strerror}") from None
-    names = {
-        "from": "standard input" if source == _PIPE else click.format_filename(str(old)),
-        "to": "standard output" if target == _PIPE else click.format_filename(str(new)),
-    }
+    names = {"from": click.format_filename(str(old)), "to": click.format_filename(str(new))}
     report = json.dumps(names | asdict(made), indent=2) if as_json else _describe(made, names)
     click.echo(report, err=target == _PIPE)
     if not made.opened:
@@ -102,26 +100,22 @@ def _describe(made: "Copy", names: dict[str, str]) -> str:
     return "\n".join(f"{label}: {value}" for label, value in lines.items())
 
 
-def _stand_in_for_pipe(flag: str) -> Path:
+def _stand_in_for_pipe(flag: str) -> "Place":
     """SQLite needs a file. This one lasts as long as the command."""
+    from ringmill.keys.places import Place
+
     is_input = flag == "--from"
     if (sys.stdin if is_input else sys.stdout).isatty():
         raise click.UsageError(f"{flag} {_PIPE} needs a pipe or a file, not a terminal")
     folder = click.get_current_context().with_resource(TemporaryDirectory(prefix="ringmill-"))
-    path = Path(folder, "standard input" if is_input else "standard output")
+    path = Path(folder, "keys.db")
     if is_input:
         with path.open("wb") as file:
             shutil.copyfileobj(sys.stdin.buffer, file)
-    return path
+    return Place(path, label="standard input" if is_input else "standard output")
 
 
 def _send(path: Path) -> None:
     with path.open("rb") as file:
         shutil.copyfileobj(file, sys.stdout.buffer)
     sys.stdout.buffer.flush()
-
-
-def _clean_up_on_sigterm() -> None:
-    """A copy that `timeout` or a scheduler ends must not leave its drafts to fill the disk."""
-    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, earlier))

@@ -1,0 +1,11 @@
+"""Lets a command that `timeout` or a scheduler ends clean up after itself."""
+
+import signal
+
+import click
+
+
+def clean_up_on_sigterm() -> None:
+    """SIGTERM then acts as Ctrl-C does, which removes drafts and stops the tools that run."""
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, earlier))
