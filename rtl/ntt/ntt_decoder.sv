@@ -19,7 +19,7 @@ module ntt_decoder
   localparam ring_t PaperRing = '{
       layers: layer_t'(PaperLogN),
       log_n: 4'(PaperLogN),
-      q_inverse: 16'(2 - PaperQ),  // q - 1 is a multiple of 2^8, so its square is one of R
+      q_inverse: 16'(2 - PaperQ),  // R divides (q - 1)^2, so q (2 - q) = 1 mod R
       q: 16'(PaperQ)
   };
 

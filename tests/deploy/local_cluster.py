@@ -8,7 +8,6 @@ import json
 import random
 import shutil
 import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -24,16 +23,9 @@ from ringmill import Client
 from tests.deploy.compose import CLUSTER, REPLICAS, local_variables, make_secrets, mounts, services
 from tests.support.servers import environment, running_server
 from tests.support.stores import find_postgresql, running_postgresql
+from tests.support.waiting import wait_until
 
 PORTS = {"RINGMILL_HTTP_PORT": 8080, "RINGMILL_ADMIN_PORT": 8081, "RINGMILL_GRPC_PORT": 50051}
-
-
-def eventually(condition, seconds=40):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, f"still not so after {seconds} s"
-        time.sleep(0.1)
-    return found
 
 
 class LocalCluster:
@@ -120,7 +112,7 @@ class LocalCluster:
             "NAMESERVER": "{}:{}".format(*names.server.server_address),
         }
         self._start(["haproxy", "-db", "-f", f"{folder}/haproxy.cfg"], variables)
-        eventually(lambda: self._answers(f"http://{address}:8080/readyz"))
+        wait_until(lambda: self._answers(f"http://{address}:8080/readyz"))
 
     def _start_prometheus(self):
         """It asks the system for names, so its targets are given their addresses."""
@@ -145,7 +137,7 @@ class LocalCluster:
                 f"--web.listen-address={address}:9090",
             ]
         )
-        eventually(lambda: self._answers(f"http://{address}:9090/-/ready"))
+        wait_until(lambda: self._answers(f"http://{address}:9090/-/ready"))
 
     def _start(self, command, variables=None):
         process = self._running.enter_context(subprocess.Popen(command, env=environment(variables)))

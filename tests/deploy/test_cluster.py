@@ -14,10 +14,11 @@ from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PublicKey
 from ringmill import CancelledError, Client, UnauthenticatedError, UnavailableError
 from ringmill.text import read_base64, write_base64
 from tests.deploy.compose import CLUSTER, REPLICAS, services
-from tests.deploy.local_cluster import eventually, running_cluster
+from tests.deploy.local_cluster import running_cluster
 from tests.support.builds import needs_rtl
 from tests.support.scraping import Scrape
 from tests.support.servers import RINGMILL, environment
+from tests.support.waiting import wait_until
 
 pytestmark = [pytest.mark.deploy, pytest.mark.xdist_group("cluster")]
 
@@ -47,7 +48,7 @@ def test_one_grpc_channel_and_one_http_connection_each_reach_every_replica(clust
                 for transport in ("grpc", "rest")
             )
 
-        eventually(all_have_served)
+        wait_until(all_have_served)
 
 
 def test_the_token_is_required_behind_the_proxy(cluster):
@@ -81,7 +82,7 @@ def test_prometheus_scrapes_each_replica_and_has_the_alerts(cluster):
         found = cluster.ask_prometheus("query", query=query)["result"]
         return {series["metric"]["instance"] for series in found}
 
-    eventually(lambda: scraped() == {f"{cluster.addresses[name]}:8081" for name in REPLICAS})
+    wait_until(lambda: scraped() == {f"{cluster.addresses[name]}:8081" for name in REPLICAS})
     assert cluster.ask_prometheus("rules", type="alert")["groups"][0]["rules"]
 
 
@@ -156,7 +157,7 @@ def test_a_killed_replica_loses_no_request_and_returns_at_another_address(cluste
             return served(cluster, replica, operation="decaps", transport=transport)
 
         goals = {transport: count(transport) + 20 for transport in ("grpc", "rest")}
-        eventually(lambda: all(count(transport) >= goal for transport, goal in goals.items()))
+        wait_until(lambda: all(count(transport) >= goal for transport, goal in goals.items()))
 
     with cluster.client("haproxy") as client:
         traffic = Traffic(cluster, client)

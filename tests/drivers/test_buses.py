@@ -112,6 +112,7 @@ def test_numbers_and_bytes_go_in_either_order(run_in_driver):
     [
         ('"apb"', "self.bus.read(64)", "answered a read of 0x40 with a bus error, at driver.py:5$"),
         ('"apb"', "self.bus.read(4096)", "0x1000 does not fit the 12 bits of paddr"),
+        ('"axi4-lite", prefix = "s_"', "self.bus.read(4096)", "the 12 bits of S_ARADDR"),
         ('"apb"', "self.bus.write(0, 2**32)", "does not fit the 32 bits of the bus"),
         ('"apb"', "self.bus.poll(0, 1, 2)", "would never end"),
         ('"axi4-lite"', "", "signal awaddr must be one input .* set prefix"),

@@ -259,3 +259,16 @@ def test_a_core_may_take_a_whole_matrix_in_its_own_order(template):
     engine = open_engine(str(manifest))
     assert run_work(engine, operation="encaps", algorithm="ML-KEM-768")["load"] == 3 + 3 + 12 + 4
     assert exchange(engine, MLKEM) == exchange(SOFTWARE, MLKEM)
+
+
+def test_an_even_modulus_is_for_powers_alone(open_driver):
+    engine = open_driver("""
+        max_bits, even_moduli = 64, True
+        def modexp(self, base, exponent, modulus):
+            self.tick()
+            return pow(base, exponent, modulus)
+        def montgomery_multiply(self, *operands):
+            raise NotImplementedError
+    """)
+    assert engine.run([ModExp(3, 3, 100)]).only() == bytes([27])
+    assert "must be odd" in refusal(engine, FieldMultiply(3, 3, 100))

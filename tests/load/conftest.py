@@ -1,7 +1,6 @@
 import json
 import socket
 import subprocess
-import time
 from contextlib import contextmanager
 
 import pytest
@@ -10,6 +9,7 @@ from click.testing import CliRunner
 from ringmill.cli import main
 from tests.support.scraping import Scrape
 from tests.support.servers import RINGMILL, environment, running_server
+from tests.support.waiting import wait_until
 
 PLUGIN = """
 import time
@@ -121,9 +121,13 @@ class Load:
             start_new_session=True,
         ) as process:
             try:
-                while Scrape(server).total("requests_total") < before + 4:
-                    assert process.poll() is None, process.stderr.read()
-                    time.sleep(0.02)
+                wait_until(
+                    lambda: (
+                        process.poll() is not None
+                        or Scrape(server).total("requests_total") >= before + 4
+                    )
+                )
+                assert process.poll() is None, process.stderr.read()
                 yield process
             finally:
                 process.kill()

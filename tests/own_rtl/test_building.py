@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from ringmill_accel import EngineFaultError, InvalidArgumentError, find_design, open_engine
+from ringmill_accel.simulation import verilator
 from ringmill_accel.simulation.bench import Bench, build_bench
 from ringmill_accel.simulation.cache import model_path
 from ringmill_accel.simulation.verilator import verilate
@@ -72,3 +73,9 @@ def test_a_manifest_must_agree_with_its_core(manifest):
     edit(manifest, '"ring"', '"montgomery"\nunits = ["one"]')
     with pytest.raises(InvalidArgumentError, match="whose width is 2, and they list 1"):
         open_engine(str(manifest))
+
+
+def test_a_build_step_has_a_deadline(tmp_path, monkeypatch):
+    monkeypatch.setattr(verilator, "_STEP_SECONDS", 0.1)
+    with pytest.raises(EngineFaultError, match="sleep did not finish"):
+        verilator.run_build_step(["sleep", "600"], tmp_path)

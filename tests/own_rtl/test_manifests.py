@@ -6,6 +6,7 @@ import pytest
 
 from ringmill_accel import InvalidArgumentError, find_design, installed
 from ringmill_accel.engines import find_shipped_design
+from ringmill_accel.lab.new import write_example
 from ringmill_accel.simulation.manifest import COMMAND_SET_NAMES
 
 REQUIRED = {
@@ -112,3 +113,17 @@ def test_a_file_that_cannot_be_read_is_explained(tmp_path):
 def test_the_search_among_shipped_designs_opens_no_file(write):
     with pytest.raises(InvalidArgumentError, match="unknown core"):
         find_shipped_design(f"{write()}:w=8")
+
+
+@pytest.mark.parametrize(
+    ("key", "value"), [("top", '"multiplier"'), ("command_set", '"ring"')], ids=["top", "commands"]
+)
+def test_a_key_that_would_undo_the_wrapper_is_refused(write, key, value):
+    keys = {"top": "", "command_set": "", "wrapper": '"start-done"', key: value}
+    with pytest.raises(InvalidArgumentError, match=f"leave {key} out"):
+        find_design(write(**keys))
+
+
+def test_a_new_core_does_not_take_a_shipped_ones_name(tmp_path):
+    write_example(tmp_path / "ntt", "ntt-pins")
+    assert find_design(str(tmp_path / "ntt/manifest.toml")).name == "my-ntt"

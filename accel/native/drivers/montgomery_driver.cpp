@@ -15,14 +15,15 @@ enum Description { longest_modulus, slot_count, radix_step, abilities, descripti
 
 constexpr size_t max_orders = 256;
 
-// -1 / odd, modulo 2^64 to the power of `limbs`. Each limb clears one more of 1 + odd * inverse.
-Natural negated_inverse(NaturalView odd, size_t limbs) {
+// -1 / odd, modulo 2^bits. Each limb clears one more of 1 + odd * inverse.
+Natural negated_inverse(NaturalView odd, size_t bits) {
   const PhaseMark mark(Phase::arithmetic);
   Word lowest = -odd[0];  // Right in three bits, and each step doubles that.
   for (int step = 0; step < 5; ++step) {
     lowest *= 2 + odd[0] * lowest;
   }
 
+  const size_t limbs = ceil_div(bits, bignum::limb_bits);
   Natural factor(odd.begin(), odd.end()), sum(limbs), inverse(limbs);
   factor.resize(limbs);
   sum[0] = 1;
@@ -30,6 +31,7 @@ Natural negated_inverse(NaturalView odd, size_t limbs) {
     inverse[i] = sum[i] * lowest;
     bignum::add_multiple(std::span(sum).subspan(i), std::span(factor).first(limbs - i), inverse[i]);
   }
+  inverse.back() &= ~Word{0} >> (limbs * bignum::limb_bits - bits);
   return inverse;
 }
 
@@ -58,8 +60,8 @@ size_t MontgomeryDriver::set_modulus(const bignum::Modulus& modulus) {
   const size_t radix_bits = ceil_div(modulus.bits(), radix_step_) * radix_step_;
 
   Natural operands(modulus.value().begin(), modulus.value().end());
-  if (abilities_ & takes_inverse) {
-    const Natural inverse = negated_inverse(operands, ceil_div(radix_bits, bignum::limb_bits));
+  if (abilities_ & takes_inverse && modulus.kind() == bignum::Modulus::Kind::integer) {
+    const Natural inverse = negated_inverse(operands, radix_bits);
     operands.insert(operands.end(), inverse.begin(), inverse.end());
   }
   transfer("load", header(Opcode::set_modulus, {.size = modulus.bits(), .mode = mode}), operands);

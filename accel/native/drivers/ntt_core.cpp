@@ -86,8 +86,11 @@ unsigned NttCore::Description::layers_for(const Ring& ring) const {
                       "this core needs n = " + to_string(only_ring->n) +
                           " and q = " + to_string(only_ring->q) + has());
   }
-  if (!std::has_single_bit(ring.n) || ring.n < 256 || 2 * ring.n > capacity) {
+  if (!std::has_single_bit(ring.n) || ring.n < 256 || ring.n > 1024) {
     throw unsupported("a", "this core needs n to be 256, 512 or 1024" + has());
+  }
+  if (2 * ring.n > capacity) {
+    throw unsupported("a", "this core has room for n up to " + to_string(capacity / 2) + has());
   }
   if (ring.q >= 1 << 15 || ring.q % ring.n != 1 || !(is_built_in(ring.q) || is_prime(ring.q))) {
     throw unsupported(

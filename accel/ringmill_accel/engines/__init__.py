@@ -37,6 +37,11 @@ def _plugins() -> dict[str, Callable[[], Engine]]:
     return plugins.discover(taken=["software", *_cores()])
 
 
+def is_taken(name: str) -> bool:
+    """By an engine that is built in, or by a plug-in."""
+    return fold(name) in map(fold, ["software", *_cores(), *_plugins()])
+
+
 def default_engine_names() -> list[str]:
     """The engines that open with no build, with the default one first and plug-ins last."""
     compiled = (name for name, core in _cores().items() if _is_compiled(core))
@@ -70,7 +75,7 @@ def _find(name: str, bare: bool) -> Manifest:
         return find_shipped_design(name)
     path, choice = parts.groups()
     core = read_manifest(Path(path), bare=bare)
-    if core.command_set and fold(core.name) in map(fold, ["software", *_cores(), *_plugins()]):
+    if core.command_set and is_taken(core.name):
         raise InvalidArgumentError(
             f"cannot use the manifest {path}: another engine is already named {core.name}; "
             f'give this one a name of its own, such as name = "my-{core.name}"',

@@ -40,7 +40,7 @@ def print_cycles(
 
 
 def figure(value: float | None) -> str:
-    """For a table: a count in full, and any other number to three digits or more."""
+    """For a table: a count in full, and any other number with up to two decimals."""
     if value is None:
         return "-"
     if isinstance(value, int):

@@ -17,15 +17,14 @@ from ringmill_accel.errors import EngineFaultError
 from ringmill_accel.simulation import compiler, verilator
 from ringmill_accel.simulation.compiler import Progress
 from ringmill_accel.simulation.manifest import Manifest
+from ringmill_common.files import home_expanded
 
 _VARIABLE = "RINGMILL_CACHE_DIR"
 
 
 def cache_folder() -> Path:
     chosen = os.environ.get(_VARIABLE)
-    return (
-        Path(chosen).expanduser().absolute() if chosen else platformdirs.user_cache_path("ringmill")
-    )
+    return home_expanded(chosen).absolute() if chosen else platformdirs.user_cache_path("ringmill")
 
 
 @contextmanager

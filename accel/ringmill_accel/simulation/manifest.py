@@ -224,6 +224,13 @@ def _apply_wrapper(table: Table) -> list[str]:
         return []
     wrapper = Names("wrapper", _WRAPPERS).find(name)
     table.suppose({key: wrapper[key] for key in wrapper if key != "sources"})
+    if fold(table.text("top")) == _WRAPPED_MODULE:
+        raise InvalidArgumentError("top names the module that the wrapper holds; leave top out")
+    is_top = table.text("top") == wrapper["top"]
+    if is_top and fold(table.text("command_set")) != wrapper["command_set"]:
+        raise InvalidArgumentError(
+            f"the wrapper speaks the {wrapper['command_set']} commands; leave command_set out"
+        )
     return [f"{SHIPPED_PREFIX}{module}.sv" for module in wrapper["sources"]]
 
 

@@ -33,6 +33,14 @@ def _has(description: Sequence[int], ability: int) -> bool:
     return bool(description[3] >> ability & 1)
 
 
+def _field_mode(description: Sequence[int]) -> int:
+    return PRIME if _has(description, PRIME) else BINARY
+
+
+def _longest_cyclic_bits(description: Sequence[int]) -> int:
+    return description[3] >> 16 & 0xFFFF
+
+
 def _words(value: int, bits: int) -> list[int]:
     return [value >> bit & 2**64 - 1 for bit in range(0, bits, 64)]
 
@@ -209,11 +217,11 @@ def sample_program(description: Sequence[int], rng: Random) -> list[Command]:
 
 
 def limits(description: Sequence[int], rng: Random) -> list[Command]:
-    max_bits, slots, step, modes = description[:4]
+    max_bits, slots, step = description[:3]
     last = slots - 1
     early = [refused([header(opcode, size=1)], "with no modulus") for opcode in OPCODES[1:]]
 
-    mode = PRIME if _has(description, PRIME) else BINARY
+    mode = _field_mode(description)
     program = Program(description, random_modulus(rng, min(64, max_bits), mode), mode)
     for slot in range(slots):
         program.load(slot, rng.randrange(program.residues))
@@ -221,7 +229,7 @@ def limits(description: Sequence[int], rng: Random) -> list[Command]:
         if not _has(description, each):
             sizes = [step]
         elif each in (CYCLIC, TERNARY):
-            sizes = [0, step + 1, (modes >> 16 & 0xFFFF) + step]
+            sizes = [0, step + 1, _longest_cyclic_bits(description) + step]
         else:
             sizes = [0, max_bits + 1]
         for size in (size for size in sizes if size < 2**16):
@@ -250,20 +258,33 @@ def limits(description: Sequence[int], rng: Random) -> list[Command]:
 
 
 def fill(description: Sequence[int], rng: Random) -> list[Command]:
-    max_bits, slots, *_ = description
-    program = Program(description, random_modulus(rng, max_bits))
-    for slot in range(slots):
-        program.load(slot, rng.randrange(program.residues))
+    """Every slot to its end, in whichever mode has the longest residues."""
+    max_bits, slots, step = description[:3]
+    mode, n = _field_mode(description), _longest_cyclic_bits(description) // step
+    program: Program
+    if n * step > max_bits:
+        q = 2**step if _has(description, CYCLIC) else 3
+        program = CyclicProgram(description, n, q)
+        residues: list[Any] = [[rng.randrange(q) for _ in range(n)] for _ in range(slots)]
+    else:
+        program = Program(description, random_modulus(rng, max_bits, mode), mode)
+        residues = [rng.randrange(program.residues) for _ in range(slots)]
+    for slot, residue in enumerate(residues):
+        program.load(slot, residue)
     if _has(description, CAN_OVERLAP):
-        program += Program(description, random_modulus(rng, max_bits), flags=SECOND_MODULUS)
+        program += Program(description, random_modulus(rng, max_bits, mode), mode, SECOND_MODULUS)
     return program
 
 
 def read_back(description: Sequence[int]) -> list[Sequence[int]]:
-    """The first store shows whether a modulus is still set."""
-    max_bits, slots, *_ = description
-    widest = Program(description, 2**max_bits - 1)[0].packet
-    return [[header(STORE)], widest, *([header(STORE, a=slot)] for slot in range(slots))]
+    """The first stores show whether a modulus is still set."""
+    moduli = [0, SECOND_MODULUS] if _has(description, CAN_OVERLAP) else [0]
+    set_longest = fill(description, Random(0))[0].packet
+    return [
+        *([header(STORE) | flags] for flags in moduli),
+        set_longest,
+        *([header(STORE, a=slot)] for slot in range(description[1])),
+    ]
 
 
 def trials(description: Sequence[int], rng: Random) -> Trials:
@@ -283,7 +304,7 @@ def trials(description: Sequence[int], rng: Random) -> Trials:
                 for name in "ABC"
             }
     step = description[2]
-    longest = (description[3] >> 16 & 0xFFFF) // step
+    longest = _longest_cyclic_bits(description) // step
     for n in sorted({min(n, longest) for n in (5, 64, longest)}):
         for q, mode in [(2**step, CYCLIC), (3, TERNARY)]:
             if _has(description, mode):

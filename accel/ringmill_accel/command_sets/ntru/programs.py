@@ -156,7 +156,7 @@ def _decryptions(chosen: Set, rng: Random) -> Trial:
 
 
 def sample_program(description: Sequence[int], rng: Random) -> list[Command]:
-    chosen = Set(29, 11, 8) if rng.getrandbits(1) else Set(29, 13)
+    chosen = Set(29, 11, 8) if rng.getrandbits(1) or description[1] < 13 else Set(29, 13)
     values = [rng.randrange(chosen.q) for _ in range(chosen.n)]
     return [
         refused([Set(31, 11).header(ENCRYPT)], "encrypt, with an n that is 3 mod 4"),

@@ -22,9 +22,12 @@ class Description(NamedTuple):
     only_n: int = 0
 
     def choose(self, *rings: "Ring") -> Sequence["Ring"]:
-        """These rings, or the core's only one."""
-        only = Ring(self.only_n, self.only_q, self.only_n.bit_length() - 1)
-        return [only] if self.only_q else rings
+        """These rings, or the core's only one. A transform needs two slots."""
+        if self.only_q:
+            return [Ring(self.only_n, self.only_q, self.only_n.bit_length() - 1)]
+        longest = self.capacity // 2
+        shortened = Ring(longest, 12289, longest.bit_length() - 1)
+        return [ring if ring.n <= longest else shortened for ring in rings]
 
 
 class Ring(NamedTuple):

@@ -1,6 +1,5 @@
 """Products of a polynomial and a small one. docs/engines/ring-commands.md has the commands."""
 
-import math
 from typing import Any
 
 from ringmill_accel import _native
@@ -11,10 +10,6 @@ from ringmill_accel.engine import Engine
 from ringmill_accel.operations import Item, KemItem, Operation, PolyMultiply
 from ringmill_accel.rings import Ring, Shape
 
-# The driver splits a larger operand into digits, and makes a pass for each.
-_SMALL_BOUND = 5
-_DIGIT_BITS = 3
-
 
 class Commands(CommandSet):
     description_words = 8
@@ -24,7 +19,7 @@ class Commands(CommandSet):
     def __init__(self, engine_name: str, design: _native.Design) -> None:
         super().__init__(engine_name, design)
         self.algorithms = self.kems_that_fit()
-        core = Description(*self.description[:8])
+        core = self._core = Description(*self.description[:8])
         self._only_ring = None
         if core.has_one_ring():
             self._only_ring = Ring(Shape(core.built_shapes()[0]), core.lanes, core.max_modulus)
@@ -42,8 +37,16 @@ class Commands(CommandSet):
         def charges(item: KemItem[Any] | PolyMultiply) -> Charges:
             if isinstance(item, KemItem):
                 return [(item.products, product(item.algorithm.ring.n))]
-            bound = item.centred_bound
-            passes = math.ceil(bound.bit_length() / _DIGIT_BITS) if bound > _SMALL_BOUND else 1
+            passes = _count_digits(item.centred_bound, self._core.digit_bound(item.shape.value))
             return [(passes, product(len(item.a)))]
 
         return charges
+
+
+def _count_digits(bound: int, limit: int) -> int:
+    """The driver splits an operand into signed digits up to `limit`, and makes a pass for each."""
+    width, digits = limit.bit_length(), 1
+    while bound > limit:
+        bound = (bound + 2 ** (width - 1)) >> width
+        digits += 1
+    return digits

@@ -63,7 +63,7 @@ class PortChecks:
         cycles = check_program(bench, program)
         for index in one_of_each_opcode(program).values():
             check_program(bench, program[:index])
-            moment = rng.randrange(1, cycles[index])
+            moment = rng.randrange(1, max(2, cycles[index]))
             try:
                 bench.interrupt(program[index].packet, moment)
                 # Without the wipe, which could hide what the reset missed.

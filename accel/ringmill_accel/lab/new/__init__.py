@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from ringmill_accel.engines import is_taken
 from ringmill_accel.lab.folders import write_folder
 from ringmill_accel.names import Names
 
@@ -22,5 +23,5 @@ def write_example(folder: Path, template: str = "multiplier") -> list[Path]:
     source = Names("template", {name: _FOLDER / name for name in TEMPLATES}).find(template)
     files = {file.name: file.read_text() for file in sorted(source.iterdir()) if file.is_file()}
     if name := "-".join(re.findall(r"[a-z0-9]+", folder.resolve().name.lower()))[:40]:
-        files[MANIFEST] = _NAME.sub(name, files[MANIFEST])
+        files[MANIFEST] = _NAME.sub(f"my-{name}" if is_taken(name) else name, files[MANIFEST])
     return write_folder(folder, {file: text.encode() for file, text in files.items()})

@@ -103,7 +103,7 @@ def read_mappings(log: str) -> dict[str, str]:
     """What each memory becomes in an FPGA, by its name, from the log of `memory_libmap`."""
     kinds = {"BLOCK": "block RAM", "LUT": "LUT RAM", "": "logic"}
     return {
-        (ram or logic).split("$", 1)[-1]: kinds[kind]
+        _MADE_UP_NAME.sub("(table)", ram or logic).split("$", 1)[-1]: kinds[kind]
         for ram, kind, logic in _MAPPED_MEMORY.findall(log)
     }
 
