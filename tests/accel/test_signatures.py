@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec, padding, rsa, utils
@@ -190,3 +191,16 @@ def test_a_faulty_cores_signature_is_withheld(tmp_path):
     for item in (signing("RSA-1024", "rsa-pkcs1"), signing("P-256", "ecdsa")):
         with pytest.raises(EngineFaultError, match="withheld"):
             engine.run([item]).only()
+
+
+def test_threads_share_one_ec_key():
+    def sign_many(message):
+        return opened("software").run([signing("P-256", "ecdsa", message)] * 200).results
+
+    public_key, messages = key_pair("P-256")[0].public_key(), [b"a", b"b", b"c", b"d"]
+    with ThreadPoolExecutor(len(messages)) as threads:
+        batches = list(threads.map(sign_many, messages))
+    for message, signatures in zip(messages, batches, strict=True):
+        assert len(set(signatures)) == 200
+        for signature in signatures:
+            public_key.verify(signature, message, ec.ECDSA(HASHES["sha256"]))

@@ -59,7 +59,7 @@ def ratio(ours, theirs):
 
 @click.command(help=__doc__)
 @click.argument("runs", nargs=-1, type=click.Choice(ROWS))
-@click.option("--rounds", default=3)
+@click.option("--rounds", default=9)
 def main(runs, rounds):
     os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     engine = open_engine("software")

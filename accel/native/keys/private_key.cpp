@@ -96,10 +96,15 @@ const EcKey& PrivateKey::ec() const {
 void PrivateKey::sign(MutableBytes out, const Signing& signing) const {
   const PhaseMark mark(Phase::arithmetic);
   size_t size = out.size();
-  const auto context = ecdsa_ ? own(EVP_PKEY_CTX_dup(ecdsa_.get()), EVP_PKEY_CTX_free)
-                              : start(EVP_PKEY_sign_init, signing);
-  require(EVP_PKEY_sign(context.get(), out.data(), &size, signing.digest.data(),
-                        signing.digest.size()) > 0);
+  const auto sign_in = [&](EVP_PKEY_CTX* context) {
+    const ByteView digest = signing.digest;
+    require(EVP_PKEY_sign(context, out.data(), &size, digest.data(), digest.size()) > 0);
+  };
+  if (const std::unique_lock alone(ecdsa_user_, std::try_to_lock); alone && ecdsa_) {
+    sign_in(ecdsa_.get());
+  } else {
+    sign_in(start(EVP_PKEY_sign_init, signing).get());
+  }
   std::ranges::fill(out.subspan(size), 0);
 }
 

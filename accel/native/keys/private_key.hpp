@@ -3,6 +3,7 @@
 
 #include <openssl/evp.h>
 
+#include <mutex>
 #include <optional>
 
 #include "bignum/crt.hpp"
@@ -60,8 +61,9 @@ class PrivateKey {
   Owned<EVP_PKEY> key_;
   std::optional<bignum::CrtKey> rsa_;
   std::optional<EcKey> ec_;
-  // Copied for each signature. Making one anew would take a fifth as long as the signature.
+  // For one thread at a time. Any other makes its own, which adds a fifth to its signature.
   Owned<EVP_PKEY_CTX> ecdsa_{nullptr, EVP_PKEY_CTX_free};
+  mutable std::mutex ecdsa_user_;
 };
 
 }  // namespace ringmill::keys
