@@ -97,6 +97,21 @@ def test_a_point_of_small_order_is_no_error(kem_engine, kem, x):
     assert kem_engine.run([item]).only() == model.combine(bytes(32), point, model.point)
 
 
+def test_x25519_in_vector_lanes_at_the_edges_and_at_random(every_isa):
+    kem, model, random = find_algorithm("X-Wing"), EXCHANGES["X-Wing"], Random(25519)
+    p = 2**255 - 19
+    scalar = shake_256(model.private_key).digest(96)[64:]
+    small_order = [0, 1, p - 1, p, p + 1, 2**255]
+    edges = [2, 9, p - 2, p + 2, 2**255 - 1, 2**256 - 1, *(2**bit - 1 for bit in range(2, 255))]
+    items, expected = [], []
+    for x in [*small_order, *edges, *(random.getrandbits(256) for _ in range(500))]:
+        point = x.to_bytes(32, "little")
+        shared = bytes(32) if x in small_order else model.group.exchange(scalar, point)
+        items.append(Decaps(kem, model.private_key, model.lattice_ciphertext + point))
+        expected.append(model.combine(shared, point, model.point))
+    assert every_isa.run(items).results == expected
+
+
 @pytest.mark.parametrize("name", NIST_NAMES)
 def test_scalars_at_the_edges_and_at_random(every_isa, name):
     model, random = EXCHANGES[name], Random(name)

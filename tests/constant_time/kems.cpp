@@ -65,10 +65,12 @@ void check(const Kem& kem, std::string_view leak) {
   };
   // All of the key is concealed: a scheme must itself declassify the parts that are public.
   const auto decaps = [&](ByteView key, ByteView ciphertext) {
-    Buffer secret(sizes.shared_secret), from_parsed = secret;
+    Buffer secret(sizes.shared_secret), from_parsed = secret, again = secret;
     conceal(key);
     const auto parsed = kem.parse(key);
+    // Three are enough to run in vector lanes. The two encapsulations take the other way.
     const Decapsulation group[] = {{secret, key, ciphertext},
+                                   {again, key, ciphertext, parsed.get()},
                                    {from_parsed, key, ciphertext, parsed.get()}};
     kem.decaps(group, {});
     require(revealed(from_parsed) == revealed(secret), "a parsed key gives the same");

@@ -51,7 +51,8 @@ def test_nothing_leaks_from_our_own_code(memcheck, isa):
 
 def test_xwing_branches_only_on_whether_an_exchange_gave_zero(memcheck, isa):
     result = memcheck(isa, ["X-Wing"], f"--suppressions={HERE / 'libcrypto.supp'}")
-    assert_clean(result, ["X-Wing"], suppressed=6)  # two encapsulations and four decapsulations
+    # Two encapsulations, and six decapsulations unless they ran in lanes, with no branch at all.
+    assert_clean(result, ["X-Wing"], suppressed=2 if isa == "avx2" else 8)
 
 
 @pytest.mark.parametrize("leak", REPORTS)

@@ -1,5 +1,6 @@
 """`serve --check`, and edits to the config file of a server that is running."""
 
+import os
 import secrets
 import subprocess
 from datetime import UTC, datetime, timedelta
@@ -119,3 +120,14 @@ def test_the_certificates_expiry_is_exported(tmp_path):
     with software_server("--tls-cert", certificate, "--tls-key", key) as server:
         expiry = wait_until(lambda: Scrape(server).total("certificate_expiry_timestamp_seconds"))
     assert expiry == pytest.approx((datetime.now(UTC) + timedelta(days=1)).timestamp(), abs=300)
+
+
+def test_the_check_ends_even_if_nobody_reads_its_output(tmp_path):
+    reader, writer = os.pipe()
+    with open(reader, "rb"), open(writer, "wb", buffering=0) as full:
+        os.set_blocking(writer, False)
+        while full.write(bytes(4096)):
+            pass
+        os.set_blocking(writer, True)
+        command = [RINGMILL, "serve", "--check", "--no-cores", "--data-dir", tmp_path]
+        subprocess.run(command, env=environment(ANY_PORTS), stdout=full, timeout=60, check=True)

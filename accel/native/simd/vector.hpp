@@ -117,6 +117,18 @@ inline I32 multiply_pairs(I16 a, I16 b) {
 #endif
 }
 
+// The whole product of each lane's low 32 bits.
+inline U64 multiply_words(U64 a, U64 b) {
+#if defined(__AVX512BW__)
+  // The unmasked form draws a false warning from GCC 12.
+  return as<U64>(_mm512_maskz_mul_epu32(0xff, as<__m512i>(a), as<__m512i>(b)));
+#elif defined(__AVX2__)
+  return as<U64>(_mm256_mul_epu32(as<__m256i>(a), as<__m256i>(b)));
+#else
+  return (a & 0xffffffff) * (b & 0xffffffff);
+#endif
+}
+
 // The low halves, or the high halves, of even[i] and odd[i], as lanes 2i and 2i + 1.
 inline I16 low_halves(I32 even, I32 odd) {
   return as<I16>((as<U32>(even) & 0xffff) | as<U32>(odd) << 16);

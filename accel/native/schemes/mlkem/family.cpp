@@ -1,5 +1,5 @@
-#include "hash/libcrypto.hpp"
 #include "kernels/nist_curves.hpp"
+#include "kernels/x25519.hpp"
 #include "schemes/catalogue.hpp"
 #include "schemes/mlkem/hybrid.hpp"
 #include "schemes/mlkem/mlkem.hpp"
@@ -20,7 +20,7 @@ consteval Bytes<size - 1> label(const char (&text)[size]) {
   return bytes;
 }
 
-using XWing = Hybrid<set768, libcrypto::X25519, label(R"(\.//^\)")>;
+using XWing = Hybrid<set768, kernels::X25519, label(R"(\.//^\)")>;
 using WithP256 = Hybrid<set768, kernels::P256, label("MLKEM768-P256")>;
 using WithP384 = Hybrid<set1024, kernels::P384, label("MLKEM1024-P384")>;
 

@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "kernels/multiples.hpp"
 #include "schemes/catalogue.hpp"
 #include "schemes/mlkem/mlkem.hpp"
 
@@ -43,16 +44,19 @@ class Hybrid final : public Kem {
     random.draw(drawn);
 
     std::vector<Secrets> secrets(group.size());
+    std::deque<Curve> ephemerals;
+    std::vector<kernels::Multiple<Curve>> multiples;
     std::vector<Encapsulation> inner;
     for (size_t i = 0; i < group.size(); ++i) {
       ByteView own = ByteView(drawn).subspan(i * draws().encaps);
       join(MutableBytes(messages).subspan(32 * i), take(own, 32));
-      const Curve ephemeral(own.first(Curve::seed_size));
+      const Curve& ephemeral = ephemerals.emplace_back(own.first(Curve::seed_size));
       join(point_in(group[i].ciphertext), ephemeral.public_point());
-      ephemeral.multiply(secrets[i].curve(), point_in(group[i].public_key));
+      multiples.push_back({secrets[i].curve(), &ephemeral, point_in(group[i].public_key)});
       inner.push_back({group[i].ciphertext.first(Lattice::ciphertext_size), secrets[i].lattice(),
                        group[i].public_key.first(Lattice::public_key_size)});
     }
+    kernels::multiply_each<Curve>(multiples);
     GivenRandom given(messages);
     lattice(offload).encaps(inner, given, offload);
     for (size_t i = 0; i < group.size(); ++i) {
@@ -65,6 +69,7 @@ class Hybrid final : public Kem {
     std::deque<Key> unparsed;
     std::vector<const Key*> keys;
     std::vector<Secrets> secrets(group.size());
+    std::vector<kernels::Multiple<Curve>> multiples;
     std::vector<Decapsulation> inner;
     for (size_t i = 0; i < group.size(); ++i) {
       const auto& [shared_secret, private_key, ciphertext, parsed] = group[i];
@@ -73,12 +78,12 @@ class Hybrid final : public Kem {
                             : &unparsed.emplace_back(private_key));
       inner.push_back({secrets[i].lattice(), keys[i]->seeds.lattice(),
                        ciphertext.first(Lattice::ciphertext_size), keys[i]->lattice.get()});
+      multiples.push_back({secrets[i].curve(), &keys[i]->scalar, point_in(ciphertext)});
     }
     lattice(offload).decaps(inner, offload);
+    kernels::multiply_each<Curve>(multiples);
     for (size_t i = 0; i < group.size(); ++i) {
-      const ByteView sender_point = point_in(group[i].ciphertext);
-      keys[i]->scalar.multiply(secrets[i].curve(), sender_point);
-      combine(group[i].shared_secret, secrets[i], sender_point, keys[i]->point);
+      combine(group[i].shared_secret, secrets[i], multiples[i].point, keys[i]->point);
     }
   }
 
