@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from ringmill_accel import CURVES, InvalidArgumentError, PointMultiply, find_curve, find_field
+from ringmill_accel import CURVES, Call, InvalidArgumentError, PointMultiply, find_curve, find_field
 from ringmill_accel.workloads.kinds.points import PEER_CURVES
 from tests.models.curves import CurveModel
 from tests.support import vectors
@@ -167,3 +167,11 @@ def test_the_documented_cycles(engine):
     cycles = {"mont-compact": [1_091_812, 1_468_540], "mont-scalable": [479_294, 710_222]}
     costs = [engine.run([PointMultiply(find_curve(name), 5)]) for name in ("K-163", "secp160r1")]
     assert [outcome.hardware.cycles for outcome in costs] == cycles[engine.info.name]
+
+
+@every_engine
+@pytest.mark.parametrize(("name", "point"), [("P-256", (1, 1)), ("K-163", (2, 0))])
+def test_the_binding_refuses_a_point_that_skipped_its_check(engine, name, point):
+    item = PointMultiply(curve_on(engine, name), 3, point)
+    with pytest.raises(InvalidArgumentError, match="not on the curve"):
+        engine.run_accepted([item], Call()).only()

@@ -124,7 +124,7 @@ def test_the_certificates_expiry_is_exported(tmp_path):
 
 def test_the_check_ends_even_if_nobody_reads_its_output(tmp_path):
     reader, writer = os.pipe()
-    with open(reader, "rb"), open(writer, "wb", buffering=0) as full:
+    with os.fdopen(reader, "rb"), os.fdopen(writer, "wb", buffering=0) as full:
         os.set_blocking(writer, False)
         while full.write(bytes(4096)):
             pass

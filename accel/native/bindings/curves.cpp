@@ -15,7 +15,12 @@ using Multiple = std::tuple<const Curve*, ByteView, std::optional<Coordinates>>;
 
 Point read_point(const Curve& curve, const Coordinates& coordinates) {
   const auto [x, y] = coordinates;
-  return curve.point(from_little_endian(x), from_little_endian(y));
+  return {curve.field().reduce(from_little_endian(x)), curve.field().reduce(from_little_endian(y))};
+}
+
+void require_point(const Curve& curve, const Coordinates& coordinates) {
+  const auto [x, y] = coordinates;
+  curve.point(from_little_endian(x), from_little_endian(y));
 }
 
 void construct(Curve* curve, ByteView p, ByteView a, ByteView b, ByteView x, ByteView y,
@@ -41,6 +46,9 @@ Rows point_multiply(Run& run, const std::vector<Multiple>& items) {
       },
       [&](size_t index, auto out, sim::Port* core) {
         const auto& [curve, scalar_bytes, coordinates] = items[index];
+        if (coordinates && core) {  // In software, libcrypto checks it.
+          require_point(*curve, *coordinates);
+        }
         const Point point = coordinates ? read_point(*curve, *coordinates) : curve->generator();
         const auto scalar = curve->cardinality().reduce(from_little_endian(scalar_bytes));
         const Point product = Calculator(run, core).multiple(*curve, scalar, point);
@@ -57,10 +65,7 @@ void bind_curves(nb::module_& module) {
       .def(nb::init<const std::string&>(), "name"_a)
       .def("__init__", construct, "p"_a, "a"_a, "b"_a, "x"_a, "y"_a, "order"_a, "cofactor"_a)
       .def("decode", decode, "encoding"_a)
-      .def(
-          "require_point",
-          [](const Curve& curve, const Coordinates& point) { read_point(curve, point); },
-          "point"_a);
+      .def("require_point", require_point, "point"_a);
   module.def("point_multiply", point_multiply, "run"_a, "items"_a);
 }
 

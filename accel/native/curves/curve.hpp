@@ -49,7 +49,7 @@ class Curve {
   // request's.
   Point decode(ByteView encoding, const std::string& field) const;
 
-  // In software. Takes a scalar below the cardinality.
+  // In software. Takes a scalar below the cardinality, and refuses a point off the curve.
   Point multiply(NaturalView scalar, const Point& point) const;
 
  private:

@@ -12,12 +12,17 @@ struct Multiple {
   ByteView point;
 };
 
-// One after another. A curve whose multiplications can share work specialises this.
 template <class Curve>
-void multiply_each(std::span<const Multiple<Curve>> multiples) {
+void multiply_in_turn(std::span<const Multiple<Curve>> multiples) {
   for (const auto& [out, scalar, point] : multiples) {
     scalar->multiply(out, point);
   }
+}
+
+// A curve whose multiplications can share work specialises this.
+template <class Curve>
+void multiply_each(std::span<const Multiple<Curve>> multiples) {
+  multiply_in_turn(multiples);
 }
 
 }  // namespace ringmill::kernels

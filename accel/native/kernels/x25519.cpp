@@ -89,9 +89,7 @@ void multiply_each(Multiples multiples) {
   while (std::min(multiples.size(), lanes) >= fewest_multiples) {
     multiply_in_lanes(take(multiples, std::min(multiples.size(), lanes)));
   }
-  for (const auto& [out, scalar, point] : multiples) {
-    scalar->multiply(out, point);
-  }
+  multiply_in_turn(multiples);
 }
 
 }  // namespace ringmill::kernels

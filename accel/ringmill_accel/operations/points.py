@@ -13,7 +13,8 @@ from ringmill_accel.operations.item import Item, KnownAnswer, NativeCall, Result
 _SQUARE_BIT_SECONDS = 8e-9
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would triple the time that it takes to make one.
+@dataclass(slots=True, unsafe_hash=True)
 class Point:
     """Coordinates are big-endian, and as long as the field's elements; zero at infinity."""
 
