@@ -107,11 +107,9 @@ def test_a_full_disk_under_standard_output_is_one_line(server):
     with Path("/dev/full").open("w") as full:
         done = subprocess.run(
             [RINGMILL, "encrypt", "--public-key", "in/pub", "in/ct"],
-            env=environment({"RINGMILL_TARGET": server.target}),
+            env=environment({"RINGMILL_TARGET": server.target, "PYTHONUNBUFFERED": None}),
             stdout=full,
             stderr=subprocess.PIPE,
             text=True,
         )
-    assert done.returncode != 0
-    assert done.stderr.startswith("Error: [Errno 28] No space left on device\n")
-    assert "Traceback" not in done.stderr
+    assert (done.returncode, done.stderr) == (1, "Error: [Errno 28] No space left on device\n")

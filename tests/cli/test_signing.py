@@ -42,6 +42,8 @@ def test_sign_gives_openssls_bytes_from_a_file_a_pipe_or_a_digest(ringmill, key_
     for listing in ("dgst -sha384 -out listed large", "dgst -sha384 -r -out listed large"):
         openssl(listing)
         assert ringmill(sign, "--digest", "listed").stdout_bytes == expected
+    openssl("dgst -sha3-384 -out listed large")
+    assert "must have 48 bytes" in ringmill.error(sign, "--digest", "listed")
     assert ringmill.json(f"sign --key {name} large --out signature")["scheme"] == "rsa-pss"
     assert "not both" in ringmill.error(f"{sign} large --digest digest", status=2)
     assert "must have 32 bytes" in ringmill.error(f"sign --key {name} --digest digest")

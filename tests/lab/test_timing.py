@@ -236,3 +236,12 @@ def test_a_file_that_is_no_library_is_named(tmp_path):
 def test_an_asic_setting_is_not_ignored_on_an_fpga(flag):
     result = lab("timing ntt --target ecp5", *flag.split(" ", 1), status=2)
     assert "is for --target asic" in result.stderr
+
+
+def test_a_tie_cell_is_no_buffer(tmp_path):
+    (path := tmp_path / "cells.lib").write_text("""
+        capacitive_load_unit (1, pf);
+        cell (TIEHI) { area : 1; pin (Y) { capacitance : 0.001; function : "1"; } }
+        cell (BUF) { area : 2; pin (A) { capacitance : 0.001; } pin (Y) { function : "A"; } }
+    """)
+    assert liberty.Library(path).smallest_buffer().name == "BUF"

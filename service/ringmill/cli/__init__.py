@@ -1,5 +1,7 @@
 """The `ringmill` command."""
 
+import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -17,7 +19,17 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly, as a pipeline expects.
         except OSError as error:
+            _drop_unwritable_output()
             raise click.ClickException(str(error)) from None
+
+
+def _drop_unwritable_output() -> None:
+    """Or else Python would try it again at exit, and report that failure too."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()
 
 
 @click.group(

@@ -6,6 +6,6 @@ import click
 
 
 def clean_up_on_sigterm() -> None:
-    """SIGTERM then acts as Ctrl-C does, which removes drafts and stops the tools that run."""
+    """SIGTERM then unwinds the command, which removes its drafts and stops a synthesis."""
     earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
     click.get_current_context().call_on_close(lambda: signal.signal(signal.SIGTERM, earlier))

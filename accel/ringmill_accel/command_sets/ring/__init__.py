@@ -45,8 +45,8 @@ class Commands(CommandSet):
 
 def _count_digits(bound: int, limit: int) -> int:
     """The driver splits an operand into signed digits up to `limit`, and makes a pass for each."""
-    width, digits = limit.bit_length(), 1
-    while bound > limit:
+    width, digits = max(1, limit).bit_length(), 1
+    while bound > max(1, limit):
         bound = (bound + 2 ** (width - 1)) >> width
         digits += 1
     return digits

@@ -12,7 +12,7 @@ OSU_018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
 _COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 _CELL = re.compile(r'\bcell\s*\(\s*"?([^\s")]+)"?\s*\)')
 _FUNCTION = re.compile(r'\bfunction\s*:\s*"([^"]*)"')
-_ONE_PIN = re.compile(r"[\s(]*\w+[\s)]*")
+_ONE_PIN = re.compile(r"[\s(]*[A-Za-z_]\w*[\s)]*")
 _NO_BUFFER = re.compile(r'\b(?:ff|latch|statetable)\s*\(|\bthree_state\b|\bdont_use\s*:\s*"?true')
 _LOAD_UNIT = re.compile(r'\bcapacitive_load_unit\s*\(\s*([\d.]+)\s*,\s*"?([pf])f', re.IGNORECASE)
 

@@ -21,7 +21,9 @@ _DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)")
 # Twice what the largest integer needs. Converting takes quadratic time.
 _MAX_DECIMAL_DIGITS = 10_000
 _SPACED_DECIMAL = re.compile(r"[0-9]+(\s+[0-9]+)+")
-_LISTED_DIGEST = re.compile(r"\\?([0-9a-fA-F]{64,}) [ *].+|[\w-]+ ?\(.+\) ?= ([0-9a-fA-F]{64,})")
+_LISTED_DIGEST = re.compile(
+    r"\\?([0-9a-fA-F]{64,}) [ *].+|SHA(?:2-)?(?:256|384|512) ?\(.+\) ?= ([0-9a-fA-F]{64,})"
+)
 _CONTINUATION = re.compile(r"\\\r?\n")
 
 
