@@ -73,16 +73,14 @@ def _file_keys(stanzas: Sequence[_Stanza]) -> Iterator[tuple[str, bytes]]:
 
 
 def _try_each(client: Client, names: Sequence[str], messages: Sequence[bytes]) -> bytes | None:
-    """A key that cannot be used is reported only if no other one opens the file."""
-    refusals: list[RingmillError] = []
+    """An unusable key gets a message. After an error, age would try no other identity."""
     for name in names:
         try:
             if file_key := next(_open(client, name, messages), None):
                 return file_key
         except (KeyStateError, NotFoundError, PermissionDeniedError) as refusal:
-            refusals.append(refusal)
-    if refusals:
-        raise refusals[0]
+            _send("msg", refusal.message.encode())
+            _receive()
     return None
 
 
