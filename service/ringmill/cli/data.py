@@ -31,12 +31,7 @@ _SHARED = (
     click.option(
         "--context-file", type=options.FILE, help="Use this file's exact bytes as the context."
     ),
-    click.option(
-        "--out",
-        "-o",
-        type=options.FILE,
-        help="Write the result to this file. Default: standard output.",
-    ),
+    options.optional_out,
     options.engine,
     options.target,
     options.force,

@@ -177,6 +177,9 @@ engine = click.option(
     default="",
     help="Run the request on this engine; `ringmill engines` lists them.",
 )
+optional_out = click.option(
+    "--out", "-o", type=FILE, help="Write the result to this file. Default: standard output."
+)
 force = click.option("--force", is_flag=True, help="Overwrite files that exist.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of tables.")
 scenario = click.option(

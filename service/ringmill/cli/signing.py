@@ -40,12 +40,7 @@ from ringmill_accel.operations.signatures import Scheme, schemes_of
 )
 @options.key_version
 @options.as_base64
-@click.option(
-    "--out",
-    "-o",
-    type=options.FILE,
-    help="Write the result to this file. Default: standard output.",
-)
+@options.optional_out
 @options.engine
 @options.target
 @options.force

@@ -27,9 +27,10 @@ class OutputFiles:
 
     @classmethod
     def with_stem(cls, stem: str, force: bool, **suffixes: str) -> Self:
+        _refuse_dash(stem, "--out")
         name = stem.rpartition(os.sep)[2]
-        if name in ("", os.curdir, os.pardir) or stem == "-":
-            example = "alice" if stem == "-" else f"{stem}{os.sep if name else ''}alice"
+        if name in ("", os.curdir, os.pardir):
+            example = f"{stem}{os.sep if name else ''}alice"
             raise InvalidArgumentError(f"--out needs a name for the files, such as {example}")
         return cls({field: Path(stem + suffix) for field, suffix in suffixes.items()}, force)
 
@@ -52,10 +53,7 @@ class OutputFiles:
             raise InvalidArgumentError(f"cannot write {path}: {error.strerror}") from None
 
     def _check(self, path: Path) -> None:
-        if str(path) == "-":
-            raise InvalidArgumentError(
-                f"this command does not write to standard output; give {self._flag} a file's name"
-            )
+        _refuse_dash(str(path), self._flag)
         if not path.parent.is_dir():
             raise InvalidArgumentError(f"cannot write {path}: there is no folder {path.parent}")
         if path.exists() and not path.is_file():
@@ -64,6 +62,13 @@ class OutputFiles:
             raise InvalidArgumentError(
                 f"{path} exists; choose another {self._flag}, or add --force"
             )
+
+
+def _refuse_dash(name: str, flag: str) -> None:
+    if name == "-":
+        raise InvalidArgumentError(
+            f"this command does not write to standard output; give {flag} a file's name"
+        )
 
 
 def _create(path: Path, content: bytes, private: bool) -> None:
